@@ -1,0 +1,91 @@
+// The attributes of the primitives that kernels implement: with op_id.h, the contract between ops
+// and backends. Attributes are plain bytes without pointers, so that a node can keep a copy.
+// Positions held in tensors count from 1, as users see them.
+#ifndef WICK_CORE_ATTRS_H
+#define WICK_CORE_ATTRS_H
+
+#include "core/position.h"
+#include "core/shape.h"
+
+// Every pointwise op. Its operands broadcast and may differ in dtype: the kernel converts each
+// (but a condition) to `compute`, which is bool, int64, float32 or float64.
+typedef struct {
+  DType compute, result;
+} PointwiseAttrs;
+
+// OP_COPY of a tensor and OP_FILL from a number convert their input to their output's dtype.
+
+// OP_RANGE: element i is start + i * step, in integers if both are.
+typedef struct {
+  Scalar start, step;
+  int64_t count;
+  DType dtype;
+} RangeAttrs;
+
+// OP_RANDOM takes the generator's state, the int64 pair {seed, draw}, and gives a contiguous
+// tensor. Block b of a draw is Philox4x32-10 of the counter (b, draw) under the key seed, and the
+// blocks in order are a stream of 32-bit words. Element i takes word i, or, if its dtype has 8
+// bytes, words 2i and 2i + 1 as the low and high halves. So no element depends on another.
+typedef enum {
+  RANDOM_UNIFORM, // the top `precision` bits as a fraction in [0, 1)
+  RANDOM_NORMAL,  // uniforms u, v at 2j, 2j + 1 give sqrt(-2 log(1 - u)) * (cos, sin)(2 pi v)
+  RANDOM_BITS,    // an int64
+} Distribution;
+
+typedef struct {
+  Distribution distribution;
+  int precision;
+  DType dtype; // float32, float64 or int64
+  Shape shape;
+} RandomAttrs;
+
+// OP_TAKE (x, index...) and OP_PUT (x, values, index...) address a selection of x's elements.
+// The int64 index tensors have the selection's rank and broadcast to its shape. To find an
+// element of x, index k gives the position along dimension `indexed[k]`, and dimension d of the
+// selection gives that along `walked[d]`, unless this is negative.
+//
+// OP_TAKE gives the selection. OP_PUT gives x with `values`, which have the selection's shape and
+// x's dtype, stored there; where an element is selected twice, the last in row-major order wins.
+typedef struct {
+  Shape selection;
+  int indexed[MAX_RANK];
+  int walked[MAX_RANK];
+  PositionKind positions;
+  bool accumulates; // OP_PUT adds instead
+} IndexAttrs;
+
+// OP_NONZERO takes a bool tensor and gives the positions of its `count` true elements, a row each.
+typedef struct {
+  int64_t count;
+} NonzeroAttrs;
+
+// OP_SUM, OP_MEAN, OP_PROD, OP_AMAX, OP_AMIN. Sums of floats are accurate at any length.
+typedef struct {
+  DimSet dims;
+  bool keepdim;
+  DType dtype;
+} ReduceAttrs;
+
+// The ops along one dimension. Their output differs from their inputs at most in that extent.
+typedef struct {
+  int dim;
+  int64_t length; // of the output: 1 for OP_ARGMAX; the first so many for OP_ARGSORT
+  bool reverse;   // scan from the end; sort descending
+  DType dtype;
+} LineAttrs;
+
+// OP_SGD and OP_ADAM take the n tensors that they update and give their new values, then
+// the gradient, the count of earlier steps and the learning rate. The n are the parameter and
+//   for OP_SGD, the momentum buffer if there is momentum;
+//   for OP_ADAM, the two averages, and for AMSGrad the running maximum of the second.
+enum { UPDATE_GRADIENT, UPDATE_STEPS, UPDATE_LR, UPDATE_EXTRA_INPUTS, MAX_UPDATED = 4 };
+
+typedef struct {
+  double weight_decay;
+  bool maximize;
+  double momentum, dampening; // SGD
+  bool nesterov;
+  double beta1, beta2, eps; // Adam
+} UpdateAttrs;
+
+#endif

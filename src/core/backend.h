@@ -1,0 +1,47 @@
+// A backend owns memory and kernels. Only a backend reads the storage that it allocated, which
+// may be on a device; everything above it goes through `upload` and `download`.
+#ifndef WICK_CORE_BACKEND_H
+#define WICK_CORE_BACKEND_H
+
+#include "core/context.h"
+
+typedef struct Call Call;
+
+typedef struct {
+  int64_t refs;
+  uint64_t version; // counts writes, so that a node can tell that a saved value has changed
+  const Backend *backend;
+  size_t size;
+  void *data;
+} Storage;
+
+// Writes the call's outputs, of which the first is not empty. Inputs and outputs may have any
+// strides, and an input that is a number lies in host memory. A kernel that fails has written
+// nothing. The temporaries that it makes are released after it.
+typedef bool (*Kernel)(Context *ctx, const Call *call);
+
+struct Backend {
+  const char *name;
+  void *(*allocate)(Context *ctx, size_t size);
+  void (*deallocate)(Context *ctx, void *data, size_t size);
+  // Offsets and sizes count bytes. Host memory is free for other use once these return.
+  bool (*upload)(Context *ctx, Storage *to, size_t offset, const void *from, size_t size);
+  bool (*download)(Context *ctx, void *to, const Storage *from, size_t offset, size_t size);
+  // NULL where the backend has no kernel for this call; the op's decomposition then runs.
+  Kernel (*find_kernel)(const Call *call);
+};
+
+// Plain memory without kernels: numbers and scratch space live here.
+extern const Backend host_backend;
+
+// For backends whose storage is host memory.
+bool host_upload(Context *ctx, Storage *to, size_t offset, const void *from, size_t size);
+bool host_download(Context *ctx, void *to, const Storage *from, size_t offset, size_t size);
+
+// A registered backend, or NULL without an error.
+const Backend *backend_named(const Context *ctx, const char *name);
+
+// A registered backend, or an error that lists them.
+const Backend *require_backend(Context *ctx, const char *name);
+
+#endif

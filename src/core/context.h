@@ -1,0 +1,61 @@
+// All the state of one engine. A context is used by one thread at a time.
+//
+// The engine never aborts, prints or longjmps. A call that fails records why and returns NULL or
+// false, and an op that is given NULL returns NULL, so a formula needs one check, at its end.
+#ifndef WICK_CORE_CONTEXT_H
+#define WICK_CORE_CONTEXT_H
+
+#include "core/allocator.h"
+#include "core/dtype.h"
+
+typedef struct Backend Backend;
+typedef struct Node Node;
+typedef struct Tensor Tensor;
+
+enum { MAX_ERROR_LENGTH = 1024, MAX_BACKENDS = 16, MAX_THREADS = 256 };
+
+typedef struct Context {
+  Allocator allocator;
+
+  // The tensors that open scopes own, oldest first.
+  Tensor **temporaries;
+  size_t n_temporaries, temporaries_capacity;
+
+  bool is_recording;   // whether ops record nodes for the gradients that their inputs need
+  uint64_t nodes_made; // numbers the nodes, so that a consumer sorts after its producers
+  Node *dying_nodes;   // unreferenced nodes whose inputs are still to be released
+  bool is_freeing_nodes;
+
+  DType default_dtype;
+  const Backend *default_backend;
+  const Backend *backends[MAX_BACKENDS];
+  int n_backends;
+  int n_threads;
+  Tensor *random_state;
+
+  bool has_failed;
+  bool is_out_of_memory; // the failure may go away once garbage is collected
+  char error[MAX_ERROR_LENGTH];
+} Context;
+
+// Keeps the first error since `clear_error`. The message does not name the function that the
+// user called; the caller of the engine adds that.
+__attribute__((format(printf, 2, 3), cold)) void record_error(Context *ctx, const char *format,
+                                                              ...);
+
+// Records an error and gives NULL, which serves as false too: `return fail(ctx, ...)`.
+#define fail(ctx, ...) (record_error(ctx, __VA_ARGS__), NULL)
+
+static inline void clear_error(Context *ctx) {
+  ctx->has_failed = false;
+  ctx->is_out_of_memory = false;
+}
+
+// Sets whether ops record nodes, and gives the earlier setting.
+static inline bool set_recording(Context *ctx, bool is_recording) {
+  bool was_recording = ctx->is_recording;
+  ctx->is_recording = is_recording;
+  return was_recording;
+}
+
+#endif

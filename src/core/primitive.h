@@ -1,0 +1,67 @@
+// A primitive is an op that the engine knows by its rules. All else is composed from primitives.
+#ifndef WICK_CORE_PRIMITIVE_H
+#define WICK_CORE_PRIMITIVE_H
+
+#include "core/attrs.h"
+#include "core/op_id.h"
+#include "core/tensor.h"
+
+typedef struct Primitive Primitive;
+
+// One use of a primitive. Rules, kernels and nodes all see an op in this form.
+struct Call {
+  const Primitive *op;
+  Tensor **inputs, **outputs;
+  int n_inputs, n_outputs;
+  const void *attrs;
+  size_t attrs_size;
+  const Backend *backend; // where the outputs live; if NULL, where the inputs do
+};
+
+// What a derivative rule is given. Inputs always have their shape and dtype. They have values, and
+// outputs exist, only where the primitive's `reads` say that the rule needs them.
+typedef struct {
+  Tensor *const *inputs;
+  int n_inputs;
+  Tensor *const *outputs;
+  int n_outputs;
+  const void *attrs;
+  Tensor *const *grads; // one for each output; NULL where none arrived
+  Tensor *grad;         // the first of them
+  int input;            // the input whose gradient is wanted
+} Backward;
+
+// The values that a rule reads. The third input stands for all later ones too.
+enum { READS_FIRST = 1, READS_SECOND = 2, READS_REST = 4, READS_OUTPUT = 8, READS_SLOTS = 3 };
+enum { READS_BOTH = READS_FIRST | READS_SECOND, READS_ALL = READS_BOTH | READS_REST };
+
+typedef enum {
+  KIND_GENERAL,
+  KIND_POINTWISE, // an output element depends on one element of each input, at its own position
+  KIND_VIEW,      // the outputs share the first input's storage, so there is no kernel
+  KIND_TRANSFER,  // the output is the contiguous input on another backend
+} OpKind;
+
+struct Primitive {
+  OpId id;
+  const char *name;
+  OpKind kind;
+
+  // Checks the call and describes one of its outputs. It never reads values.
+  bool (*infer)(Context *ctx, const Call *call, int output, Layout *layout);
+
+  // The gradient of one input, by ordinary ops, so that it can be differentiated in turn. It may
+  // have the broadcast shape and the promoted dtype: the caller undoes both. For a pointwise op it
+  // is the chain rule, a derivative times `grad`, which serves forward mode as well.
+  Tensor *(*vjp)(Context *ctx, const Backward *backward);
+  uint8_t reads[READS_SLOTS]; // by the input whose gradient is wanted
+
+  // Sets the outputs by other ops. It runs where a backend has no kernel, and in place of an op
+  // without `vjp` when a gradient is needed.
+  bool (*decompose)(Context *ctx, const Call *call);
+};
+
+static inline int reads_slot(int input) { return input < READS_SLOTS ? input : READS_SLOTS - 1; }
+static inline bool reads_input(unsigned reads, int input) { return reads >> reads_slot(input) & 1; }
+
+#endif

@@ -1,0 +1,226 @@
+#include "core/tensor.h"
+
+#include <string.h>
+
+#include "core/node.h"
+
+static Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
+  Storage *storage = allocate(ctx, sizeof *storage);
+  if (!storage) return NULL;
+  void *data = backend->allocate(ctx, size);
+  if (!data) {
+    deallocate(ctx, storage, sizeof *storage);
+    return NULL;
+  }
+  *storage = (Storage){.refs = 1, .backend = backend, .size = size, .data = data};
+  return storage;
+}
+
+static Storage *storage_retain(Storage *storage) {
+  if (storage) storage->refs++;
+  return storage;
+}
+
+static void storage_release(Context *ctx, Storage *storage) {
+  if (!storage || --storage->refs > 0) return;
+  storage->backend->deallocate(ctx, storage->data, storage->size);
+  deallocate(ctx, storage, sizeof *storage);
+}
+
+static size_t header_size(int ndim) { return sizeof(Tensor) + 2 * (size_t)ndim * sizeof(int64_t); }
+
+void tensor_release(Context *ctx, Tensor *tensor) {
+  while (tensor && --tensor->refs == 0) {
+    Tensor *grad = tensor->grad;
+    storage_release(ctx, tensor->storage);
+    if (tensor->node) tensor_leave_graph(ctx, tensor);
+    deallocate(ctx, tensor, header_size(tensor->ndim));
+    tensor = grad;
+  }
+}
+
+void tensor_replace(Context *ctx, Tensor **slot, Tensor *tensor) {
+  Tensor *old = *slot;
+  *slot = tensor_retain(tensor);
+  tensor_release(ctx, old);
+}
+
+// Gives the scope a reference that the caller owned.
+static Tensor *scope_adopt(Context *ctx, Tensor *tensor) {
+  if (!tensor) return NULL;
+  if (ctx->n_temporaries == ctx->temporaries_capacity) {
+    Tensor **larger =
+        grow_array(ctx, ctx->temporaries, &ctx->temporaries_capacity, sizeof(Tensor *));
+    if (!larger) {
+      tensor_release(ctx, tensor);
+      return NULL;
+    }
+    ctx->temporaries = larger;
+  }
+  ctx->temporaries[ctx->n_temporaries++] = tensor;
+  return tensor;
+}
+
+void scope_close(Context *ctx, Scope scope) {
+  while (ctx->n_temporaries > scope) tensor_release(ctx, ctx->temporaries[--ctx->n_temporaries]);
+}
+
+Tensor *scope_return(Context *ctx, Scope scope, Tensor *result) {
+  tensor_retain(result);
+  scope_close(ctx, scope);
+  return scope_adopt(ctx, result);
+}
+
+void *scope_allocate(Context *ctx, int64_t count, size_t item_size) {
+  Shape shape = {2, {count, (int64_t)item_size}};
+  Tensor *bytes = tensor_empty(ctx, &host_backend, DTYPE_UINT8, &shape);
+  return bytes ? bytes->storage->data : NULL;
+}
+
+static bool is_row_major(const Tensor *tensor) {
+  int64_t expected = 1;
+  for (int d = tensor->ndim - 1; d >= 0 && tensor->numel > 0; d--) {
+    if (tensor->shape[d] != 1 && tensor->strides[d] != expected) return false;
+    expected *= tensor->shape[d];
+  }
+  return true;
+}
+
+// A tensor without values, owned by the scope.
+static Tensor *header_new(Context *ctx, const Backend *backend, const Layout *layout) {
+  int ndim = layout->shape.ndim;
+  int64_t numel;
+  if (!shape_count(ctx, &layout->shape, &numel)) return NULL;
+  Tensor *tensor = allocate(ctx, header_size(ndim));
+  if (!tensor) return NULL;
+  *tensor = (Tensor){.refs = 1,
+                     .backend = backend,
+                     .offset = numel ? layout->offset : 0,
+                     .numel = numel,
+                     .strides = tensor->shape + ndim,
+                     .ndim = ndim,
+                     .dtype = layout->dtype};
+  for (int d = 0; d < ndim; d++) {
+    tensor->shape[d] = layout->shape.dims[d];
+    tensor->strides[d] = layout->strides[d];
+  }
+  tensor->is_contiguous = is_row_major(tensor);
+  return scope_adopt(ctx, tensor);
+}
+
+Tensor *tensor_new(Context *ctx, const Backend *backend, const Layout *layout) {
+  Tensor *tensor = header_new(ctx, backend, layout);
+  if (!tensor) return NULL;
+  tensor->storage = storage_new(ctx, backend, (size_t)(tensor->numel * dtype_size(tensor->dtype)));
+  return tensor->storage ? tensor : NULL;
+}
+
+Tensor *tensor_empty(Context *ctx, const Backend *backend, DType dtype, const Shape *shape) {
+  Layout layout;
+  layout.dtype = dtype;
+  layout.shape = *shape;
+  layout_make_row_major(&layout);
+  return tensor_new(ctx, backend, &layout);
+}
+
+Tensor *tensor_view(Context *ctx, const Tensor *base, const Layout *layout) {
+  Tensor *view = header_new(ctx, base->backend, layout);
+  if (view) view->storage = storage_retain(base->storage);
+  return view;
+}
+
+Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor) {
+  Tensor *copy = allocate(ctx, header_size(tensor->ndim));
+  if (!copy) return NULL;
+  memcpy(copy, tensor, header_size(tensor->ndim));
+  copy->refs = 1;
+  copy->strides = copy->shape + copy->ndim;
+  copy->node = NULL;
+  copy->grad = NULL;
+  copy->output = 0;
+  copy->requires_grad = false;
+  storage_retain(copy->storage);
+  return copy;
+}
+
+Tensor *tensor_detach(Context *ctx, const Tensor *tensor) {
+  return tensor ? scope_adopt(ctx, tensor_copy_header(ctx, tensor)) : NULL;
+}
+
+void tensor_drop_values(Context *ctx, Tensor *tensor) {
+  storage_release(ctx, tensor->storage);
+  tensor->storage = NULL;
+}
+
+void tensor_adopt_values(Context *ctx, Tensor *tensor, const Tensor *source) {
+  Storage *old = tensor->storage;
+  tensor->storage = storage_retain(source->storage);
+  storage_release(ctx, old);
+  tensor->backend = source->backend;
+  tensor->dtype = source->dtype;
+  tensor->offset = source->offset;
+  tensor->is_contiguous = source->is_contiguous;
+  for (int d = 0; d < tensor->ndim; d++) tensor->strides[d] = source->strides[d];
+}
+
+Tensor *tensor_number(Context *ctx, Scalar value) {
+  static const Shape rank_zero = {0};
+  Tensor *number = tensor_empty(ctx, &host_backend, scalar_dtype(value), &rank_zero);
+  if (!number) return NULL;
+  number->is_number = true;
+  scalar_store(tensor_data(number), number->dtype, value);
+  return number;
+}
+
+Scalar number_value(const Tensor *number) {
+  return scalar_load(tensor_data(number), number->dtype);
+}
+
+void tensor_layout(const Tensor *tensor, Layout *layout) {
+  layout->dtype = tensor->dtype;
+  layout->offset = tensor->offset;
+  layout->shape.ndim = tensor->ndim;
+  for (int d = 0; d < tensor->ndim; d++) {
+    layout->shape.dims[d] = tensor->shape[d];
+    layout->strides[d] = tensor->strides[d];
+  }
+}
+
+ShapeText tensor_shape_text(const Tensor *tensor) {
+  Shape shape = tensor_shape(tensor);
+  return shape_text(&shape);
+}
+
+bool tensor_has_shape(const Tensor *tensor, int ndim, const int64_t *dims) {
+  if (tensor->ndim != ndim) return false;
+  for (int d = 0; d < ndim; d++) {
+    if (tensor->shape[d] != dims[d]) return false;
+  }
+  return true;
+}
+
+bool tensors_same_strides(const Tensor *a, const Tensor *b) {
+  if (!tensors_same_shape(a, b)) return false;
+  for (int d = 0; d < a->ndim; d++) {
+    if (a->shape[d] > 1 && a->strides[d] != b->strides[d]) return false;
+  }
+  return true;
+}
+
+bool tensor_is_dense(const Tensor *tensor) {
+  if (tensor->is_contiguous) return true;
+  Layout dense;
+  tensor_layout(tensor, &dense);
+  layout_make_dense_like(&dense, tensor->strides);
+  for (int d = 0; d < tensor->ndim; d++) {
+    if (tensor->shape[d] > 1 && tensor->strides[d] != dense.strides[d]) return false;
+  }
+  return true;
+}
+
+bool tensor_is_broadcast(const Tensor *tensor) {
+  for (int d = 0; d < tensor->ndim && !tensor->is_contiguous; d++) {
+    if (tensor->shape[d] > 1 && tensor->strides[d] == 0) return true;
+  }
+  return false;
+}
