@@ -1,0 +1,17 @@
+// Matrix products through CBLAS.
+#ifndef WICK_BACKEND_CPU_BLAS_H
+#define WICK_BACKEND_CPU_BLAS_H
+
+#include "backend/cpu/lane.h"
+
+// Keeps BLAS to the thread that calls it. wick's pool splits the products, and two pools would
+// spin against each other.
+void blas_start(void);
+
+// Whether BLAS can read a matrix where it lies, as it is or as the transpose of one.
+bool blas_can_read(const Matrix *matrix, int64_t rows, int64_t columns);
+
+// For float32 and float64 operands that BLAS can read, with no size 0.
+void blas_multiply(const Product *product, DType dtype);
+
+#endif

@@ -1,0 +1,46 @@
+#include "backend/cpu/cpu.h"
+
+#include "backend/cpu/drivers.h"
+
+static const Kernel kernels[OP_COUNT] = {
+    [OP_COPY] = cpu_copy,
+    [OP_FILL] = cpu_copy,
+    [OP_RANGE] = cpu_range,
+    [OP_RANDOM] = cpu_random,
+    [OP_TAKE] = cpu_take,
+    [OP_PUT] = cpu_put,
+    [OP_NONZERO] = cpu_nonzero,
+    [OP_SUM] = cpu_reduce,
+    [OP_MEAN] = cpu_reduce,
+    [OP_PROD] = cpu_reduce,
+    [OP_AMAX] = cpu_reduce,
+    [OP_AMIN] = cpu_reduce,
+    [OP_ARGMAX] = cpu_arg_extreme,
+    [OP_ARGMIN] = cpu_arg_extreme,
+    [OP_ARGSORT] = cpu_argsort,
+    [OP_CUMSUM] = cpu_scan,
+    [OP_CUMPROD] = cpu_scan,
+    [OP_RECURRENCE] = cpu_scan,
+    [OP_SOFTMAX] = cpu_softmax,
+    [OP_LOG_SOFTMAX] = cpu_softmax,
+    [OP_SOFTMAX_BACKWARD] = cpu_softmax,
+    [OP_LOG_SOFTMAX_BACKWARD] = cpu_softmax,
+    [OP_MATMUL] = cpu_matmul,
+    [OP_LINEAR] = cpu_matmul,
+};
+
+static Kernel find_kernel(const Call *call) {
+  OpId id = call->op->id;
+  if (id < POINTWISE_OP_COUNT) return cpu_pointwise;
+  if (id == OP_SGD || id == OP_ADAM) return cpu_can_update(call) ? cpu_update : NULL;
+  return kernels[id];
+}
+
+const Backend cpu_backend = {
+    .name = "cpu",
+    .allocate = allocate,
+    .deallocate = deallocate,
+    .upload = host_upload,
+    .download = host_download,
+    .find_kernel = find_kernel,
+};

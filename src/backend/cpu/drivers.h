@@ -1,0 +1,39 @@
+// The cpu backend's kernels as the engine sees them, and what they share.
+#ifndef WICK_BACKEND_CPU_DRIVERS_H
+#define WICK_BACKEND_CPU_DRIVERS_H
+
+#include "core/primitive.h"
+
+// The fewest elements that are worth another thread, for work that memory bounds and for work
+// that arithmetic bounds.
+enum { GRAIN_LIGHT = 32768, GRAIN_HEAVY = 4096 };
+
+// Converts and broadcasts `from` into `to`.
+void copy_values(Context *ctx, const Tensor *to, const Tensor *from);
+
+// `tensor` if it is contiguous and of that dtype; otherwise such a copy of it.
+Tensor *stage_input(Context *ctx, Tensor *tensor, DType dtype);
+
+// The same without the values, for a kernel to fill; `unstage_output` then delivers them.
+Tensor *stage_output(Context *ctx, Tensor *tensor, DType dtype);
+void unstage_output(Context *ctx, const Tensor *tensor, const Tensor *staged);
+
+bool cpu_pointwise(Context *ctx, const Call *call);
+bool cpu_copy(Context *ctx, const Call *call);
+bool cpu_range(Context *ctx, const Call *call);
+bool cpu_random(Context *ctx, const Call *call);
+bool cpu_take(Context *ctx, const Call *call);
+bool cpu_put(Context *ctx, const Call *call);
+bool cpu_nonzero(Context *ctx, const Call *call);
+bool cpu_reduce(Context *ctx, const Call *call);
+bool cpu_arg_extreme(Context *ctx, const Call *call);
+bool cpu_argsort(Context *ctx, const Call *call);
+bool cpu_scan(Context *ctx, const Call *call);
+bool cpu_softmax(Context *ctx, const Call *call);
+bool cpu_matmul(Context *ctx, const Call *call);
+bool cpu_update(Context *ctx, const Call *call);
+
+// Whether the update's tensors are laid out alike, as `cpu_update` needs.
+bool cpu_can_update(const Call *call);
+
+#endif

@@ -1,0 +1,21 @@
+#include "backend/cpu/kernels/variant.h"
+
+const Lane VARIANT(lane) = {
+    .dtype = LANE_DTYPE,
+    .load = VARIANT(load),
+    .store = VARIANT(store),
+    .map = VARIANT(map),
+#ifndef LANE_bool
+    .reduce_row = VARIANT(reduce_row),
+    .reduce_columns = VARIANT(reduce_columns),
+    .improve = VARIANT(improve),
+    .scan = VARIANT(scan),
+    .sort_keys = VARIANT(sort_keys),
+    .random = VARIANT(random),
+    .multiply = VARIANT(multiply),
+#endif
+#if LANE_IS_REAL
+    .softmax = VARIANT(softmax),
+    .update = VARIANT(update),
+#endif
+};

@@ -1,0 +1,99 @@
+// A lane is a type that kernels compute in: bool, int64, float32 or float64. Other dtypes are
+// converted on the way in and out, a tile at a time, while they are in the nearest cache.
+#ifndef WICK_BACKEND_CPU_LANE_H
+#define WICK_BACKEND_CPU_LANE_H
+
+#include "core/attrs.h"
+#include "core/op_id.h"
+
+// Elements in a tile: enough to hide a call, and few enough for four tiles to share L1.
+enum { TILE = 512 };
+
+typedef struct {
+  _Alignas(64) Element elements[TILE];
+} TileBuffer;
+
+// Contiguous operands of the lane's type. Conditions and the results of predicates are bytes.
+// The output may be one of the inputs.
+typedef struct {
+  void *out;
+  const void *in[3];
+  int64_t n;
+} Tile;
+
+static inline bool is_predicate(OpId id) {
+  return (id >= OP_ISNAN && id <= OP_ISFINITE) || (id >= OP_EQ && id <= OP_GE);
+}
+
+// A stretch of one optimizer update. Each output may be its own input.
+typedef struct {
+  const UpdateAttrs *attrs;
+  double steps, lr;
+  int n_updated;
+  void *out[MAX_UPDATED];
+  const void *in[MAX_UPDATED];
+  const void *gradient;
+} Update;
+
+// Element (i, j) lies i * row_stride + j * column_stride elements from `data`.
+typedef struct {
+  const void *data;
+  int64_t row_stride, column_stride;
+} Matrix;
+
+// c[m, n] = a[m, k] b[k, n] + bias[n], where the bias may be NULL and c's rows are contiguous.
+typedef struct {
+  int64_t m, n, k;
+  Matrix a, b;
+  const void *bias;
+  void *c;
+  int64_t c_stride;
+} Product;
+
+typedef struct {
+  DType dtype;
+
+  // Convert from and to elements of any dtype that lie `stride` bytes apart.
+  void (*load)(void *to, const void *from, DType dtype, int64_t stride, int64_t n);
+  void (*store)(void *to, DType dtype, int64_t stride, const void *from, int64_t n);
+  void (*map)(OpId id, const Tile *tile);
+
+  // The rest is not for bool. Totals are wide: double, or int64 for that lane.
+  // Folds x[0..n) into one total.
+  void (*reduce_row)(OpId id, void *total, const void *x, int64_t n);
+  // Folds `rows` rows that lie `row_stride` elements apart into n totals.
+  void (*reduce_columns)(OpId id, void *totals, const void *x, int64_t n, int64_t rows,
+                         int64_t row_stride);
+  // Looks in x[0..n) for a larger or smaller value than `*best`. Gives its first offset, or -1.
+  int64_t (*improve)(bool wants_largest, void *best, const void *x, int64_t n);
+  // One whole line of a scan.
+  void (*scan)(OpId id, bool reverse, const Tile *line);
+  // Keys whose unsigned order is the order of the values.
+  void (*sort_keys)(uint64_t *keys, const void *x, int64_t n);
+  // Elements [first, first + n) of a draw, where `first` is a multiple of TILE and n <= TILE.
+  void (*random)(const RandomAttrs *attrs, const int64_t state[2], int64_t first, int64_t n,
+                 void *out);
+  void (*multiply)(const Product *product);
+
+  // Floats only.
+  void (*softmax)(OpId id, const Tile *line);
+  void (*update)(OpId id, const Update *update, int64_t begin, int64_t end);
+} Lane;
+
+// The lane that holds every value of `dtype`.
+const Lane *lane_for(DType dtype);
+
+// The same, but never bool: for work that the bool lane does not do.
+static inline const Lane *numeric_lane_for(DType dtype) {
+  return lane_for(dtype == DTYPE_BOOL ? DTYPE_INT64 : dtype);
+}
+
+// The elements as the lane wants them: where they lie if they can be, or else in `buffer`.
+static inline const void *lane_view(const Lane *lane, TileBuffer *buffer, const void *from,
+                                    DType dtype, int64_t stride, int64_t n) {
+  if (dtype == lane->dtype && (stride == dtype_size(dtype) || n == 1)) return from;
+  lane->load(buffer, from, dtype, stride, n);
+  return buffer;
+}
+
+#endif

@@ -1,0 +1,135 @@
+// Batched matrix products. The threads share out the batch, and blocks of each product where the
+// batch is too small for that. Each block goes to BLAS or to the lane's own kernel.
+#include <limits.h>
+
+#include "backend/cpu/blas.h"
+#include "backend/cpu/drivers.h"
+#include "backend/cpu/iterator.h"
+#include "backend/cpu/pool.h"
+
+enum { C, A, B };
+
+// The fewest multiplications that are worth another thread.
+enum { PRODUCT_GRAIN = 1 << 17, BLOCK_ALIGNMENT = 16 };
+
+typedef struct {
+  Product product; // the first of the batch
+  Iterator batch;
+  const Lane *lane;
+  bool uses_blas;
+  int64_t row_blocks, column_blocks;
+} Products;
+
+static Matrix matrix_of(const Tensor *tensor, bool is_transposed) {
+  const int64_t *strides = tensor->strides + tensor->ndim - 2;
+  return (Matrix){tensor_data(tensor), strides[is_transposed], strides[!is_transposed]};
+}
+
+// The tensor itself if its matrices are row-major or column-major and of the lane's type.
+static Tensor *stage_matrices(Context *ctx, Tensor *tensor, const Lane *lane) {
+  const int64_t *shape = tensor->shape + tensor->ndim - 2;
+  Matrix matrix = matrix_of(tensor, false);
+  if (tensor->dtype == lane->dtype && blas_can_read(&matrix, shape[0], shape[1])) return tensor;
+  return stage_input(ctx, tensor, lane->dtype);
+}
+
+static int64_t block_start(int64_t extent, int64_t blocks, int64_t block) {
+  if (block == blocks) return extent;
+  return extent * block / blocks / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
+}
+
+static void multiply_block(const Products *all, const Run *item, int64_t block) {
+  Product p = all->product;
+  int64_t size = dtype_size(all->lane->dtype);
+  int64_t row = block_start(p.m, all->row_blocks, block / all->column_blocks);
+  int64_t column = block_start(p.n, all->column_blocks, block % all->column_blocks);
+  p.m = block_start(p.m, all->row_blocks, block / all->column_blocks + 1) - row;
+  p.n = block_start(p.n, all->column_blocks, block % all->column_blocks + 1) - column;
+  p.a.data = item->data[A] + row * p.a.row_stride * size;
+  p.b.data = item->data[B] + column * p.b.column_stride * size;
+  p.c = item->data[C] + (row * p.c_stride + column) * size;
+  if (p.bias) p.bias = (const char *)p.bias + column * size;
+  if (all->uses_blas) {
+    blas_multiply(&p, all->lane->dtype);
+  } else {
+    all->lane->multiply(&p);
+  }
+}
+
+// The items are the blocks of all the products.
+static void multiply_share(const void *job, Share share) {
+  const Products *all = job;
+  int64_t blocks = all->row_blocks * all->column_blocks;
+  Run item = run_first(&all->batch, share.begin / blocks, all->batch.count, 1);
+  for (int64_t i = share.begin; i < share.end; i++) {
+    multiply_block(all, &item, i % blocks);
+    if ((i + 1) % blocks == 0) run_next(&item);
+  }
+}
+
+static double multiplications(const Product *p) {
+  return (double)p->m * (double)p->n * (double)p->k;
+}
+
+// Cuts for the threads along whichever side is longer, which keeps the blocks near square and so
+// the operands that they read twice small.
+static void cut_blocks(const Context *ctx, Products *all) {
+  const Product *p = &all->product;
+  int64_t wanted = all->batch.count >= 4 * (int64_t)ctx->n_threads ? 1 : ctx->n_threads;
+  while (wanted > 1 && multiplications(p) < (double)wanted * PRODUCT_GRAIN) wanted /= 2;
+  all->row_blocks = all->column_blocks = 1;
+  for (int64_t factor = 2; wanted > 1;) {
+    if (wanted % factor != 0) {
+      factor++;
+      continue;
+    }
+    wanted /= factor;
+    int64_t height = p->m / all->row_blocks;
+    int64_t width = p->n / all->column_blocks;
+    if (max_int64(height, width) < factor * BLOCK_ALIGNMENT) break;
+    *(height >= width ? &all->row_blocks : &all->column_blocks) *= factor;
+  }
+}
+
+static void walk_batch(Iterator *batch, Tensor *const operands[3]) {
+  int ndim = operands[C]->ndim;
+  iterator_init(batch, ndim - 2, operands[C]->shape);
+  for (int k = 0; k < 3; k++) {
+    int64_t strides[MAX_RANK];
+    for (int d = 0; d < ndim; d++) strides[d] = broadcast_stride(operands[k], ndim, d);
+    iterator_add_strided(batch, operands[k], strides);
+  }
+  iterator_merge(batch);
+}
+
+static bool suits_blas(const Product *p, const Lane *lane) {
+  return dtype_is_float(lane->dtype) && p->k > 0 && p->c_stride <= INT_MAX &&
+         blas_can_read(&p->a, p->m, p->k) && blas_can_read(&p->b, p->k, p->n);
+}
+
+bool cpu_matmul(Context *ctx, const Call *call) {
+  Products all;
+  all.lane = lane_for(call->outputs[0]->dtype);
+  Tensor *c = stage_output(ctx, call->outputs[0], all.lane->dtype);
+  Tensor *a = stage_matrices(ctx, call->inputs[0], all.lane);
+  Tensor *b = stage_matrices(ctx, call->inputs[1], all.lane);
+  Tensor *bias = call->n_inputs > 2 ? stage_input(ctx, call->inputs[2], all.lane->dtype) : NULL;
+  if (!a || !b || !c || (call->n_inputs > 2 && !bias)) return false;
+
+  all.product = (Product){.m = c->shape[c->ndim - 2],
+                          .n = c->shape[c->ndim - 1],
+                          .k = a->shape[a->ndim - 1],
+                          .a = matrix_of(a, false),
+                          .b = matrix_of(b, call->op->id == OP_LINEAR),
+                          .bias = bias ? tensor_data(bias) : NULL,
+                          .c_stride = c->shape[c->ndim - 1]};
+  all.uses_blas = suits_blas(&all.product, all.lane);
+  walk_batch(&all.batch, (Tensor *[]){c, a, b});
+  cut_blocks(ctx, &all);
+  int64_t blocks = all.row_blocks * all.column_blocks;
+  int64_t grain =
+      blocks > 1 ? 1 : (int64_t)(PRODUCT_GRAIN / (multiplications(&all.product) + TILE)) + 1;
+  parallel_for(ctx, all.batch.count * blocks, grain, multiply_share, &all);
+  unstage_output(ctx, call->outputs[0], c);
+  return true;
+}

@@ -1,0 +1,55 @@
+#include <math.h>
+
+#include "backend/reference/kernels.h"
+
+Place place_of(int64_t i, int ndim, const int64_t *shape) {
+  Place place = {.ndim = ndim};
+  for (int d = ndim - 1; d >= 0; d--) {
+    place.at[d] = i % shape[d];
+    i /= shape[d];
+  }
+  return place;
+}
+
+static void *address(const Tensor *tensor, const Place *place) {
+  int64_t offset = 0;
+  for (int d = 0; d < place->ndim; d++) {
+    offset += place->at[d] * broadcast_stride(tensor, place->ndim, d);
+  }
+  return (char *)tensor_data(tensor) + offset * dtype_size(tensor->dtype);
+}
+
+Scalar element_get(const Tensor *tensor, const Place *place) {
+  return scalar_load(address(tensor, place), tensor->dtype);
+}
+
+void element_set(const Tensor *tensor, const Place *place, Scalar value) {
+  scalar_store(address(tensor, place), tensor->dtype, value);
+}
+
+static bool either_is_float(Scalar a, Scalar b) {
+  return a.category == CATEGORY_FLOAT || b.category == CATEGORY_FLOAT;
+}
+
+static bool is_nan(Scalar value) { return isnan(scalar_to_real(value)); }
+
+Scalar scalar_add(Scalar a, Scalar b) {
+  if (either_is_float(a, b)) return scalar_real(scalar_to_real(a) + scalar_to_real(b));
+  return scalar_integer(a.integer + b.integer);
+}
+
+Scalar scalar_multiply(Scalar a, Scalar b) {
+  if (either_is_float(a, b)) return scalar_real(scalar_to_real(a) * scalar_to_real(b));
+  return scalar_integer(a.integer * b.integer);
+}
+
+int scalar_compare(Scalar a, Scalar b) {
+  if (!either_is_float(a, b)) return (a.integer > b.integer) - (a.integer < b.integer);
+  if (is_nan(a) || is_nan(b)) return is_nan(a) - is_nan(b);
+  return (scalar_to_real(a) > scalar_to_real(b)) - (scalar_to_real(a) < scalar_to_real(b));
+}
+
+bool scalar_beats(Scalar a, Scalar best, bool wants_largest) {
+  if (is_nan(a) || is_nan(best)) return !is_nan(best);
+  return wants_largest ? scalar_compare(a, best) > 0 : scalar_compare(a, best) < 0;
+}

@@ -1,0 +1,97 @@
+// Kernels that work along one dimension.
+#include <stdlib.h>
+
+#include "backend/reference/kernels.h"
+
+static int64_t count_lines(const Tensor *out, int dim) { return out->numel / out->shape[dim]; }
+
+static Place line_start(const Tensor *out, int dim, int64_t line) {
+  Shape lines = tensor_shape(out);
+  lines.dims[dim] = 1;
+  return place_of(line, lines.ndim, lines.dims);
+}
+
+bool reference_arg_extreme(Context *ctx, const Call *call) {
+  (void)ctx;
+  int dim = ((const LineAttrs *)call->attrs)->dim;
+  const Tensor *x = call->inputs[0];
+  const Tensor *out = call->outputs[0];
+  for (int64_t line = 0; line < count_lines(out, dim); line++) {
+    Place start = line_start(out, dim, line);
+    Place best = start;
+    for (Place place = start; place.at[dim] < x->shape[dim]; place.at[dim]++) {
+      if (scalar_beats(element_get(x, &place), element_get(x, &best), call->op->id == OP_ARGMAX)) {
+        best = place;
+      }
+    }
+    element_set(out, &start, scalar_integer(best.at[dim] + 1));
+  }
+  return true;
+}
+
+typedef struct {
+  Scalar value;
+  int64_t position;
+} Entry;
+
+// Ties go by position, which makes the sort stable.
+static int by_order_then_position(int order, const Entry *a, const Entry *b) {
+  return order ? order : (a->position > b->position) - (a->position < b->position);
+}
+
+static int ascending(const void *a, const void *b) {
+  int order = scalar_compare(((const Entry *)a)->value, ((const Entry *)b)->value);
+  return by_order_then_position(order, a, b);
+}
+
+static int descending(const void *a, const void *b) {
+  int order = scalar_compare(((const Entry *)b)->value, ((const Entry *)a)->value);
+  return by_order_then_position(order, a, b);
+}
+
+bool reference_argsort(Context *ctx, const Call *call) {
+  const LineAttrs *attrs = call->attrs;
+  const Tensor *x = call->inputs[0];
+  const Tensor *out = call->outputs[0];
+  int dim = attrs->dim;
+  Entry *entries = scope_allocate(ctx, x->shape[dim], sizeof(Entry));
+  if (!entries) return false;
+  for (int64_t line = 0; line < count_lines(out, dim); line++) {
+    Place place = line_start(out, dim, line);
+    for (int64_t i = 0; i < x->shape[dim]; i++) {
+      place.at[dim] = i;
+      entries[i] = (Entry){element_get(x, &place), i + 1};
+    }
+    qsort(entries, (size_t)x->shape[dim], sizeof(Entry), attrs->reverse ? descending : ascending);
+    for (int64_t i = 0; i < attrs->length; i++) {
+      place.at[dim] = i;
+      element_set(out, &place, scalar_integer(entries[i].position));
+    }
+  }
+  return true;
+}
+
+static Scalar scan_step(const Call *call, const Place *place, Scalar previous) {
+  Scalar value = element_get(call->inputs[0], place);
+  if (call->op->id == OP_CUMSUM) return scalar_add(previous, value);
+  Scalar product = scalar_multiply(previous, value);
+  if (call->op->id == OP_CUMPROD) return product;
+  return scalar_add(product, element_get(call->inputs[1], place));
+}
+
+bool reference_scan(Context *ctx, const Call *call) {
+  (void)ctx;
+  const LineAttrs *attrs = call->attrs;
+  const Tensor *out = call->outputs[0];
+  const Tensor *first_values = call->inputs[call->n_inputs - 1];
+  for (int64_t line = 0; line < count_lines(out, attrs->dim); line++) {
+    Place place = line_start(out, attrs->dim, line);
+    Scalar running = {0};
+    for (int64_t i = 0; i < attrs->length; i++) {
+      place.at[attrs->dim] = attrs->reverse ? attrs->length - 1 - i : i;
+      running = i == 0 ? element_get(first_values, &place) : scan_step(call, &place, running);
+      element_set(out, &place, running);
+    }
+  }
+  return true;
+}

@@ -1,0 +1,59 @@
+// Kernels that fold many elements into one.
+#include "backend/reference/kernels.h"
+
+static Scalar fold(OpId id, Scalar total, Scalar value) {
+  if (id == OP_PROD) return scalar_multiply(total, value);
+  if (id == OP_SUM || id == OP_MEAN) return scalar_add(total, value);
+  return scalar_beats(value, total, id == OP_AMAX) ? value : total;
+}
+
+// Folds the `count` elements that lie at `start` plus each place of `reduced`.
+static Scalar fold_block(const Call *call, const Place *start, const Shape *reduced,
+                         int64_t count) {
+  OpId id = call->op->id;
+  Scalar total = scalar_integer(id == OP_PROD);
+  for (int64_t k = 0; k < count; k++) {
+    Place place = place_of(k, reduced->ndim, reduced->dims);
+    for (int d = 0; d < place.ndim; d++) place.at[d] += start->at[d];
+    Scalar value = element_get(call->inputs[0], &place);
+    total = k == 0 ? value : fold(id, total, value);
+  }
+  return id == OP_MEAN ? scalar_real(scalar_to_real(total) / (double)count) : total;
+}
+
+bool reference_reduce(Context *ctx, const Call *call) {
+  (void)ctx;
+  const ReduceAttrs *attrs = call->attrs;
+  const Tensor *x = call->inputs[0];
+  const Tensor *out = call->outputs[0];
+  Shape kept = tensor_shape(x);
+  Shape reduced = kept;
+  for (int d = 0; d < x->ndim; d++) (has_dim(attrs->dims, d) ? &kept : &reduced)->dims[d] = 1;
+
+  for (int64_t i = 0; i < out->numel; i++) {
+    Place start = place_of(i, kept.ndim, kept.dims);
+    Place place = place_of(i, out->ndim, out->shape);
+    element_set(out, &place, fold_block(call, &start, &reduced, x->numel / out->numel));
+  }
+  return true;
+}
+
+bool reference_matmul(Context *ctx, const Call *call) {
+  (void)ctx;
+  const Tensor *a = call->inputs[0];
+  const Tensor *b = call->inputs[1];
+  const Tensor *out = call->outputs[0];
+  for (int64_t i = 0; i < out->numel; i++) {
+    Place place = place_of(i, out->ndim, out->shape);
+    Place in_a = place;
+    Place in_b = place;
+    Scalar sum = scalar_integer(0);
+    for (int64_t k = 0; k < a->shape[a->ndim - 1]; k++) {
+      in_a.at[out->ndim - 1] = k;
+      in_b.at[out->ndim - 2] = k;
+      sum = scalar_add(sum, scalar_multiply(element_get(a, &in_a), element_get(b, &in_b)));
+    }
+    element_set(out, &place, sum);
+  }
+  return true;
+}
