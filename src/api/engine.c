@@ -1,0 +1,49 @@
+#include "api/engine.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+#include "backend/cpu/cpu.h"
+#include "backend/reference/reference.h"
+#include "ops/random.h"
+
+// As in PyTorch, runs differ until the program sets a seed.
+static int64_t arbitrary_seed(const Context *ctx) {
+  struct timespec now;
+  timespec_get(&now, TIME_UTC);
+  return (now.tv_sec * 1000000000 + now.tv_nsec) ^ (int64_t)((uintptr_t)ctx << 16);
+}
+
+static bool choose_default_backend(Context *ctx) {
+  const char *name = getenv("WICK_BACKEND");
+  if (!name || !*name) return true;
+  const Backend *backend = backend_named(ctx, name);
+  if (!backend)
+    return fail(ctx, "WICK_BACKEND is '%.40s', but the backends here are cpu and reference", name);
+  ctx->default_backend = backend;
+  return true;
+}
+
+bool engine_open(Context *ctx) {
+  *ctx = (Context){.is_recording = true,
+                   .default_dtype = DTYPE_FLOAT32,
+                   .default_backend = &cpu_backend,
+                   .backends = {&cpu_backend, &reference_backend},
+                   .n_backends = 2,
+                   .n_threads = cpu_default_threads()};
+  bool ok =
+      cpu_start(ctx) && choose_default_backend(ctx) && seed_generator(ctx, arbitrary_seed(ctx));
+  scope_close(ctx, 0);
+  return ok;
+}
+
+void engine_close(Context *ctx) {
+  scope_close(ctx, 0);
+  tensor_replace(ctx, &ctx->random_state, NULL);
+  deallocate(ctx, ctx->temporaries, ctx->temporaries_capacity * sizeof(Tensor *));
+  ctx->temporaries = NULL;
+  ctx->temporaries_capacity = 0;
+  allocator_empty_cache(&ctx->allocator);
+}
+
+const char *engine_instruction_set(void) { return cpu_instruction_set(); }

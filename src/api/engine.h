@@ -1,0 +1,18 @@
+// Starts and stops an engine: the one place that knows all the backends.
+#ifndef WICK_API_ENGINE_H
+#define WICK_API_ENGINE_H
+
+#include "core/context.h"
+
+#define WICK_VERSION "0.1.0"
+
+// Reads WICK_BACKEND and WICK_ISA. Close the context even if this fails.
+bool engine_open(Context *ctx);
+
+// For after the last tensor has been released.
+void engine_close(Context *ctx);
+
+// The widest vector instructions that the cpu backend uses.
+const char *engine_instruction_set(void);
+
+#endif

@@ -1,0 +1,31 @@
+// One reverse pass over a tape: from gradients of its roots to those of its targets.
+#ifndef WICK_AUTODIFF_PASS_H
+#define WICK_AUTODIFF_PASS_H
+
+#include "autodiff/tape.h"
+
+typedef struct {
+  Tape tape;
+  Tensor **grads; // for each of the tape's outputs; owned
+  bool was_recording;
+} Pass;
+
+// While a pass is open, ops are recorded exactly if `create_graph`. Close it after a failure too.
+bool pass_open(Context *ctx, Pass *pass, TensorList roots, uint64_t oldest, bool create_graph);
+void pass_close(Context *ctx, Pass *pass);
+
+// Finds the steps that feed the targets, which the caller has marked, and checks what they saved.
+// So a pass that would fail on a stale value fails here, before it has released anything.
+bool pass_plan(Context *ctx, Pass *pass);
+
+// Adds to the gradient of a tensor, if that matters to a target.
+bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *grad);
+
+// Runs the rules. The gradients of the targets stay in the pass; the rest are released.
+bool pass_run(Context *ctx, Pass *pass, bool retain_graph);
+
+static inline Tensor **pass_grads(const Pass *pass, const Step *step) {
+  return pass->grads + step->first_output;
+}
+
+#endif

@@ -1,0 +1,174 @@
+#include "autodiff/reverse.h"
+
+#include "autodiff/pass.h"
+#include "ops/convert.h"
+#include "ops/create.h"
+#include "ops/pointwise.h"
+
+static bool check_seed(Context *ctx, const Tensor *output, const Tensor *gradient) {
+  if (!gradient || (tensors_same_shape(output, gradient) && output->backend == gradient->backend))
+    return true;
+  return fail(ctx, "an output of shape %s on %s cannot have a gradient of shape %s on %s",
+              tensor_shape_text(output).text, output->backend->name,
+              tensor_shape_text(gradient).text, gradient->backend->name);
+}
+
+static bool seed(Context *ctx, Pass *pass, const Tensor *output, Tensor *gradient) {
+  Scope scope = scope_open(ctx);
+  gradient = gradient ? op_like(ctx, gradient, output) : op_full_like(ctx, output, 1);
+  bool ok = pass_accumulate(ctx, pass, output, gradient);
+  scope_close(ctx, scope);
+  return ok;
+}
+
+// Makes a gradient of the pass fit to hand out: with storage of its own, and laid out as its
+// tensor is, which lets optimizers walk both as flat arrays. Most already are.
+static bool make_private(Context *ctx, Tensor **grad, const Tensor *tensor) {
+  bool is_laid_out =
+      tensor_is_dense(tensor) ? tensors_same_strides(*grad, tensor) : (*grad)->is_contiguous;
+  if (is_laid_out && tensor_is_unshared(*grad)) return true;
+  Tensor *copy = op_clone_like(ctx, *grad, tensor);
+  if (copy) tensor_replace(ctx, grad, copy);
+  return copy != NULL;
+}
+
+static bool adds_in_place(const Context *ctx, const Tensor *old) {
+  return old && !ctx->is_recording && !old->requires_grad && !tensor_is_broadcast(old);
+}
+
+// All that can fail in adding a gradient to `.grad`.
+static bool prepare_deposit(Context *ctx, Tensor *owner, Tensor **grad) {
+  if (!make_private(ctx, grad, owner)) return false;
+  if (!owner->grad || adds_in_place(ctx, owner->grad)) return true;
+  Tensor *sum = op_add(ctx, *grad, owner->grad);
+  if (sum) tensor_replace(ctx, grad, sum);
+  return sum != NULL;
+}
+
+static bool deposit(Context *ctx, Tensor *owner, Tensor **grad) {
+  if (adds_in_place(ctx, owner->grad))
+    return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){owner->grad, *grad});
+  tensor_replace(ctx, &owner->grad, *grad);
+  return true;
+}
+
+static bool for_each_owner(Context *ctx, const Pass *pass,
+                           bool (*action)(Context *, Tensor *, Tensor **)) {
+  bool ok = true;
+  for (size_t slot = 0; ok && slot < pass->tape.count; slot++) {
+    const Step *step = &pass->tape.steps[slot];
+    Tensor **grads = pass_grads(pass, step);
+    for (int i = 0; ok && step->is_target && i < step->node->call.n_outputs; i++) {
+      Scope scope = scope_open(ctx);
+      if (step->node->owners[i] && grads[i]) ok = action(ctx, step->node->owners[i], &grads[i]);
+      scope_close(ctx, scope);
+    }
+  }
+  return ok;
+}
+
+static void target_owners(Tape *tape) {
+  for (size_t slot = 0; slot < tape->count; slot++) {
+    Step *step = &tape->steps[slot];
+    for (int i = 0; i < step->node->call.n_outputs; i++)
+      step->is_target |= step->node->owners[i] != NULL;
+  }
+}
+
+bool backward(Context *ctx, Tensor *output, Tensor *gradient, ReverseOptions options) {
+  if (!output->requires_grad) {
+    return fail(ctx,
+                "the tensor does not depend on one that requires a gradient; set requires_grad "
+                "on its inputs, and compute it outside no_grad");
+  }
+  if (!gradient && output->numel != 1) {
+    return fail(ctx,
+                "a tensor of shape %s needs a gradient argument; or reduce it with sum() first",
+                tensor_shape_text(output).text);
+  }
+  if (!check_seed(ctx, output, gradient)) return false;
+  Pass pass;
+  bool ok = pass_open(ctx, &pass, (TensorList){&output, 1}, 0, options.create_graph);
+  if (ok) target_owners(&pass.tape);
+  ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient) &&
+       pass_run(ctx, &pass, options.retain_graph) && for_each_owner(ctx, &pass, prepare_deposit) &&
+       for_each_owner(ctx, &pass, deposit);
+  pass_close(ctx, &pass);
+  return ok;
+}
+
+static bool check_request(Context *ctx, TensorList outputs, TensorList inputs,
+                          TensorList grad_outputs) {
+  if (grad_outputs.items && grad_outputs.count != outputs.count) {
+    return fail(ctx, "there are %d outputs but %d grad_outputs", outputs.count, grad_outputs.count);
+  }
+  for (int i = 0; i < grad_outputs.count; i++) {
+    if (!check_seed(ctx, outputs.items[i], grad_outputs.items[i])) return false;
+  }
+  for (int i = 0; i < inputs.count; i++) {
+    if (!inputs.items[i]->requires_grad) {
+      return fail(
+          ctx,
+          "input %d does not require a gradient; set its requires_grad before computing with it",
+          i + 1);
+    }
+  }
+  return true;
+}
+
+// Nothing older than this can depend on an input.
+static uint64_t oldest_sequence(TensorList inputs) {
+  uint64_t oldest = UINT64_MAX;
+  for (int i = 0; i < inputs.count; i++) {
+    if (inputs.items[i]->node->sequence < oldest) oldest = inputs.items[i]->node->sequence;
+  }
+  return oldest;
+}
+
+static bool refuse_unused(Context *ctx, int input) {
+  return fail(ctx,
+              "the outputs do not depend on input %d; pass { allow_unused = true } to get zeros",
+              input + 1);
+}
+
+static bool target_inputs(Context *ctx, Tape *tape, TensorList inputs, bool allow_unused) {
+  for (int i = 0; i < inputs.count; i++) {
+    Step *step = tape_find(tape, inputs.items[i]);
+    if (!step && !allow_unused) return refuse_unused(ctx, i);
+    if (step) step->is_target = true;
+  }
+  return true;
+}
+
+static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorList results,
+                    bool allow_unused) {
+  for (int i = 0; i < inputs.count; i++) {
+    const Tensor *input = inputs.items[i];
+    const Step *step = tape_find(&pass->tape, input);
+    Tensor **grad = step ? pass_grads(pass, step) + input->output : NULL;
+    if (grad && *grad) {
+      Scope scope = scope_open(ctx);
+      results.items[i] = scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
+    } else {
+      results.items[i] = allow_unused || refuse_unused(ctx, i) ? op_zeros_like(ctx, input) : NULL;
+    }
+    if (!results.items[i]) return false;
+  }
+  return true;
+}
+
+TensorList gradients_of(Context *ctx, TensorList outputs, TensorList inputs,
+                        TensorList grad_outputs, ReverseOptions options) {
+  TensorList results = tensor_list_new(ctx, inputs.count);
+  if (!results.items || !check_request(ctx, outputs, inputs, grad_outputs)) return (TensorList){0};
+  Pass pass;
+  bool ok = pass_open(ctx, &pass, outputs, oldest_sequence(inputs), options.create_graph) &&
+            target_inputs(ctx, &pass.tape, inputs, options.allow_unused) && pass_plan(ctx, &pass);
+  for (int i = 0; ok && i < outputs.count; i++) {
+    ok = seed(ctx, &pass, outputs.items[i], grad_outputs.items ? grad_outputs.items[i] : NULL);
+  }
+  ok = ok && pass_run(ctx, &pass, options.retain_graph) &&
+       collect(ctx, &pass, inputs, results, options.allow_unused);
+  pass_close(ctx, &pass);
+  return ok ? results : (TensorList){0};
+}

@@ -1,0 +1,171 @@
+// The pointwise primitives of two operands, under their chain rules.
+#include "ops/convert.h"
+#include "ops/pointwise_rules.h"
+
+// An operand as the op computed with it: a tensor of the result's dtype, though it was given as
+// integers or as a number.
+static Tensor *operand(Context *ctx, const Backward *b, int input) {
+  return op_like(ctx, b->inputs[input], b->grad);
+}
+
+static Tensor *own(Context *ctx, const Backward *b) { return operand(ctx, b, b->input); }
+static Tensor *other(Context *ctx, const Backward *b) { return operand(ctx, b, !b->input); }
+
+static Tensor *add_rule(Context *ctx, const Backward *b) {
+  (void)ctx;
+  return b->grad;
+}
+
+static Tensor *sub_rule(Context *ctx, const Backward *b) {
+  return b->input == 0 ? b->grad : op_neg(ctx, b->grad);
+}
+
+static Tensor *mul_rule(Context *ctx, const Backward *b) {
+  return op_mul(ctx, b->grad, b->inputs[!b->input]);
+}
+
+static Tensor *div_rule(Context *ctx, const Backward *b) {
+  Tensor *divisor = b->inputs[1];
+  if (b->input == 0) return op_div(ctx, b->grad, divisor);
+  Tensor *quotient = op_div(ctx, b->inputs[0], divisor);
+  return op_neg(ctx, op_mul(ctx, b->grad, op_div(ctx, quotient, divisor)));
+}
+
+static Tensor *remainder_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return b->grad;
+  Tensor *quotient = op_binary(ctx, OP_FLOOR_DIVIDE, other(ctx, b), own(ctx, b));
+  return op_neg(ctx, op_mul(ctx, b->grad, quotient));
+}
+
+// 0^0 is flat in its base, though the formula has 0 * 0^-1 there.
+static Tensor *pow_base_rule(Context *ctx, const Backward *b) {
+  Tensor *base = own(ctx, b);
+  if (b->inputs[1]->is_number) {
+    double exponent = scalar_to_real(number_value(b->inputs[1]));
+    if (exponent == 0) return flat_rule(ctx, b);
+    return op_mul(ctx, b->grad,
+                  op_scale(ctx, op_pow(ctx, base, real(ctx, exponent - 1)), exponent));
+  }
+  Tensor *exponent = other(ctx, b);
+  Tensor *is_flat = op_and(ctx, op_is_zero(ctx, base), op_is_zero(ctx, exponent));
+  Tensor *lowered = op_where(ctx, is_flat, real(ctx, 0), op_sub(ctx, exponent, real(ctx, 1)));
+  return op_mul(ctx, b->grad, op_mul(ctx, exponent, op_pow(ctx, base, lowered)));
+}
+
+// Likewise 0^y is flat in y >= 0, where the formula has 0 * log 0.
+static Tensor *pow_exponent_rule(Context *ctx, const Backward *b) {
+  Tensor *base = other(ctx, b);
+  Tensor *is_flat =
+      op_and(ctx, op_is_zero(ctx, base), op_binary(ctx, OP_GE, own(ctx, b), real(ctx, 0)));
+  Tensor *logarithm = op_unary(ctx, OP_LOG, op_where(ctx, is_flat, real(ctx, 1), base));
+  return op_mul(ctx, b->grad, op_mul(ctx, b->outputs[0], logarithm));
+}
+
+static Tensor *pow_rule(Context *ctx, const Backward *b) {
+  return b->input == 0 ? pow_base_rule(ctx, b) : pow_exponent_rule(ctx, b);
+}
+
+// Dividing by this gives the gradient 0 at the origin, as for any norm.
+static Tensor *nonzero_radius(Context *ctx, Tensor *radius) {
+  return op_where(ctx, op_is_zero(ctx, radius), real(ctx, 1), radius);
+}
+
+static Tensor *hypot_rule(Context *ctx, const Backward *b) {
+  return op_mul(ctx, b->grad, op_div(ctx, own(ctx, b), nonzero_radius(ctx, b->outputs[0])));
+}
+
+static Tensor *atan2_rule(Context *ctx, const Backward *b) {
+  Tensor *radius = nonzero_radius(ctx, op_binary(ctx, OP_HYPOT, own(ctx, b), other(ctx, b)));
+  Tensor *grad = op_mul(ctx, b->grad, op_div(ctx, op_div(ctx, other(ctx, b), radius), radius));
+  return b->input == 0 ? grad : op_neg(ctx, grad);
+}
+
+// The winner takes the gradient, and a tie shares it.
+static Tensor *contest_rule(Context *ctx, const Backward *b, OpId loses) {
+  Tensor *ties = op_binary(ctx, OP_EQ, own(ctx, b), other(ctx, b));
+  Tensor *share = op_where(ctx, ties, op_scale(ctx, b->grad, 0.5), b->grad);
+  return op_where(ctx, op_binary(ctx, loses, own(ctx, b), other(ctx, b)), real(ctx, 0), share);
+}
+
+static Tensor *maximum_rule(Context *ctx, const Backward *b) { return contest_rule(ctx, b, OP_LT); }
+static Tensor *minimum_rule(Context *ctx, const Backward *b) { return contest_rule(ctx, b, OP_GT); }
+
+static Tensor *logaddexp_rule(Context *ctx, const Backward *b) {
+  return op_mul(ctx, b->grad, op_unary(ctx, OP_SIGMOID, op_sub(ctx, own(ctx, b), other(ctx, b))));
+}
+
+// Where x is 0 and y has no logarithm, the result is 0 by definition and flat.
+static Tensor *xlogy_rule(Context *ctx, const Backward *b) {
+  Tensor *x = operand(ctx, b, 0);
+  Tensor *y = operand(ctx, b, 1);
+  Tensor *is_flat = op_and(ctx, op_is_zero(ctx, x), op_binary(ctx, OP_LE, y, real(ctx, 0)));
+  y = op_where(ctx, is_flat, real(ctx, 1), y);
+  if (b->input == 0) return op_binary(ctx, OP_XLOGY, b->grad, y);
+  return op_mul(ctx, b->grad, op_div(ctx, x, y));
+}
+
+// The order is always a number.
+static Tensor *polygamma_rule(Context *ctx, const Backward *b) {
+  Tensor *next_order = integer(ctx, number_value(b->inputs[1]).integer + 1);
+  return op_mul(ctx, b->grad, op_binary(ctx, OP_POLYGAMMA, b->inputs[0], next_order));
+}
+
+// The next three ops are g * f(y), so each is its own rule for g.
+
+static Tensor *relu_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 1) return flat_rule(ctx, b);
+  return op_binary(ctx, OP_RELU_BACKWARD, b->grad, b->inputs[1]);
+}
+
+static Tensor *tanh_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return op_binary(ctx, OP_TANH_BACKWARD, b->grad, b->inputs[1]);
+  return op_mul(ctx, op_mul(ctx, b->grad, b->inputs[0]), op_scale(ctx, b->inputs[1], -2));
+}
+
+static Tensor *sigmoid_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return op_binary(ctx, OP_SIGMOID_BACKWARD, b->grad, b->inputs[1]);
+  Tensor *slope = op_sub(ctx, real(ctx, 1), op_scale(ctx, b->inputs[1], 2));
+  return op_mul(ctx, op_mul(ctx, b->grad, b->inputs[0]), slope);
+}
+
+enum { A = READS_FIRST, B = READS_SECOND, Y = READS_OUTPUT };
+
+const PointwiseOp binary_ops[FIRST_TERNARY_OP] = {
+    POINTWISE(OP_ADD, "add", TYPING_SAME, NULL, add_rule, 0, 0),
+    POINTWISE(OP_SUB, "sub", TYPING_NUMERIC, NULL, sub_rule, 0, 0),
+    POINTWISE(OP_MUL, "mul", TYPING_SAME, "a * b.", mul_rule, B, A),
+    POINTWISE(OP_DIV, "div", TYPING_FLOAT, "a / b, in floats.", div_rule, B, A | B),
+    POINTWISE(OP_FLOOR_DIVIDE, "floor_divide", TYPING_NUMERIC, "a // b.", flat_rule, 0, 0),
+    POINTWISE(OP_REMAINDER, "remainder", TYPING_NUMERIC, "a % b.", remainder_rule, 0, A | B),
+    POINTWISE(OP_POW, "pow", TYPING_NUMERIC, NULL, pow_rule, A | B, A | B | Y),
+    POINTWISE(OP_ATAN2, "atan2", TYPING_FLOAT, "The angle of (b, a).", atan2_rule, A | B, A | B),
+    POINTWISE(OP_HYPOT, "hypot", TYPING_FLOAT, "sqrt(a^2 + b^2).", hypot_rule, A | Y, B | Y),
+    POINTWISE(OP_MAXIMUM, "maximum", TYPING_CHOICE, "The larger.", maximum_rule, A | B, A | B),
+    POINTWISE(OP_MINIMUM, "minimum", TYPING_CHOICE, "The smaller.", minimum_rule, A | B, A | B),
+    POINTWISE(OP_LOGADDEXP, "logaddexp", TYPING_FLOAT, "log(e^a + e^b).", logaddexp_rule, A | B,
+              A | B),
+    POINTWISE(OP_XLOGY, "xlogy", TYPING_FLOAT, "a * log(b); 0 where a is.", xlogy_rule, A | B,
+              A | B),
+    POINTWISE(OP_POLYGAMMA, "polygamma", TYPING_FLOAT, NULL, polygamma_rule, A | B),
+    POINTWISE(OP_RELU_BACKWARD, "relu_backward", TYPING_FLOAT, NULL, relu_backward_rule, B, 0),
+    POINTWISE(OP_TANH_BACKWARD, "tanh_backward", TYPING_FLOAT, NULL, tanh_backward_rule, B, A | B),
+    POINTWISE(OP_SIGMOID_BACKWARD, "sigmoid_backward", TYPING_FLOAT, NULL, sigmoid_backward_rule, B,
+              A | B),
+    POINTWISE(OP_EQ, "eq", TYPING_TEST, "a == b.", NULL, 0),
+    POINTWISE(OP_NE, "ne", TYPING_TEST, "a ~= b.", NULL, 0),
+    POINTWISE(OP_LT, "lt", TYPING_TEST, "a < b.", NULL, 0),
+    POINTWISE(OP_LE, "le", TYPING_TEST, "a <= b.", NULL, 0),
+    POINTWISE(OP_GT, "gt", TYPING_TEST, "a > b.", NULL, 0),
+    POINTWISE(OP_GE, "ge", TYPING_TEST, "a >= b.", NULL, 0),
+    POINTWISE(OP_LOGICAL_AND, "logical_and", TYPING_LOGICAL, "True where both are nonzero.", NULL,
+              0),
+    POINTWISE(OP_LOGICAL_OR, "logical_or", TYPING_LOGICAL, "True where either is nonzero.", NULL,
+              0),
+    POINTWISE(OP_LOGICAL_XOR, "logical_xor", TYPING_LOGICAL, "True where one is nonzero.", NULL, 0),
+    POINTWISE(OP_BITWISE_AND, "bitwise_and", TYPING_BITWISE, "a & b.", NULL, 0),
+    POINTWISE(OP_BITWISE_OR, "bitwise_or", TYPING_BITWISE, "a | b.", NULL, 0),
+    POINTWISE(OP_BITWISE_XOR, "bitwise_xor", TYPING_BITWISE, "a ~ b.", NULL, 0),
+    POINTWISE(OP_SHIFT_LEFT, "bitwise_left_shift", TYPING_BITWISE, "a << b.", NULL, 0),
+    POINTWISE(OP_SHIFT_RIGHT, "bitwise_right_shift", TYPING_BITWISE, "a >> b, keeping the sign.",
+              NULL, 0),
+};

@@ -1,0 +1,163 @@
+// What all pointwise ops have in common: promotion, broadcasting and the result's layout.
+#include <math.h>
+
+#include "ops/convert.h"
+#include "ops/create.h"
+#include "ops/pointwise_rules.h"
+#include "ops/write.h"
+
+const PointwiseOp *pointwise_op(OpId id) {
+  if (id < FIRST_BINARY_OP) return &unary_ops[id];
+  return id < FIRST_TERNARY_OP ? &binary_ops[id] : &ternary_ops[id];
+}
+
+Tensor *flat_rule(Context *ctx, const Backward *b) {
+  return op_zeros_like(ctx, b->inputs[b->input]);
+}
+
+// The result is ordered in memory as the first operand that has its whole shape is.
+bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)output;
+  Shape *shape = &layout->shape;
+  layout->dtype = ((const PointwiseAttrs *)call->attrs)->result;
+  shape->ndim = 0;
+  for (int i = 0; i < call->n_inputs; i++) {
+    if (!shape_broadcast(ctx, shape, call->inputs[i]->ndim, call->inputs[i]->shape)) return false;
+  }
+  for (int i = 0; i < call->n_inputs; i++) {
+    const Tensor *input = call->inputs[i];
+    if (!tensor_has_shape(input, shape->ndim, shape->dims) || tensor_is_broadcast(input)) continue;
+    if (input->is_contiguous) break;
+    layout_make_dense_like(layout, input->strides);
+    return true;
+  }
+  layout_make_row_major(layout);
+  return true;
+}
+
+// Operands rank as tensors with dimensions, then those without, then numbers. A lower rank counts
+// only if it brings a higher category.
+DType promoted_dtype(const Context *ctx, int count, Tensor *const *operands) {
+  enum { RANKS = 3 };
+  DType by_rank[RANKS] = {DTYPE_BOOL, DTYPE_BOOL, DTYPE_BOOL};
+  for (int i = 0; i < count; i++) {
+    const Tensor *operand = operands[i];
+    int rank = operand->is_number ? 2 : operand->ndim == 0;
+    bool is_float_number = operand->is_number && dtype_is_float(operand->dtype);
+    by_rank[rank] =
+        dtype_promote(by_rank[rank], is_float_number ? ctx->default_dtype : operand->dtype);
+  }
+  DType result = by_rank[0];
+  for (int rank = 1; rank < RANKS; rank++) {
+    if (dtype_category(by_rank[rank]) > dtype_category(result)) result = by_rank[rank];
+  }
+  return result;
+}
+
+static DType compute_dtype(DType dtype) {
+  if (!dtype_is_float(dtype)) return DTYPE_INT64;
+  return dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : DTYPE_FLOAT32;
+}
+
+// An integer is compared with a float number by their true values. Doubles serve for that but
+// where they would round the integer onto the number, so whole numbers become integers first.
+static Scalar comparand_for_integers(Scalar value) {
+  if (value.category != CATEGORY_FLOAT || value.real != trunc(value.real)) return value;
+  if (scalar_fits(value, DTYPE_INT64)) return scalar_integer(scalar_to_integer(value));
+  return scalar_real(value.real * INFINITY);
+}
+
+// A float is compared with a number as its own dtype would hold it, so 0.1 equals 0.1, unless that
+// is another number altogether: one that overflows, vanishes, or is an integer that got rounded.
+static bool holds_comparand(DType dtype, Scalar value) {
+  double exact = scalar_to_real(value);
+  double held = scalar_convert(value, dtype).real;
+  return held == exact || (value.category == CATEGORY_FLOAT && held != 0 && !isinf(held));
+}
+
+static bool prepare_comparison(Context *ctx, Tensor **inputs, PointwiseAttrs *attrs) {
+  int at = inputs[1]->is_number;
+  if (!inputs[at]->is_number) return true;
+  DType dtype = inputs[!at]->dtype;
+  Scalar value = number_value(inputs[at]);
+  if (!dtype_is_float(dtype)) {
+    value = comparand_for_integers(value);
+    attrs->compute = compute_dtype(scalar_dtype(value));
+  } else if (holds_comparand(dtype, value)) {
+    value = scalar_convert(value, dtype);
+  } else {
+    attrs->compute = DTYPE_FLOAT64;
+  }
+  inputs[at] = tensor_number(ctx, value);
+  return inputs[at] != NULL;
+}
+
+static bool check_numbers_fit(Context *ctx, int count, Tensor *const *operands, DType dtype) {
+  for (int i = 0; i < count; i++) {
+    if (operands[i]->is_number && !check_fits(ctx, number_value(operands[i]), dtype)) return false;
+  }
+  return true;
+}
+
+static bool prepare_bitwise(Context *ctx, OpId *id, PointwiseAttrs *attrs) {
+  if (dtype_is_float(attrs->result)) {
+    return fail(ctx, "needs integers or booleans, not %s", dtype_name(attrs->result));
+  }
+  if (attrs->result != DTYPE_BOOL) return true;
+  switch (*id) {
+  case OP_BITWISE_NOT: *id = OP_LOGICAL_NOT; break;
+  case OP_BITWISE_AND: *id = OP_LOGICAL_AND; break;
+  case OP_BITWISE_OR: *id = OP_LOGICAL_OR; break;
+  case OP_BITWISE_XOR: *id = OP_LOGICAL_XOR; break;
+  default: return fail(ctx, "needs integers, not bool");
+  }
+  attrs->compute = DTYPE_BOOL;
+  return true;
+}
+
+// Settles the dtypes, and may exchange the op or a number for one that suits them.
+static bool prepare(Context *ctx, OpId *id, Tensor **inputs, PointwiseAttrs *attrs) {
+  int count = pointwise_arity(*id);
+  for (int i = 0; i < count; i++) {
+    if (!inputs[i]) return false;
+  }
+  int first = *id == OP_WHERE;
+  if (first && !check_mask(ctx, inputs[0])) return false;
+  Typing typing = pointwise_op(*id)->typing;
+  DType dtype = promoted_dtype(ctx, count - first, inputs + first);
+  if (typing == TYPING_FLOAT) dtype = float_dtype(ctx, dtype);
+  *attrs = (PointwiseAttrs){.compute = compute_dtype(dtype), .result = dtype};
+
+  switch (typing) {
+  case TYPING_NUMERIC:
+    return dtype != DTYPE_BOOL ||
+           fail(ctx, "not defined for bool; use the logical operators ~ & |, or convert with to()");
+  case TYPING_CHOICE: return check_numbers_fit(ctx, count, inputs, dtype);
+  case TYPING_TEST:
+    attrs->result = DTYPE_BOOL;
+    return count == 1 || prepare_comparison(ctx, inputs, attrs);
+  case TYPING_LOGICAL: *attrs = (PointwiseAttrs){DTYPE_BOOL, DTYPE_BOOL}; return true;
+  case TYPING_BITWISE: return prepare_bitwise(ctx, id, attrs);
+  default: return true;
+  }
+}
+
+Tensor *op_pointwise(Context *ctx, OpId id, Tensor **inputs) {
+  PointwiseAttrs attrs;
+  if (!prepare(ctx, &id, inputs, &attrs)) return NULL;
+  return apply(ctx, &pointwise_op(id)->primitive, pointwise_arity(id), inputs, &attrs,
+               sizeof attrs);
+}
+
+bool op_pointwise_into(Context *ctx, OpId id, Tensor **inputs) {
+  Tensor *target = inputs[0];
+  PointwiseAttrs attrs;
+  return prepare(ctx, &id, inputs, &attrs) && check_result_dtype(ctx, target, attrs.result) &&
+         write_results(ctx, &(Call){.op = &pointwise_op(id)->primitive,
+                                    .inputs = inputs,
+                                    .n_inputs = pointwise_arity(id),
+                                    .outputs = &target,
+                                    .n_outputs = 1,
+                                    .attrs = &attrs,
+                                    .attrs_size = sizeof attrs});
+}

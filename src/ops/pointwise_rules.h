@@ -1,0 +1,28 @@
+// What the files that define pointwise primitives share.
+#ifndef WICK_OPS_POINTWISE_RULES_H
+#define WICK_OPS_POINTWISE_RULES_H
+
+#include "ops/pointwise.h"
+
+bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout);
+
+// The chain rule of a function that is flat wherever it is not a step.
+Tensor *flat_rule(Context *ctx, const Backward *b);
+
+// A row of the tables below. It ends with what the rule reads for each input's gradient.
+#define POINTWISE(op_id, op_name, op_typing, op_help, rule, ...) \
+  [op_id] = {.primitive = {.id = (op_id),                        \
+                           .name = (op_name),                    \
+                           .kind = KIND_POINTWISE,               \
+                           .infer = infer_pointwise,             \
+                           .vjp = (rule),                        \
+                           .reads = {__VA_ARGS__}},              \
+             .typing = (op_typing),                              \
+             .help = (op_help)}
+
+// By op id.
+extern const PointwiseOp unary_ops[FIRST_BINARY_OP];
+extern const PointwiseOp binary_ops[FIRST_TERNARY_OP];
+extern const PointwiseOp ternary_ops[POINTWISE_OP_COUNT];
+
+#endif

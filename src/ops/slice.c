@@ -1,0 +1,139 @@
+// Views of a part of a tensor. The gradient of each is its transpose, which sets the part into
+// zeros; and the gradient of that is the view again.
+#include "ops/convert.h"
+#include "ops/create.h"
+#include "ops/view.h"
+#include "ops/write.h"
+
+typedef struct {
+  int64_t offset;
+  int dim1, dim2;
+} Diagonal;
+
+// The attributes of a transpose.
+typedef struct {
+  Shape whole;
+  union {
+    Slice slice;
+    Diagonal diagonal;
+  };
+} Embedding;
+
+static const Primitive unslice_op, undiagonal_op;
+
+static void remove_dim(Layout *layout, int dim) {
+  shape_remove(&layout->shape, dim);
+  for (int d = dim; d < layout->shape.ndim; d++) layout->strides[d] = layout->strides[d + 1];
+}
+
+static bool infer_slice(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)ctx, (void)output;
+  const Slice *slice = call->attrs;
+  tensor_layout(call->inputs[0], layout);
+  layout->offset += slice->start * layout->strides[slice->dim];
+  layout->shape.dims[slice->dim] = slice->length;
+  if (slice->length > 1) layout->strides[slice->dim] *= slice->step;
+  if (slice->drops_dim) remove_dim(layout, slice->dim);
+  return true;
+}
+
+static Tensor *slice_rule(Context *ctx, const Backward *b) {
+  Embedding attrs = {.whole = tensor_shape(b->inputs[0]), .slice = *(const Slice *)b->attrs};
+  return apply(ctx, &unslice_op, 1, (Tensor *[]){b->grad}, &attrs, sizeof attrs);
+}
+
+static const Primitive slice_op = {
+    .id = OP_SLICE, .name = "slice", .kind = KIND_VIEW, .infer = infer_slice, .vjp = slice_rule};
+
+Tensor *op_slice(Context *ctx, Tensor *x, Slice slice) {
+  return apply(ctx, &slice_op, 1, &x, &slice, sizeof slice);
+}
+
+Tensor *op_flip(Context *ctx, Tensor *x, DimSet dims) {
+  Tensor *flipped = x;
+  for (int d = 0; x && d < x->ndim; d++) {
+    if (!has_dim(dims, d)) continue;
+    flipped = op_slice(ctx, flipped, (Slice){d, x->shape[d] - 1, x->shape[d], -1, false});
+  }
+  return op_clone(ctx, flipped);
+}
+
+static bool infer_diagonal(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)output;
+  const Diagonal *diagonal = call->attrs;
+  const Tensor *x = call->inputs[0];
+  int rows = diagonal->dim1, columns = diagonal->dim2;
+  if (rows == columns) {
+    return fail(ctx, "needs two different dimensions of shape %s", tensor_shape_text(x).text);
+  }
+  int64_t first_row = -max_int64(min_int64(diagonal->offset, 0), -x->shape[rows]);
+  int64_t first_column = min_int64(max_int64(diagonal->offset, 0), x->shape[columns]);
+  tensor_layout(x, layout);
+  layout->offset += first_row * x->strides[rows] + first_column * x->strides[columns];
+  remove_dim(layout, rows > columns ? rows : columns);
+  remove_dim(layout, rows > columns ? columns : rows);
+  int last = layout->shape.ndim++;
+  layout->shape.dims[last] =
+      min_int64(x->shape[rows] - first_row, x->shape[columns] - first_column);
+  layout->strides[last] = x->strides[rows] + x->strides[columns];
+  return true;
+}
+
+static Tensor *diagonal_rule(Context *ctx, const Backward *b) {
+  Embedding attrs = {.whole = tensor_shape(b->inputs[0]), .diagonal = *(const Diagonal *)b->attrs};
+  return apply(ctx, &undiagonal_op, 1, (Tensor *[]){b->grad}, &attrs, sizeof attrs);
+}
+
+static const Primitive diagonal_op = {.id = OP_DIAGONAL,
+                                      .name = "diagonal",
+                                      .kind = KIND_VIEW,
+                                      .infer = infer_diagonal,
+                                      .vjp = diagonal_rule};
+
+Tensor *op_diagonal(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2) {
+  Diagonal diagonal = {offset, dim1, dim2};
+  return apply(ctx, &diagonal_op, 1, &x, &diagonal, sizeof diagonal);
+}
+
+static bool infer_embedding(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)ctx, (void)output;
+  layout->dtype = call->inputs[0]->dtype;
+  layout->shape = ((const Embedding *)call->attrs)->whole;
+  layout_make_row_major(layout);
+  return true;
+}
+
+static Tensor *part_of(Context *ctx, Tensor *whole, OpId id, const Embedding *attrs) {
+  if (id == OP_UNSLICE) return op_slice(ctx, whole, attrs->slice);
+  return op_diagonal(ctx, whole, attrs->diagonal.offset, attrs->diagonal.dim1,
+                     attrs->diagonal.dim2);
+}
+
+static bool decompose_embedding(Context *ctx, const Call *call) {
+  const Embedding *attrs = call->attrs;
+  Tensor *part = call->inputs[0];
+  Tensor *whole =
+      op_full(ctx, &(Spec){part->backend, part->dtype, attrs->whole}, scalar_integer(0));
+  call->outputs[0] = whole;
+  return op_assign(ctx, part_of(ctx, whole, call->op->id, attrs), part);
+}
+
+static Tensor *unslice_rule(Context *ctx, const Backward *b) {
+  return part_of(ctx, b->grad, OP_UNSLICE, b->attrs);
+}
+
+static Tensor *undiagonal_rule(Context *ctx, const Backward *b) {
+  return part_of(ctx, b->grad, OP_UNDIAGONAL, b->attrs);
+}
+
+static const Primitive unslice_op = {.id = OP_UNSLICE,
+                                     .name = "slice_backward",
+                                     .infer = infer_embedding,
+                                     .vjp = unslice_rule,
+                                     .decompose = decompose_embedding};
+
+static const Primitive undiagonal_op = {.id = OP_UNDIAGONAL,
+                                        .name = "diagonal_backward",
+                                        .infer = infer_embedding,
+                                        .vjp = undiagonal_rule,
+                                        .decompose = decompose_embedding};
