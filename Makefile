@@ -1,0 +1,125 @@
+# make deps    installs the system packages
+# make         builds build/bin/wick and build/lib/wick/core.so
+# make demo    trains on Fashion-MNIST
+# make test    runs the specs
+# make lint    runs the formatters' checks, the linters and the type checker
+# make bench   times the workloads beside PyTorch and JAX
+#
+# Goals combine, as in `make deps demo`.
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+LUA ?= lua5.4
+PKG_CONFIG ?= pkg-config
+export BUILD
+
+ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
+MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
+endif
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+
+.PHONY: all deps demo test lint format bench clean libraries
+.DELETE_ON_ERROR:
+
+all: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so
+
+deps:
+	@sh scripts/deps.sh
+
+clean:
+	rm -rf $(BUILD)/obj $(BUILD)/bin $(BUILD)/lib
+
+# Whatever order the goals are given in, and under -j, these two come before any building.
+FIRST := $(filter deps clean,$(MAKECMDGOALS))
+
+demo: all
+	$(BUILD)/bin/wick examples/fashion_mnist.lua
+
+BUSTED = $(shell command -v busted)
+
+test: all
+	$(LUA) $(or $(BUSTED),$(error busted is missing: run `make deps`)) \
+	  --cpath='$(BUILD)/lib/?.so' $(SPECS)
+
+lint format:
+	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)
+
+bench: all
+	@sh bench/peers.sh $(BUILD)/peers
+	$(BUILD)/bin/wick bench/run.lua --peers $(BUILD)/peers $(WORKLOADS)
+
+# Libraries. pkg-config is asked only once a recipe needs its answer, which is after `deps`.
+
+LUA_PACKAGE ?= lua5.4
+PACKAGES := openblas sleef zlib
+once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
+PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES))
+INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))
+LIBS = $(call once,LIBS,--libs $(PACKAGES)) -lm -pthread
+LUA_LIBS = $(call once,LUA_LIBS,--libs $(LUA_PACKAGE))
+
+libraries: | $(FIRST)
+	@$(PKG_CONFIG) --print-errors --exists $(LUA_PACKAGE) $(PACKAGES) || \
+	  { echo 'A library is missing: run `make deps`.' >&2; exit 1; }
+
+# Integer tensors wrap, hence -fwrapv. Only the kernels may fuse a multiplication and an addition.
+
+C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -fPIC -fvisibility=hidden -pthread \
+  -fwrapv -fno-math-errno -ffp-contract=off $(if $(WERROR),-Werror)
+KERNEL_FLAGS := -O3 -ffp-contract=fast -fno-trapping-math
+COMPILE = $(CC) $(C_FLAGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+KERNEL_DIR := src/backend/cpu/kernels
+SOURCES := $(filter-out $(KERNEL_DIR)/% src/host/%,$(shell find src -name '*.c' | sort))
+OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
+
+$(BUILD)/obj/%.o: src/%.c Makefile $(filter clean,$(FIRST)) | libraries
+	@mkdir -p $(@D)
+	@echo cc $<
+	@$(COMPILE) -c $< -o $@
+
+# Kernels: each file once for every instruction set, and for every lane that it serves.
+
+ISAS := baseline $(if $(filter x86_64,$(shell uname -m)),avx2 avx512)
+FLAGS_avx2 := -mavx2 -mfma
+FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
+
+NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm
+KERNELS_bool := table convert logic
+KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
+KERNELS_f32 := $(NUMERIC_KERNELS) real_functions softmax optimizer
+KERNELS_f64 := $(KERNELS_f32)
+
+define VARIANT
+OBJECTS += $(KERNELS_$(2):%=$(BUILD)/obj/kernels/$(1)_$(2)/%.o)
+
+$(BUILD)/obj/kernels/$(1)_$(2)/%.o: $(KERNEL_DIR)/%.c Makefile $(filter clean,$(FIRST)) | libraries
+	@mkdir -p $$(@D)
+	@echo cc $$< '($(1), $(2))'
+	@$$(COMPILE) $(KERNEL_FLAGS) $(FLAGS_$(1)) -DLANE_$(2) -DVARIANT_SUFFIX=_$(1)_$(2) -c $$< -o $$@
+endef
+
+$(foreach isa,$(ISAS),$(foreach lane,bool i64 f32 f64,$(eval $(call VARIANT,$(isa),$(lane)))))
+
+# The module takes Lua from its host. It is never unloaded, since its threads outlive a Lua state.
+
+$(BUILD)/lib/wick/core.so: $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo link $@
+	@$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+
+LUA_SOURCES := $(shell find lua/wick -name '*.lua' | sort)
+
+$(BUILD)/obj/host/embedded.o: src/host/embed.lua $(LUA_SOURCES) Makefile $(filter clean,$(FIRST)) | libraries
+	@mkdir -p $(@D)
+	@$(LUA) $< $(LUA_SOURCES) > $(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
+
+HOST_OBJECTS := $(BUILD)/obj/host/main.o $(BUILD)/obj/host/embedded.o
+
+$(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo link $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+
+-include $(OBJECTS:.o=.d) $(BUILD)/obj/host/main.d

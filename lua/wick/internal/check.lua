@@ -1,0 +1,160 @@
+--- Arguments and errors for functions written in Lua, by the same conventions as those in C.
+
+local core = require "wick.core"
+
+local check = {}
+
+--- Raises an error at the nearest line of the user's own code.
+---@param where string The function that the user called.
+---@param message string A format for the remaining arguments.
+---@param ... any
+function check.fail(where, message, ...)
+  core.private.raise(where .. ": " .. message:format(...))
+end
+
+--- A value as a message shows it.
+---@param value any
+---@return string
+function check.describe(value)
+  if core.wick.is_tensor(value) then
+    return "a tensor"
+  elseif type(value) == "string" then
+    return ("the string '%s'"):format(value:sub(1, 40))
+  elseif type(value) == "number" or type(value) == "boolean" or value == nil then
+    return tostring(value)
+  end
+  return "a " .. type(value)
+end
+
+---@param tensor wick.Tensor
+---@return string
+function check.shape_text(tensor)
+  return "[" .. table.concat(tensor.shape, ", ") .. "]"
+end
+
+--- Whether a value is a plain table of named arguments.
+---@param value any
+---@return boolean
+function check.is_options(value)
+  return type(value) == "table" and getmetatable(value) == nil and rawlen(value) == 0
+end
+
+---@class wick.internal.Kind
+---@field wanted string
+---@field accepts fun(value: any): boolean
+
+---@param wanted string
+---@param accepts fun(value: any): boolean
+---@return wick.internal.Kind
+function check.kind(wanted, accepts)
+  return { wanted = wanted, accepts = accepts }
+end
+
+---@param value any
+---@return boolean
+local function is_whole(value)
+  return type(value) == "number" and math.tointeger(value) ~= nil
+end
+
+check.integer = check.kind("an integer", is_whole)
+check.tensor = check.kind("a tensor", core.wick.is_tensor)
+
+check.size = check.kind("an integer from 0 up", function(value)
+  return is_whole(value) and value >= 0
+end)
+
+check.count = check.kind("an integer from 1 up", function(value)
+  return is_whole(value) and value >= 1
+end)
+
+check.amount = check.kind("a number from 0 up", function(value)
+  return type(value) == "number" and value >= 0
+end)
+
+check.boolean = check.kind("true or false", function(value)
+  return type(value) == "boolean"
+end)
+
+check.string = check.kind("a string", function(value)
+  return type(value) == "string"
+end)
+
+check.table = check.kind("a table", function(value)
+  return type(value) == "table"
+end)
+
+---@param where string
+---@param name string
+---@param kind wick.internal.Kind
+---@param value any
+function check.value(where, name, kind, value)
+  if not kind.accepts(value) then
+    check.fail(where, "%s must be %s, not %s", name, kind.wanted, check.describe(value))
+  end
+end
+
+---@class wick.internal.Param
+---@field [1] string The name.
+---@field [2] wick.internal.Kind
+---@field default any
+---@field optional? boolean It may be absent though it has no default.
+
+---@param where string
+---@param params wick.internal.Param[]
+---@param named table
+---@param values table<string, any>
+local function take_named(where, params, named, values)
+  local names, is_known = {}, {}
+  for i, param in ipairs(params) do
+    names[i], is_known[param[1]] = param[1], true
+  end
+  for name, value in pairs(named) do
+    if #names == 0 then
+      check.fail(where, "takes no arguments, but has '%s'", name)
+    elseif not is_known[name] then
+      local nearest = core.private.nearest(tostring(name), table.unpack(names))
+      local message = "no argument is named '%s'; did you mean '%s'? (the names are: %s)"
+      check.fail(where, message, name, nearest, table.concat(names, ", "))
+    elseif values[name] ~= nil then
+      check.fail(where, "%s is given twice", name)
+    end
+    values[name] = value
+  end
+end
+
+--- Matches arguments, by position and by name in a trailing table, with parameters.
+---@param where string
+---@param params wick.internal.Param[]
+---@param ... any
+---@return table<string, any> values By name, with the defaults filled in.
+function check.arguments(where, params, ...)
+  local given = table.pack(...)
+  while given.n > 0 and given[given.n] == nil do
+    given.n = given.n - 1
+  end
+  local named = {}
+  if given.n > 0 and check.is_options(given[given.n]) then
+    named, given.n = given[given.n], given.n - 1
+  end
+  if given.n > #params then
+    check.fail(where, "has %d arguments too many", given.n - #params)
+  end
+
+  local values = {}
+  for i = 1, given.n do
+    values[params[i][1]] = given[i]
+  end
+  take_named(where, params, named, values)
+  for _, param in ipairs(params) do
+    local name = param[1]
+    if values[name] == nil then
+      values[name] = param.default
+    end
+    if values[name] ~= nil or not param.optional then
+      check.value(where, name, param[2], values[name])
+    end
+  end
+  return values
+end
+
+return check

@@ -1,0 +1,126 @@
+--- What a module holds. Only the order of its fields is recorded; their contents are looked at
+--- afresh each time, so a list that is filled later, or a field that is replaced, counts too.
+
+local is_tensor = require("wick.core").wick.is_tensor
+
+local members = {}
+
+---@class wick.internal.Record
+---@field keys any[] The module's fields, in the order of first assignment.
+---@field roles table<any, "field"|"buffer"|"transient"> A transient buffer is not saved.
+
+---@type table<table, wick.internal.Record>
+local records = setmetatable({}, { __mode = "k" })
+
+---@type table<wick.Tensor, boolean>
+local parameters = setmetatable({}, { __mode = "k" })
+
+---@param module table
+function members.add_module(module)
+  records[module] = { keys = {}, roles = {} }
+end
+
+---@param value any
+---@return boolean
+function members.is_module(value)
+  return records[value] ~= nil
+end
+
+---@param data wick.Tensor
+---@param requires_grad boolean
+---@return wick.Tensor
+function members.new_parameter(data, requires_grad)
+  local parameter = data:detach():requires_grad_(requires_grad)
+  parameters[parameter] = true
+  return parameter
+end
+
+---@param module table
+---@param key any
+---@param value any
+---@param role? "buffer"|"transient"
+function members.set(module, key, value, role)
+  rawset(module, key, value)
+  local record = records[module]
+  if not record.roles[key] then
+    table.insert(record.keys, key)
+  end
+  record.roles[key] = role or record.roles[key] or "field"
+end
+
+--- The keys of a plain table in a fixed order: positions, then names.
+---@param container table
+---@return any[]
+local function sorted_keys(container)
+  local positions, names = {}, {}
+  for key, value in pairs(container) do
+    if type(value) == "table" or type(value) == "userdata" then
+      local keys = math.type(key) == "integer" and positions or type(key) == "string" and names or {}
+      table.insert(keys, key)
+    end
+  end
+  table.sort(positions)
+  table.sort(names)
+  return table.move(names, 1, #names, #positions + 1, positions)
+end
+
+--- Positions count from 0 in names, as they do in PyTorch's checkpoints.
+---@param prefix string
+---@param key any
+---@return string
+local function joined(prefix, key)
+  local name = tostring(math.type(key) == "integer" and key - 1 or key)
+  return prefix == "" and name or prefix .. "." .. name
+end
+
+---@class wick.internal.Member
+---@field name string
+---@field value any
+---@field kind "module"|"parameter"|"buffer"|"transient"
+---@field depth integer How many modules lie above it.
+
+--- The module itself and all below it, depth first. A shared member appears under each name.
+---@param root table
+---@return wick.internal.Member[]
+function members.walk(root)
+  local found, is_open = {}, {}
+  local function visit(name, value, role, depth)
+    local record = records[value]
+    local kind = record and "module" or parameters[value] and "parameter"
+    if not kind and role and role ~= "field" and is_tensor(value) then
+      kind = role
+    end
+    if is_open[value] then
+      return -- a reference back to a container above
+    elseif kind then
+      found[#found + 1] = { name = name, value = value, kind = kind, depth = depth }
+    end
+    if record or type(value) == "table" and getmetatable(value) == nil then
+      is_open[value] = true
+      for _, key in ipairs(record and record.keys or sorted_keys(value)) do
+        local child_depth = record and depth + 1 or depth
+        visit(joined(name, key), rawget(value, key), record and record.roles[key], child_depth)
+      end
+      is_open[value] = nil
+    end
+  end
+  visit("", root, nil, 0)
+  return found
+end
+
+--- Those that pass a test, each once.
+---@param root table
+---@param wanted fun(member: wick.internal.Member): boolean
+---@return wick.internal.Member[]
+function members.unique(root, wanted)
+  local found, is_seen = {}, {}
+  for _, member in ipairs(members.walk(root)) do
+    if wanted(member) and not is_seen[member.value] then
+      is_seen[member.value] = true
+      found[#found + 1] = member
+    end
+  end
+  return found
+end
+
+return members

@@ -1,0 +1,263 @@
+--- nn.Module: the base class of layers and models.
+
+local check = require "wick.internal.check"
+local members = require "wick.internal.members"
+local private = require("wick.core").private
+local state = require "wick.internal.state"
+local wick = require "wick"
+
+---@class wick.nn.Module
+---@field training boolean
+---@field __name string
+---@field [any] any
+---@overload fun(...: any): any
+local Module = {}
+
+---@param class table
+---@param ... any
+---@return wick.nn.Module
+local function construct(class, ...)
+  local module = setmetatable({ training = true }, class)
+  members.add_module(module)
+  module:init(...)
+  return module
+end
+
+---@param module wick.nn.Module
+---@param ... any
+---@return any ...
+local function call(module, ...)
+  return module:forward(...)
+end
+
+---@param module wick.nn.Module
+---@return string
+local function describe(module)
+  local lines = {}
+  for _, member in ipairs(members.walk(module)) do
+    if member.kind == "module" then
+      local label = member.depth > 0 and ("  "):rep(member.depth) .. member.name .. ": " or ""
+      lines[#lines + 1] = ("%s%s(%s)"):format(label, member.value.__name, member.value:extra_repr())
+    end
+  end
+  return table.concat(lines, "\n")
+end
+
+--- Lua does not inherit metamethods, so each class gets a copy of its parent's.
+---@param class table
+---@param name string
+---@param parent table
+---@return any class
+local function make_class(class, name, parent)
+  for key, value in pairs(parent) do
+    if type(key) == "string" and key:match "^__" then
+      class[key] = value
+    end
+  end
+  class.__index, class.__name = class, name
+  return setmetatable(class, { __index = parent, __call = construct })
+end
+
+make_class(Module, "Module", { __call = call, __newindex = members.set, __tostring = describe })
+
+--- A subclass. Define `init` and `forward` on it, and call it to build a module.
+---@param name? string
+---@return wick.nn.Module
+function Module:extend(name)
+  if type(self) ~= "table" or rawget(self, "__index") ~= self then
+    check.fail("extend", 'is a method of a class, as in nn.Module:extend "Net"')
+  end
+  check.value("extend", "name", check.string, name or "")
+  return make_class({}, name or self.__name, self)
+end
+
+--- Sets up the fields, from the arguments that the class was called with.
+function Module.init() end
+
+---@return any ...
+function Module:forward()
+  check.fail(self.__name, "has no forward method")
+end
+
+--- The settings that `tostring` shows after the class's name.
+---@return string
+function Module.extra_repr()
+  return ""
+end
+
+--- Makes a field a tensor that is saved and moved with the parameters, but not trained.
+---@param name string
+---@param tensor? wick.Tensor
+---@param ... any `persistent`: whether `state_dict` has it, by default true.
+function Module:register_buffer(name, tensor, ...)
+  local where = "register_buffer"
+  local args = check.arguments(where, { { "persistent", check.boolean, default = true } }, ...)
+  check.value(where, "name", check.string, name)
+  if tensor ~= nil then
+    check.value(where, "the buffer", check.tensor, tensor)
+  end
+  if name == "" or name:find(".", 1, true) or self[name] ~= nil and not wick.is_tensor(self[name]) then
+    check.fail(where, "'%s' cannot be a buffer's name: it is empty, has a dot, or is in use", name)
+  end
+  members.set(self, name, tensor, args.persistent and "buffer" or "transient")
+end
+
+---@type table<string, fun(member: wick.internal.Member): boolean>
+local tests = {
+  parameters = function(member)
+    return member.kind == "parameter"
+  end,
+  buffers = function(member)
+    return member.kind == "buffer" or member.kind == "transient"
+  end,
+  modules = function(member)
+    return member.kind == "module"
+  end,
+  children = function(member)
+    return member.kind == "module" and member.depth == 1
+  end,
+}
+
+-- Each of these is a method that gives a list, and, after "named_", one that iterates over names
+-- and values. Both give a shared member once.
+for plural, test in pairs(tests) do
+  local function find(module, where)
+    if not members.is_module(module) then
+      check.fail(where, "needs a module; a method is called with a colon, as in model:%s()", where)
+    end
+    return members.unique(module, test)
+  end
+
+  Module[plural] = function(module)
+    local values = {}
+    for i, member in ipairs(find(module, plural)) do
+      values[i] = member.value
+    end
+    return values
+  end
+
+  Module["named_" .. plural] = function(module)
+    local found, i = find(module, "named_" .. plural), 0
+    return function()
+      i = i + 1
+      if found[i] then
+        return found[i].name, found[i].value
+      end
+    end
+  end
+end
+
+--- The parameters and buffers by name. They share storage with the module's own.
+---@return table<string, wick.Tensor>
+function Module:state_dict()
+  local dict = {}
+  for _, member in ipairs(members.walk(self)) do
+    if member.kind == "parameter" or member.kind == "buffer" then
+      dict[member.name] = member.value:detach()
+    end
+  end
+  return dict
+end
+
+--- Copies a state dict into the module's tensors, or changes nothing if it does not fit.
+---@param dict table<string, wick.Tensor>
+---@param ... any `strict`: whether missing and unexpected names are errors, by default true.
+---@return string[] missing
+---@return string[] unexpected
+function Module:load_state_dict(dict, ...)
+  local where = "load_state_dict"
+  local args = check.arguments(where, { { "strict", check.boolean, default = true } }, ...)
+  check.value(where, "the state", check.table, dict)
+  local targets, shapes = self:state_dict(), {}
+  for name, target in pairs(targets) do
+    shapes[name] = target.shape
+  end
+  local found = state.compare(shapes, dict)
+  state.refuse(found, args.strict and state.ALL_KINDS or { "misshapen" })
+  -- In the order of the fields, so that a tied weight given two values always takes the later.
+  for _, member in ipairs(members.walk(self)) do
+    if targets[member.name] and dict[member.name] then
+      targets[member.name]:copy_(dict[member.name]:detach())
+    end
+  end
+  return found.missing, found.unexpected
+end
+
+--- Sets `training` here and in every module below.
+---@param mode? boolean By default true.
+---@return self
+function Module:train(mode)
+  mode = check.arguments("train", { { "mode", check.boolean, default = true } }, mode).mode
+  for _, module in ipairs(self:modules()) do
+    module.training = mode
+  end
+  return self
+end
+
+---@return self
+function Module:eval()
+  return self:train(false)
+end
+
+--- Converts the float parameters and buffers to a dtype, or moves all to a backend. Each keeps
+--- its identity, so optimizers and tied weights still refer to it.
+---@param ... any As for a tensor's `to`.
+---@return self
+function Module:to(...)
+  local _ <close> = wick.no_grad()
+  if not wick.zeros(0):to(...):is_floating_point() then
+    check.fail("to", "a module's dtype must be a float one")
+  end
+  local moves = {}
+  local function is_tensor(member)
+    return member.kind ~= "module"
+  end
+  for _, member in ipairs(members.unique(self, is_tensor)) do
+    local tensor = member.value
+    local like = wick.zeros(0, { backend = tensor.backend }):to(...)
+    local values = tensor:is_floating_point() and tensor:to(...) or tensor:to(like.backend)
+    moves[#moves + 1] = { tensor, values, tensor.grad and tensor.grad:to(values) }
+  end
+  for _, move in ipairs(moves) do
+    private.replace_values(move[1], move[2])
+    move[1].grad = move[3]
+  end
+  return self
+end
+
+--- Drops the parameters' gradients.
+function Module:zero_grad()
+  for _, parameter in ipairs(self:parameters()) do
+    parameter.grad = nil
+  end
+end
+
+--- Freezes or thaws the parameters.
+---@param requires_grad? boolean By default true.
+---@return self
+function Module:requires_grad_(requires_grad)
+  for _, parameter in ipairs(self:parameters()) do
+    parameter:requires_grad_(requires_grad)
+  end
+  return self
+end
+
+--- Calls `fn` on every module below, and then on this one.
+---@param fn fun(module: wick.nn.Module)
+---@return self
+function Module:apply(fn)
+  local is_seen = {}
+  local function visit(module)
+    is_seen[module] = true
+    for _, child in ipairs(module:children()) do
+      if not is_seen[child] then
+        visit(child)
+      end
+    end
+    fn(module)
+  end
+  visit(self)
+  return self
+end
+
+return Module

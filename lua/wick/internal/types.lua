@@ -1,0 +1,33 @@
+---@meta
+-- Types for editors and the type checker. Nothing here runs.
+
+---@alias wick.DType
+---| "float32"
+---| "float64"
+---| "float16"
+---| "bfloat16"
+---| "int64"
+---| "int32"
+---| "int16"
+---| "int8"
+---| "uint8"
+---| "bool"
+
+---@class wick.Tensor: userdata
+---@field shape integer[]
+---@field ndim integer
+---@field dtype wick.DType
+---@field backend string
+---@field T wick.Tensor
+---@field mT wick.Tensor
+---@field grad wick.Tensor?
+---@field requires_grad boolean
+---@field is_leaf boolean
+---@field [string] fun(self: wick.Tensor, ...: any): any
+---@operator len: integer
+---@operator unm: wick.Tensor
+---@operator add(wick.Tensor|number): wick.Tensor
+---@operator sub(wick.Tensor|number): wick.Tensor
+---@operator mul(wick.Tensor|number): wick.Tensor
+---@operator div(wick.Tensor|number): wick.Tensor
+---@operator pow(wick.Tensor|number): wick.Tensor

@@ -1,0 +1,17 @@
+--- The functions behind the layers, and the losses.
+
+local core = require "wick.core"
+local wick = require "wick"
+
+---@class wick.nn.functional
+---@field [string] function
+local functional = {}
+
+for name, fn in pairs(core.functional) do
+  functional[name] = fn
+end
+for _, name in ipairs { "relu", "tanh", "sigmoid", "softmax", "log_softmax" } do
+  functional[name] = wick[name]
+end
+
+return functional

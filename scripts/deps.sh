@@ -1,0 +1,33 @@
+#!/bin/sh
+# Installs what building, the specs and the demo need.
+set -eu
+
+packages="gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libopenblas-dev libsleef-dev zlib1g-dev
+  lua-busted dataset-fashion-mnist"
+
+if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+  cat >&2 <<EOF
+This is not Debian or Ubuntu, so install these with your package manager and then run make:
+  a C11 compiler (GCC or Clang) and pkg-config
+  Lua 5.4, OpenBLAS, SLEEF and zlib, each with its headers
+  busted for Lua 5.4, for the specs
+  the four Fashion-MNIST files, for the demo: build/bin/wick examples/fashion_mnist.lua FOLDER
+Debian's names for them are:
+  $packages
+EOF
+  exit 1
+fi
+
+missing=""
+for package in $packages; do
+  dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+    missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+as_root=""
+[ "$(id -u)" -eq 0 ] || as_root="sudo"
+echo "Installing:$missing"
+$as_root apt-get update -qq
+# shellcheck disable=SC2086 # the list is split on purpose
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

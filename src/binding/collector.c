@@ -1,0 +1,54 @@
+// Lua's collector sees a tensor as a few dozen bytes, so left alone it lets gigabytes of them die
+// unnoticed. The binding therefore watches the engine's own count, and collects when that has
+// risen by an allowance. A small allowance keeps memory low and reused blocks in the cache; but a
+// collection takes time in proportion to Lua's heap, so the allowance grows with that.
+#include "binding/binding.h"
+
+enum {
+  LEAST_ALLOWANCE = 4 << 20,
+  ALLOWANCE_PER_HEAP_BYTE = 8,
+  USUAL_MOST_ALLOWANCE = 128 << 20, // exceeded only to keep up with a larger heap than that
+  HANDLE_SIZE = 48,                 // in Lua's heap
+};
+
+static size_t load_of(const Binding *binding) {
+  return binding->ctx.allocator.live + binding->n_handles * HANDLE_SIZE;
+}
+
+// The handles that were just finalized stay in the heap for one more cycle, and must not count:
+// a larger allowance would leave more of them next time, and so on.
+static void reset_pacer(lua_State *L, Binding *binding, size_t earlier_handles) {
+  size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  size_t finalized =
+      earlier_handles > binding->n_handles ? earlier_handles - binding->n_handles : 0;
+  heap -= finalized * HANDLE_SIZE < heap ? finalized * HANDLE_SIZE : heap;
+  size_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_HEAP_BYTE * heap;
+  size_t most = heap > USUAL_MOST_ALLOWANCE ? heap : USUAL_MOST_ALLOWANCE;
+  binding->pacer.allowance = allowance < most ? allowance : most;
+  binding->pacer.threshold = load_of(binding) + binding->pacer.allowance;
+}
+
+// Inside a finalizer, lua_gc gives -1 for every request.
+static bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
+
+bool collect_everything(lua_State *L, Binding *binding) {
+  if (!may_collect(L)) return false;
+  size_t handles = binding->n_handles;
+  lua_gc(L, LUA_GCCOLLECT);
+  reset_pacer(L, binding, handles);
+  return true;
+}
+
+// In generational mode a step is a minor collection, which is cheap and often enough. It misses
+// handles that have grown old, so the threshold stays put until a full collection has been made.
+void pace_collector(lua_State *L, Binding *binding) {
+  Pacer *pacer = &binding->pacer;
+  size_t load = load_of(binding);
+  if (load < pacer->threshold) {
+    if (load + pacer->allowance < pacer->threshold) pacer->threshold = load + pacer->allowance;
+    return;
+  }
+  if (!may_collect(L)) return;
+  lua_gc(L, LUA_GCSTEP, 0);
+  if (load_of(binding) + pacer->allowance / 2 >= pacer->threshold) collect_everything(L, binding);
+}

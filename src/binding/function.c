@@ -1,0 +1,87 @@
+#include "binding/function.h"
+
+#include <string.h>
+
+#include "binding/arguments.h"
+#include "binding/results.h"
+#include "ops/write.h"
+
+static int raise_failure(lua_State *L, const BoundFunction *bound, const char *message) {
+  // Pushing a string may run a finalizer, which may fail in the engine with a message of its own.
+  char kept[MAX_ERROR_LENGTH];
+  strcpy(kept, message);
+  bool is_twin = bound->is_in_place && (bound->function.flags & HAS_IN_PLACE);
+  lua_pushfstring(L, "%s%s: %s", bound->function.name, is_twin ? "_" : "", kept);
+  return raise_at_user_line(L, bound->binding);
+}
+
+static Tensor *run(Invocation *in, int n_args) {
+  in->push = NULL;
+  if (!parse_arguments(in, n_args)) return NULL;
+  if (!in->is_in_place) return in->function->call(in);
+  Tensor *target = in->args[0].tensor;
+  if (target->is_number) return fail(in->ctx, "the target must be a tensor");
+  Tensor *result = in->function->call(in);
+  if (result && result != target) op_assign_result(in->ctx, target, result);
+  return NULL;
+}
+
+// Gives the count of results, or -1 after the engine's error. Lua's own errors it raises.
+static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
+  Binding *binding = bound->binding;
+  Context *ctx = &binding->ctx;
+  bool gives_tensor = !bound->is_in_place && !(bound->function.flags & GIVES_VALUES);
+  Handle *handle = gives_tensor ? push_handle(L, binding) : NULL;
+
+  Invocation in;
+  in.L = L;
+  in.binding = binding;
+  in.ctx = ctx;
+  in.function = &bound->function;
+  in.is_in_place = bound->is_in_place;
+  clear_error(ctx);
+  set_recording(ctx, is_grad_enabled(L, binding));
+  Scope scope = scope_open(ctx);
+  Tensor *result = run(&in, n_args);
+  if (!ctx->has_failed && in.push) return push_results(&in, scope);
+  if (!ctx->has_failed && result && handle) handle_set(binding, handle, result);
+  scope_close(ctx, scope);
+  if (ctx->has_failed) return -1;
+  lua_settop(L, bound->is_in_place ? 1 : n_args + gives_tensor);
+  return bound->is_in_place || result;
+}
+
+int invoke(lua_State *L, const BoundFunction *bound) {
+  Binding *binding = bound->binding;
+  if (!binding->is_open) return raise_failure(L, bound, "the Lua state is closing");
+  int n_args = lua_gettop(L);
+  pace_collector(L, binding);
+  int n_results = attempt(L, bound, n_args);
+  bool may_retry = binding->ctx.is_out_of_memory && !(bound->function.flags & NO_RETRY);
+  if (n_results < 0 && may_retry && collect_everything(L, binding)) {
+    lua_settop(L, n_args);
+    n_results = attempt(L, bound, n_args);
+  }
+  if (n_results >= 0) return n_results;
+  lua_settop(L, n_args);
+  return raise_failure(L, bound, binding->ctx.error);
+}
+
+void push_bound(lua_State *L, Binding *binding, const Function *function, bool is_in_place) {
+  BoundFunction *bound = lua_newuserdatauv(L, sizeof *bound, 0);
+  *bound = (BoundFunction){binding, *function, is_in_place || (function->flags & IN_PLACE)};
+}
+
+static int call_bound(lua_State *L) { return invoke(L, lua_touserdata(L, lua_upvalueindex(1))); }
+
+void push_function(lua_State *L, Binding *binding, const Function *function, bool is_in_place) {
+  push_bound(L, binding, function, is_in_place);
+  lua_pushcclosure(L, call_bound, 1);
+}
+
+void add_keyed_functions(lua_State *L, Binding *binding, const KeyedFunction *functions) {
+  for (; functions->key; functions++) {
+    push_function(L, binding, &functions->function, false);
+    lua_setfield(L, -2, functions->key);
+  }
+}

@@ -1,0 +1,45 @@
+// The tables of functions, one file to a family.
+#ifndef WICK_BINDING_FUNCTIONS_H
+#define WICK_BINDING_FUNCTIONS_H
+
+#include "binding/function.h"
+#include "ops/create.h"
+
+// In `wick`. Those whose first argument is a tensor are methods too.
+extern const Function create_functions[], random_functions[], pointwise_functions[];
+extern const Function reduce_functions[], shape_functions[], index_functions[], matmul_functions[];
+extern const Function tensor_functions[], system_functions[];
+
+// The function for a pointwise op with the usual arguments; without help if there is none.
+Function plain_pointwise_function(OpId id);
+
+// Methods alone, and fields.
+extern const Function tensor_methods[], random_methods[], autograd_methods[];
+extern const Function tensor_getters[], tensor_setters[];
+extern const Function subscript_getter, subscript_setter;
+
+// In `wick.nn.functional` and `wick.autograd`.
+extern const Function functional_functions[], autograd_functions[];
+
+// The metamethods that are not simply methods, and what only wick's own Lua code calls.
+extern const KeyedFunction operators[], private_functions[];
+
+// Parameter lists that many functions share.
+static const Param no_params[] = {END};
+static const Param input_params[] = {INPUT, END};
+
+// Adds the private functions that work on the Lua state to the table on top of the stack.
+void add_state_functions(lua_State *L, Binding *binding);
+
+// Every constructor ends with these three options.
+#define CONSTRUCTOR_OPTIONS \
+  NAMED("dtype", ARG_DTYPE), NAMED("backend", ARG_BACKEND), NAMED("requires_grad", ARG_BOOLEAN), END
+
+// What a constructor is to make: its options, or else the defaults or those of a first argument
+// that is a tensor. The shape is that tensor's, or the first argument if that is a shape.
+Spec requested_spec(const Invocation *in, DType default_dtype);
+
+// Makes a constructor's result require a gradient, if its options ask for that.
+Tensor *constructed(Invocation *in, Tensor *tensor);
+
+#endif

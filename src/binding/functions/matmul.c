@@ -1,0 +1,103 @@
+// Matrix products.
+#include "ops/matmul.h"
+
+#include <inttypes.h>
+
+#include "binding/arguments.h"
+#include "binding/functions/functions.h"
+
+static const Param product_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
+
+static Tensor *call_matmul(Invocation *in) {
+  return op_matmul(in->ctx, in->args[0].tensor, in->args[1].tensor);
+}
+
+static bool has_ranks(Invocation *in, int a_rank, int b_rank) {
+  const Tensor *a = in->args[0].tensor;
+  const Tensor *b = in->args[1].tensor;
+  return (a->ndim == a_rank && b->ndim == b_rank) ||
+         fail(in->ctx,
+              "needs tensors of rank %d and %d, not shapes %s and %s; matmul takes any ranks",
+              a_rank, b_rank, tensor_shape_text(a).text, tensor_shape_text(b).text);
+}
+
+static Tensor *call_mm(Invocation *in) { return has_ranks(in, 2, 2) ? call_matmul(in) : NULL; }
+static Tensor *call_mv(Invocation *in) { return has_ranks(in, 2, 1) ? call_matmul(in) : NULL; }
+static Tensor *call_dot(Invocation *in) { return has_ranks(in, 1, 1) ? call_matmul(in) : NULL; }
+
+static Tensor *call_bmm(Invocation *in) {
+  const Tensor *a = in->args[0].tensor;
+  const Tensor *b = in->args[1].tensor;
+  if (!has_ranks(in, 3, 3)) return NULL;
+  if (a->shape[0] == b->shape[0]) return call_matmul(in);
+  return fail(in->ctx, "the batch sizes of %s and %s differ; matmul broadcasts a size of 1",
+              tensor_shape_text(a).text, tensor_shape_text(b).text);
+}
+
+static Tensor *call_outer(Invocation *in) {
+  return has_ranks(in, 1, 1) ? op_outer(in->ctx, in->args[0].tensor, in->args[1].tensor) : NULL;
+}
+
+static Tensor *call_kron(Invocation *in) {
+  return op_kron(in->ctx, in->args[0].tensor, in->args[1].tensor);
+}
+
+static Tensor *call_trace(Invocation *in) { return op_trace(in->ctx, in->args[0].tensor); }
+
+// The last so many dimensions of the first tensor, against the first of the second.
+static bool pair_ends(Invocation *in, Dims pairs[2]) {
+  const Tensor *a = in->args[0].tensor;
+  const Tensor *b = in->args[1].tensor;
+  int64_t count = 2;
+  if (in->args[2].is_given && !read_integer(in, "dims", in->args[2].index, &count)) return false;
+  if (count < 0 || count > a->ndim || count > b->ndim) {
+    return fail(in->ctx, "cannot sum over %" PRId64 " dimensions of shapes %s and %s", count,
+                tensor_shape_text(a).text, tensor_shape_text(b).text);
+  }
+  pairs[0].count = (int)count;
+  for (int i = 0; i < count; i++) {
+    pairs[0].order[i] = a->ndim - (int)count + i;
+    pairs[1].order[i] = i;
+  }
+  return true;
+}
+
+static bool read_pairs(Invocation *in, int index, Dims pairs[2]) {
+  if (lua_rawlen(in->L, index) != 2)
+    return fail(in->ctx, "dims must be a count, or two lists of dimensions");
+  for (int side = 0; side < 2; side++) {
+    int ndim = in->args[side].tensor->ndim;
+    lua_rawgeti(in->L, index, side + 1);
+    if (!read_dims(in, "dims", lua_gettop(in->L), 0, ndim, &pairs[side])) return false;
+    if (pairs[side].count > ndim)
+      return fail(in->ctx, "a tensor of rank 0 has no dimension to sum over");
+  }
+  return pairs[0].count == pairs[1].count ||
+         fail(in->ctx, "the lists in dims have lengths %d and %d", pairs[0].count, pairs[1].count);
+}
+
+static const Param tensordot_params[] = {INPUT, REQUIRED("other", ARG_TENSOR),
+                                         OPTIONAL("dims", ARG_ANY), END};
+
+static Tensor *call_tensordot(Invocation *in) {
+  Dims pairs[2];
+  bool has_lists = in->args[2].is_given && lua_type(in->L, in->args[2].index) == LUA_TTABLE;
+  if (!(has_lists ? read_pairs(in, in->args[2].index, pairs) : pair_ends(in, pairs))) return NULL;
+  return op_tensordot(in->ctx, in->args[0].tensor, in->args[1].tensor, pairs[0].count,
+                      pairs[0].order, pairs[1].order);
+}
+
+const Function matmul_functions[] = {
+    {"matmul", call_matmul, product_params, 0, 0,
+     "The matrix product; leading dimensions broadcast."},
+    {"mm", call_mm, product_params, 0, 0, "The product of two matrices."},
+    {"bmm", call_bmm, product_params, 0, 0, "The products of two batches of matrices."},
+    {"mv", call_mv, product_params, 0, 0, "The product of a matrix and a vector."},
+    {"dot", call_dot, product_params, 0, 0, "The inner product of two vectors."},
+    {"outer", call_outer, product_params, 0, 0, "The outer product of two vectors."},
+    {"kron", call_kron, product_params, 0, 0, "The Kronecker product."},
+    {"trace", call_trace, input_params, 0, 0, "The sum of a matrix's diagonal."},
+    {"tensordot", call_tensordot, tensordot_params, 0, 0,
+     "Sums products over pairs of dimensions."},
+    {0},
+};

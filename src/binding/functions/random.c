@@ -1,0 +1,135 @@
+// Random constructors, and the generator.
+#include "ops/random.h"
+
+#include "binding/functions/functions.h"
+#include "ops/convert.h"
+#include "ops/write.h"
+
+enum { UNIFORM, NORMAL };
+
+static Tensor *draw(Invocation *in, const Spec *spec, double a, double b) {
+  return (in->function->variant == UNIFORM ? op_uniform : op_normal)(in->ctx, spec, a, b);
+}
+
+static const Param shape_params[] = {LOOSE("shape", ARG_SHAPE), CONSTRUCTOR_OPTIONS};
+static const Param like_params[] = {INPUT, CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_standard(Invocation *in) {
+  Spec spec = requested_spec(in, in->ctx->default_dtype);
+  return constructed(in, draw(in, &spec, 0, 1));
+}
+
+static const Param uniform_params[] = {REQUIRED("shape", ARG_SHAPE), DEFAULT("low", ARG_REAL, 0),
+                                       DEFAULT("high", ARG_REAL, 1), CONSTRUCTOR_OPTIONS};
+static const Param normal_params[] = {REQUIRED("shape", ARG_SHAPE), DEFAULT("mean", ARG_REAL, 0),
+                                      DEFAULT("std", ARG_REAL, 1), CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_distribution(Invocation *in) {
+  Spec spec = requested_spec(in, in->ctx->default_dtype);
+  return constructed(in, draw(in, &spec, in->args[1].real, in->args[2].real));
+}
+
+static const Param refill_uniform_params[] = {INPUT, DEFAULT("low", ARG_REAL, 0),
+                                              DEFAULT("high", ARG_REAL, 1), END};
+static const Param refill_normal_params[] = {INPUT, DEFAULT("mean", ARG_REAL, 0),
+                                             DEFAULT("std", ARG_REAL, 1), END};
+
+static Tensor *call_refill(Invocation *in) {
+  Spec spec = spec_of(in->args[0].tensor);
+  if (!check_writable(in->ctx, in->args[0].tensor, 0, NULL)) return NULL;
+  return draw(in, &spec, in->args[1].real, in->args[2].real);
+}
+
+static const Param randint_params[] = {
+    REQUIRED("low", ARG_INTEGER),
+    REQUIRED("high", ARG_INTEGER),
+    {.name = "shape", .alias = "size", .kind = ARG_SHAPE, .may_be_loose = true},
+    CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_randint(Invocation *in) {
+  Spec spec = requested_spec(in, DTYPE_INT64);
+  spec.shape = in->args[2].shape;
+  return constructed(in, op_randint(in->ctx, &spec, in->args[0].integer, in->args[1].integer));
+}
+
+static const Param randint_like_params[] = {INPUT, REQUIRED("low", ARG_INTEGER),
+                                            REQUIRED("high", ARG_INTEGER), CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_randint_like(Invocation *in) {
+  Spec spec = requested_spec(in, DTYPE_INT64);
+  return constructed(in, op_randint(in->ctx, &spec, in->args[1].integer, in->args[2].integer));
+}
+
+static const Param randperm_params[] = {REQUIRED("n", ARG_INTEGER), CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_randperm(Invocation *in) {
+  Spec spec = requested_spec(in, DTYPE_INT64);
+  spec.shape = (Shape){1, {in->args[0].integer}};
+  return constructed(in, op_randperm(in->ctx, &spec));
+}
+
+// For draws that are made where their input is, and only then take the options.
+static Tensor *as_requested(Invocation *in, Tensor *drawn, bool keeps_dtype) {
+  Spec spec = requested_spec(in, DTYPE_INT64);
+  if (!keeps_dtype) drawn = op_cast(in->ctx, drawn, spec.dtype);
+  return constructed(in, op_transfer(in->ctx, drawn, spec.backend));
+}
+
+static Tensor *call_bernoulli(Invocation *in) {
+  return as_requested(in, op_bernoulli(in->ctx, in->args[0].tensor), false);
+}
+
+static const Param multinomial_params[] = {INPUT, REQUIRED("num_samples", ARG_INTEGER),
+                                           OPTIONAL("replacement", ARG_BOOLEAN),
+                                           CONSTRUCTOR_OPTIONS};
+
+static Tensor *call_multinomial(Invocation *in) {
+  const Arg *args = in->args;
+  Tensor *drawn = op_multinomial(in->ctx, args[0].tensor, args[1].integer, args[2].boolean);
+  return as_requested(in, drawn, !args[3].is_given);
+}
+
+static const Param seed_params[] = {REQUIRED("seed", ARG_INTEGER), END};
+
+static Tensor *call_manual_seed(Invocation *in) {
+  seed_generator(in->ctx, in->args[0].integer);
+  return NULL;
+}
+
+static Tensor *call_get_rng_state(Invocation *in) { return get_generator_state(in->ctx); }
+
+static const Param state_params[] = {REQUIRED("state", ARG_TENSOR), END};
+
+static Tensor *call_set_rng_state(Invocation *in) {
+  set_generator_state(in->ctx, in->args[0].tensor);
+  return NULL;
+}
+
+const Function random_functions[] = {
+    {"rand", call_standard, shape_params, 0, UNIFORM, "Uniform numbers in [0, 1)."},
+    {"randn", call_standard, shape_params, 0, NORMAL, "Standard normal numbers."},
+    {"rand_like", call_standard, like_params, 0, UNIFORM,
+     "As rand, in the input's shape and dtype."},
+    {"randn_like", call_standard, like_params, 0, NORMAL,
+     "As randn, in the input's shape and dtype."},
+    {"uniform", call_distribution, uniform_params, 0, UNIFORM, "Uniform numbers in [low, high)."},
+    {"normal", call_distribution, normal_params, 0, NORMAL, "Normal numbers."},
+    {"randint", call_randint, randint_params, 0, 0, "Uniform integers, both ends included."},
+    {"randint_like", call_randint_like, randint_like_params, 0, 0, "As randint, like the input."},
+    {"randperm", call_randperm, randperm_params, 0, 0, "1 to n in random order."},
+    {"bernoulli", call_bernoulli, like_params, 0, 0, "1 with each given probability, or else 0."},
+    {"multinomial", call_multinomial, multinomial_params, 0, 0,
+     "Positions, drawn by their weights."},
+    {"manual_seed", call_manual_seed, seed_params, GIVES_VALUES, 0, "Restarts the generator."},
+    {"get_rng_state", call_get_rng_state, no_params, 0, 0, "The generator's state, as a tensor."},
+    {"set_rng_state", call_set_rng_state, state_params, GIVES_VALUES, 0,
+     "Returns to such a state."},
+    {0},
+};
+
+const Function random_methods[] = {
+    {"uniform_", call_refill, refill_uniform_params, IN_PLACE, UNIFORM,
+     "Fills with uniform numbers."},
+    {"normal_", call_refill, refill_normal_params, IN_PLACE, NORMAL, "Fills with normal numbers."},
+    {0},
+};

@@ -1,0 +1,195 @@
+// Reductions, scans and order statistics.
+#include "ops/reduce.h"
+
+#include "binding/arguments.h"
+#include "binding/functions/functions.h"
+#include "binding/results.h"
+#include "ops/convert.h"
+#include "ops/pointwise.h"
+#include "ops/scan.h"
+#include "ops/softmax.h"
+#include "ops/view.h"
+
+// No dimensions means all of them.
+static DimSet chosen_dims(const Invocation *in) {
+  return in->args[1].dims.set ? in->args[1].dims.set : all_dims(MAX_RANK);
+}
+
+// An op with a `dtype` option converts its input to that, and gives its result in it.
+static Tensor *in_dtype(Invocation *in, Tensor *x, const Arg *dtype) {
+  return dtype->is_given ? op_cast(in->ctx, x, dtype->dtype) : x;
+}
+
+static const Param total_params[] = {INPUT, OPTIONAL("dim", ARG_DIMS),
+                                     OPTIONAL("keepdim", ARG_BOOLEAN), NAMED("dtype", ARG_DTYPE),
+                                     END};
+
+static Tensor *call_total(Invocation *in) {
+  Tensor *x = in_dtype(in, in->args[0].tensor, &in->args[3]);
+  Tensor *total =
+      op_reduce(in->ctx, (OpId)in->function->variant, x, chosen_dims(in), in->args[2].boolean);
+  return in_dtype(in, total, &in->args[3]);
+}
+
+static const Param reduce_params[] = {INPUT, OPTIONAL("dim", ARG_DIMS),
+                                      OPTIONAL("keepdim", ARG_BOOLEAN), END};
+
+static Tensor *call_reduce(Invocation *in) {
+  return op_reduce(in->ctx, (OpId)in->function->variant, in->args[0].tensor, chosen_dims(in),
+                   in->args[2].boolean);
+}
+
+static Tensor *call_truth(Invocation *in) {
+  Tensor *truth = op_reduce_truth(in->ctx, (OpId)in->function->variant, in->args[0].tensor,
+                                  chosen_dims(in), in->args[2].boolean);
+  if (in->args[1].is_given || in->args[2].boolean) return truth;
+  Scalar value;
+  return read_item(in->ctx, truth, &value) ? give_scalar(in, value) : NULL;
+}
+
+static const Param count_params[] = {INPUT, OPTIONAL("dim", ARG_DIMS), END};
+
+static Tensor *call_count_nonzero(Invocation *in) {
+  return op_count_nonzero(in->ctx, in->args[0].tensor, chosen_dims(in));
+}
+
+enum { VARIANCE, DEVIATION };
+
+static const Param spread_params[] = {INPUT,
+                                      OPTIONAL("dim", ARG_DIMS),
+                                      NAMED("correction", ARG_REAL),
+                                      NAMED("keepdim", ARG_BOOLEAN),
+                                      NAMED_DEFAULT("unbiased", ARG_BOOLEAN, true),
+                                      END};
+
+static Tensor *call_spread(Invocation *in) {
+  const Arg *args = in->args;
+  if (args[2].is_given && args[4].is_given)
+    return fail(in->ctx, "give correction or unbiased, not both");
+  double correction = args[2].is_given ? args[2].real : args[4].boolean;
+  return (in->function->variant == VARIANCE ? op_var : op_std)(
+      in->ctx, args[0].tensor, chosen_dims(in), correction, args[3].boolean);
+}
+
+static const Param pick_params[] = {INPUT, OPTIONAL("dim", ARG_DIM),
+                                    OPTIONAL("keepdim", ARG_BOOLEAN), END};
+
+// For a result over all elements: with `keepdim`, it has the input's rank.
+static Tensor *over_all(Invocation *in, Tensor *result) {
+  Shape ones = tensor_shape(in->args[0].tensor);
+  for (int d = 0; d < ones.ndim; d++) ones.dims[d] = 1;
+  return in->args[2].boolean ? op_reshape(in->ctx, result, &ones) : result;
+}
+
+static Tensor *call_arg_extreme(Invocation *in) {
+  OpId id = (OpId)in->function->variant;
+  Tensor *x = in->args[0].tensor;
+  if (in->args[1].is_given)
+    return op_arg_extreme(in->ctx, id, x, in->args[1].dim, in->args[2].boolean);
+  return over_all(in, op_arg_extreme(in->ctx, id,
+                                     op_flatten_all(in->ctx, tensor_detach(in->ctx, x)), 0, false));
+}
+
+static const Param extreme_params[] = {INPUT, OPTIONAL("dim", ARG_ANY),
+                                       OPTIONAL("keepdim", ARG_BOOLEAN), END};
+
+// As in PyTorch, a tensor in place of the dimension asks for the elementwise form.
+static Tensor *call_extreme(Invocation *in) {
+  bool is_max = in->function->variant == OP_ARGMAX;
+  Tensor *x = in->args[0].tensor;
+  if (!in->args[1].is_given)
+    return over_all(in, op_reduce_all(in->ctx, is_max ? OP_AMAX : OP_AMIN, x));
+  int index = in->args[1].index;
+  bool has_other = to_handle(in->L, in->binding, index) != NULL;
+  Arg second;
+  if (!read_argument(in, has_other ? &(Param)REQUIRED("other", ARG_TENSOR) : &pick_params[1], index,
+                     0, &second)) {
+    return NULL;
+  }
+  if (has_other) return op_binary(in->ctx, is_max ? OP_MAXIMUM : OP_MINIMUM, x, second.tensor);
+  return give_picked(
+      in, op_extreme(in->ctx, (OpId)in->function->variant, x, second.dim, in->args[2].boolean));
+}
+
+static Tensor *call_median(Invocation *in) {
+  Tensor *x = in->args[0].tensor;
+  if (!in->args[1].is_given) return over_all(in, op_median_all(in->ctx, x));
+  return give_picked(in, op_median(in->ctx, x, in->args[1].dim, in->args[2].boolean));
+}
+
+static const Param line_params[] = {INPUT, REQUIRED("dim", ARG_DIM), NAMED("dtype", ARG_DTYPE),
+                                    END};
+
+static Tensor *along_line(Invocation *in, Tensor *(*op)(Context *, Tensor *, int)) {
+  Tensor *x = in_dtype(in, in->args[0].tensor, &in->args[2]);
+  return in_dtype(in, op(in->ctx, x, in->args[1].dim), &in->args[2]);
+}
+
+static Tensor *call_cumsum(Invocation *in) { return along_line(in, op_cumsum); }
+static Tensor *call_cumprod(Invocation *in) { return along_line(in, op_cumprod); }
+static Tensor *call_softmax(Invocation *in) { return along_line(in, op_softmax); }
+static Tensor *call_log_softmax(Invocation *in) { return along_line(in, op_log_softmax); }
+
+// Sorting is always stable, so that option changes nothing.
+static const Param sort_params[] = {INPUT, DEFAULT("dim", ARG_DIM, -1),
+                                    OPTIONAL("descending", ARG_BOOLEAN),
+                                    NAMED("stable", ARG_BOOLEAN), END};
+
+static Tensor *call_sort(Invocation *in) {
+  return give_picked(in,
+                     op_sort(in->ctx, in->args[0].tensor, in->args[1].dim, in->args[2].boolean));
+}
+
+static Tensor *call_argsort(Invocation *in) {
+  return op_argsort(in->ctx, in->args[0].tensor, in->args[1].dim, in->args[2].boolean);
+}
+
+// The results are sorted even where `sorted` leaves their order open.
+static const Param topk_params[] = {INPUT,
+                                    REQUIRED("k", ARG_INTEGER),
+                                    DEFAULT("dim", ARG_DIM, -1),
+                                    DEFAULT("largest", ARG_BOOLEAN, true),
+                                    DEFAULT("sorted", ARG_BOOLEAN, true),
+                                    END};
+
+static Tensor *call_topk(Invocation *in) {
+  const Arg *args = in->args;
+  return give_picked(
+      in, op_topk(in->ctx, args[0].tensor, args[2].dim, args[1].integer, args[3].boolean));
+}
+
+const Function reduce_functions[] = {
+    {"sum", call_total, total_params, 0, OP_SUM, "The sum."},
+    {"mean", call_total, total_params, 0, OP_MEAN, "The mean."},
+    {"prod", call_total, total_params, 0, OP_PROD, "The product."},
+    {"amax", call_reduce, reduce_params, 0, OP_AMAX, "The largest value."},
+    {"amin", call_reduce, reduce_params, 0, OP_AMIN, "The smallest value."},
+    {"logsumexp", call_reduce, reduce_params, 0, OP_LOGSUMEXP,
+     "log(sum(exp(x))), without overflow."},
+    {"any", call_truth, reduce_params, 0, OP_AMAX,
+     "Whether any is nonzero; without dim, a boolean."},
+    {"all", call_truth, reduce_params, 0, OP_AMIN,
+     "Whether all are nonzero; without dim, a boolean."},
+    {"count_nonzero", call_count_nonzero, count_params, 0, 0, "How many are nonzero."},
+    {"var", call_spread, spread_params, 0, VARIANCE, "The variance, over n - correction."},
+    {"std", call_spread, spread_params, 0, DEVIATION, "The standard deviation."},
+    {"argmax", call_arg_extreme, pick_params, 0, OP_ARGMAX,
+     "The position of the first largest value."},
+    {"argmin", call_arg_extreme, pick_params, 0, OP_ARGMIN,
+     "The position of the first smallest value."},
+    {"max", call_extreme, extreme_params, 0, OP_ARGMAX,
+     "The largest value; with dim, its position too."},
+    {"min", call_extreme, extreme_params, 0, OP_ARGMIN,
+     "The smallest value; with dim, its position too."},
+    {"median", call_median, pick_params, 0, 0,
+     "The lower middle value; with dim, its position too."},
+    {"cumsum", call_cumsum, line_params, 0, 0, "The running sum."},
+    {"cumprod", call_cumprod, line_params, 0, 0, "The running product."},
+    {"softmax", call_softmax, line_params, 0, 0, "exp(x), scaled to sum to 1."},
+    {"log_softmax", call_log_softmax, line_params, 0, 0, "The logarithm of softmax."},
+    {"sort", call_sort, sort_params, GIVES_VALUES, 0,
+     "The values in stable order, and their positions."},
+    {"argsort", call_argsort, sort_params, 0, 0, "The positions that sort the values."},
+    {"topk", call_topk, topk_params, GIVES_VALUES, 0, "The k largest values, and their positions."},
+    {0},
+};

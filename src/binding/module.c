@@ -1,0 +1,155 @@
+// Builds "wick.core": the tables `wick`, `functional`, `autograd` and `private`.
+#include "binding/module.h"
+
+#include "api/engine.h"
+#include "binding/functions/functions.h"
+#include "binding/metatable.h"
+#include "ops/pointwise.h"
+
+static const char *const registry_key = "wick.core";
+
+// The stack while the module is built.
+enum { BINDING = 1, MODULE, MEMBERS };
+
+// PyTorch's names that wick spells differently, and what to write instead.
+static const char *const respellings[][2] = {
+    {"arange", "range(first, last, step), which includes its last value"},
+    {"tolist", "totable()"},
+    {"numpy", "totable() or tobytes()"},
+    {"view", "reshape(), which gives a view wherever it can"},
+    {"view_as", "reshape(other.shape)"},
+    {"device", "backend"},
+    {"data", "detach()"},
+    {"nelement", "numel()"},
+    {"from_numpy", "tensor() or frombytes()"},
+    {"frombuffer", "frombytes()"},
+    {"as_tensor", "tensor()"},
+    {"Tensor", "tensor()"},
+    {"concat", "cat()"},
+    {"concatenate", "cat()"},
+    {"clip", "clamp()"},
+    {"true_divide", "div()"},
+};
+
+static bool takes_tensor_first(const Function *function) {
+  ArgKind kind = function->params[0].kind;
+  return function->params[0].name &&
+         (kind == ARG_TENSOR || kind == ARG_OPERAND || kind == ARG_MASK);
+}
+
+// Adds a function to the table on top of the stack, and, if asked and it suits, to the methods.
+static void add_function(lua_State *L, const Function *function, bool with_method) {
+  Binding *binding = lua_touserdata(L, BINDING);
+  push_function(L, binding, function, false);
+  if (with_method && takes_tensor_first(function)) {
+    lua_pushvalue(L, -1);
+    lua_setfield(L, MEMBERS, function->name);
+  }
+  lua_setfield(L, -2, function->name);
+  if (function->flags & HAS_IN_PLACE) {
+    lua_pushfstring(L, "%s_", function->name);
+    push_function(L, binding, function, true);
+    lua_rawset(L, MEMBERS);
+  }
+}
+
+static void add_functions(lua_State *L, const Function *functions, bool with_methods) {
+  for (; functions->name; functions++) add_function(L, functions, with_methods);
+}
+
+static void add_public_functions(lua_State *L) {
+  static const Function *const lists[] = {create_functions, random_functions, pointwise_functions,
+                                          reduce_functions, shape_functions,  index_functions,
+                                          matmul_functions, tensor_functions, system_functions};
+  lua_newtable(L);
+  for (size_t i = 0; i < sizeof lists / sizeof(Function *); i++) add_functions(L, lists[i], true);
+  for (OpId id = 0; id < POINTWISE_OP_COUNT; id++) {
+    Function function = plain_pointwise_function(id);
+    if (function.help) add_function(L, &function, true);
+  }
+  lua_setfield(L, MODULE, "wick");
+  lua_pushvalue(L, MEMBERS);
+  add_functions(L, tensor_methods, false);
+  add_functions(L, random_methods, false);
+  add_functions(L, autograd_methods, false);
+  lua_pop(L, 1);
+}
+
+static void add_namespace(lua_State *L, const char *name, const Function *functions) {
+  lua_newtable(L);
+  add_functions(L, functions, false);
+  lua_setfield(L, MODULE, name);
+}
+
+static void add_respellings(lua_State *L) {
+  lua_newtable(L);
+  for (size_t i = 0; i < sizeof respellings / sizeof *respellings; i++) {
+    lua_pushfstring(L, "wick has no '%s': use %s", respellings[i][0], respellings[i][1]);
+    lua_pushvalue(L, -1);
+    lua_setfield(L, MEMBERS, respellings[i][0]);
+    lua_setfield(L, -2, respellings[i][0]);
+  }
+  lua_setfield(L, MODULE, "respellings");
+}
+
+static int close_binding(lua_State *L) {
+  Binding *binding = lua_touserdata(L, 1);
+  if (binding->is_open) engine_close(&binding->ctx);
+  binding->is_open = false;
+  return 0;
+}
+
+// Gives an object a metatable whose one field is the value on top of the stack.
+static void set_metafield(lua_State *L, int object, const char *name) {
+  lua_createtable(L, 0, 1);
+  lua_insert(L, -2);
+  lua_setfield(L, -2, name);
+  lua_setmetatable(L, object);
+}
+
+static Binding *push_binding(lua_State *L) {
+  Binding *binding = lua_newuserdatauv(L, sizeof *binding, 1);
+  *binding = (Binding){.library_source = LUA_REFNIL, .formatter = LUA_REFNIL};
+  lua_pushcfunction(L, close_binding);
+  set_metafield(L, BINDING, "__gc");
+  binding->is_open = true;
+  if (!engine_open(&binding->ctx)) luaL_error(L, "wick: %s", binding->ctx.error);
+  lua_newtable(L);
+  lua_pushliteral(L, "k");
+  set_metafield(L, BINDING + 1, "__mode");
+  binding->unrecorded = luaL_ref(L, LUA_REGISTRYINDEX);
+  return binding;
+}
+
+// A state has one engine, however often a test runner unloads and requires the module.
+int luaopen_wick_core(lua_State *L) {
+  luaL_checkversion(L);
+  lua_settop(L, 0);
+  if (lua_getfield(L, LUA_REGISTRYINDEX, registry_key) == LUA_TUSERDATA) {
+    lua_getiuservalue(L, -1, 1);
+    return 1;
+  }
+  lua_pop(L, 1);
+  Binding *binding = push_binding(L);
+  lua_newtable(L);
+  lua_newtable(L);
+  add_public_functions(L);
+  add_namespace(L, "functional", functional_functions);
+  add_namespace(L, "autograd", autograd_functions);
+  lua_newtable(L);
+  add_keyed_functions(L, binding, private_functions);
+  add_state_functions(L, binding);
+  lua_setfield(L, MODULE, "private");
+  add_respellings(L);
+  lua_pushliteral(L, WICK_VERSION);
+  lua_setfield(L, MODULE, "version");
+  push_tensor_metatable(L, binding, MEMBERS);
+  binding->tensor_metatable = luaL_ref(L, LUA_REGISTRYINDEX);
+
+  lua_pushvalue(L, MODULE);
+  lua_setiuservalue(L, BINDING, 1);
+  lua_pushvalue(L, BINDING);
+  lua_setfield(L, LUA_REGISTRYINDEX, registry_key);
+  lua_settop(L, MODULE);
+  return 1;
+}

@@ -1,0 +1,9 @@
+#ifndef WICK_BINDING_MODULE_H
+#define WICK_BINDING_MODULE_H
+
+#include <lua.h>
+
+// The module "wick.core", which is private to the Lua code in lua/wick.
+__attribute__((visibility("default"))) int luaopen_wick_core(lua_State *L);
+
+#endif

@@ -1,0 +1,150 @@
+#include "binding/results.h"
+
+#include <limits.h>
+#include <string.h>
+
+#include "ops/convert.h"
+
+Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *in)) {
+  in->push = push;
+  return NULL;
+}
+
+static void push_value(lua_State *L, Scalar value) {
+  switch (value.category) {
+  case CATEGORY_BOOL: lua_pushboolean(L, value.integer != 0); break;
+  case CATEGORY_INTEGER: lua_pushinteger(L, value.integer); break;
+  default: lua_pushnumber(L, value.real); break;
+  }
+}
+
+static int push_scalar(lua_State *L, const Invocation *in) {
+  push_value(L, in->result.scalar);
+  return 1;
+}
+
+Tensor *give_scalar(Invocation *in, Scalar value) {
+  in->result.scalar = value;
+  return give_pushed(in, push_scalar);
+}
+
+static int push_nil(lua_State *L, const Invocation *in) {
+  (void)in;
+  lua_pushnil(L);
+  return 1;
+}
+
+Tensor *give_nil(Invocation *in) { return give_pushed(in, push_nil); }
+
+static int push_bytes(lua_State *L, const Invocation *in) {
+  lua_pushlstring(L, in->result.text, in->result.length);
+  return 1;
+}
+
+Tensor *give_bytes(Invocation *in, const void *bytes, size_t length) {
+  in->result.text = bytes;
+  in->result.length = length;
+  return give_pushed(in, push_bytes);
+}
+
+Tensor *give_string(Invocation *in, const char *text) { return give_bytes(in, text, strlen(text)); }
+
+static int push_integers(lua_State *L, const Invocation *in) {
+  const Shape *integers = &in->result.shape;
+  lua_createtable(L, integers->ndim, 0);
+  for (int i = 0; i < integers->ndim; i++) {
+    lua_pushinteger(L, integers->dims[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
+Tensor *give_integers(Invocation *in, int count, const int64_t *integers) {
+  in->result.shape = shape_of(count, integers);
+  return give_pushed(in, push_integers);
+}
+
+// The scope owns these tensors, so no finalizer that runs meanwhile can free them.
+static void push_tensor(lua_State *L, const Invocation *in, int i) {
+  handle_set(in->binding, push_handle(L, in->binding), in->result.tensors.items[i]);
+}
+
+static int push_list(lua_State *L, const Invocation *in) {
+  lua_createtable(L, in->result.tensors.count, 0);
+  for (int i = 0; i < in->result.tensors.count; i++) {
+    push_tensor(L, in, i);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 1;
+}
+
+Tensor *give_list(Invocation *in, TensorList list) {
+  in->result.tensors = list;
+  return give_pushed(in, push_list);
+}
+
+static int push_pair(lua_State *L, const Invocation *in) {
+  push_tensor(L, in, 0);
+  push_tensor(L, in, 1);
+  return 2;
+}
+
+Tensor *give_picked(Invocation *in, Picked picked) {
+  TensorList pair = tensor_list_new(in->ctx, 2);
+  if (!picked.values || !pair.items) return NULL;
+  pair.items[0] = picked.values;
+  pair.items[1] = picked.indices;
+  in->result.tensors = pair;
+  return give_pushed(in, push_pair);
+}
+
+// Gives the element after the last that it pushed.
+static const char *push_level(lua_State *L, const Tensor *tensor, int dim, const char *element) {
+  if (dim == tensor->ndim) {
+    push_value(L, scalar_load(element, tensor->dtype));
+    return element + dtype_size(tensor->dtype);
+  }
+  lua_createtable(L, (int)tensor->shape[dim], 0);
+  for (int64_t i = 1; i <= tensor->shape[dim]; i++) {
+    element = push_level(L, tensor, dim + 1, element);
+    lua_rawseti(L, -2, i);
+  }
+  return element;
+}
+
+static int push_table(lua_State *L, const Invocation *in) {
+  _Static_assert(MAX_RANK < LUA_MINSTACK, "each level takes one slot of the stack");
+  push_level(L, in->result.tensor, 0, in->elements);
+  return 1;
+}
+
+Tensor *give_table(Invocation *in, Tensor *tensor) {
+  int64_t entries = 1;
+  for (int d = 0; d < tensor->ndim && tensor->shape[d] > 0; d++) entries *= tensor->shape[d];
+  if (entries > INT_MAX) {
+    return fail(in->ctx, "shape %s is too large for Lua's tables", tensor_shape_text(tensor).text);
+  }
+  in->result.tensor = tensor_detach(in->ctx, tensor);
+  in->elements = read_elements(in->ctx, tensor);
+  return give_pushed(in, push_table);
+}
+
+static int push_protected(lua_State *L) {
+  const Invocation *in = lua_touserdata(L, 1);
+  return in->push(L, in);
+}
+
+int push_results(const Invocation *in, Scope scope) {
+  lua_State *L = in->L;
+  int top = lua_gettop(L);
+  int status = LUA_OK;
+  if (in->push == push_scalar || in->push == push_nil) {
+    in->push(L, in); // these cannot raise
+  } else {
+    lua_pushcfunction(L, push_protected);
+    lua_pushlightuserdata(L, (void *)in);
+    status = lua_pcall(L, 1, LUA_MULTRET, 0);
+  }
+  scope_close(in->ctx, scope);
+  return status == LUA_OK ? lua_gettop(L) - top : lua_error(L);
+}

@@ -1,0 +1,67 @@
+// The wick executable: a Lua state with wick built in. The command line and the prompt are Lua,
+// in wick.internal.host.
+#include <lauxlib.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "binding/module.h"
+#include "host/embedded.h"
+
+static int load_embedded(lua_State *L) {
+  const EmbeddedModule *module = lua_touserdata(L, lua_upvalueindex(1));
+  if (luaL_loadbufferx(L, (const char *)module->source, module->length, module->chunk_name, "t") !=
+      LUA_OK) {
+    return lua_error(L);
+  }
+  lua_insert(L, 1);
+  lua_call(L, lua_gettop(L) - 1, 1);
+  return 1;
+}
+
+static void preload_wick(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
+  lua_pushcfunction(L, luaopen_wick_core);
+  lua_setfield(L, -2, "wick.core");
+  for (const EmbeddedModule *module = embedded_modules; module->module; module++) {
+    lua_pushlightuserdata(L, (void *)module);
+    lua_pushcclosure(L, load_embedded, 1);
+    lua_setfield(L, -2, module->module);
+  }
+  lua_pop(L, 1);
+}
+
+// Takes argv, and gives whether all went well.
+static int run(lua_State *L) {
+  char **argv = lua_touserdata(L, 1);
+  luaL_openlibs(L);
+  preload_wick(L);
+  lua_getglobal(L, "require");
+  lua_pushliteral(L, "wick.internal.host");
+  lua_call(L, 1, 1);
+  lua_newtable(L);
+  for (int i = 0; argv[i]; i++) {
+    lua_pushstring(L, argv[i]);
+    lua_rawseti(L, -2, i);
+  }
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+int main(int argc, char **argv) {
+  (void)argc;
+  lua_State *L = luaL_newstate();
+  if (!L) {
+    fputs("wick: not enough memory to start\n", stderr);
+    return EXIT_FAILURE;
+  }
+  lua_pushcfunction(L, run);
+  lua_pushlightuserdata(L, argv);
+  int status = lua_pcall(L, 1, 1, 0);
+  if (status != LUA_OK) {
+    fprintf(stderr, "wick: %s\n", lua_isstring(L, -1) ? lua_tostring(L, -1) : "unknown error");
+  }
+  int exit_code = status == LUA_OK && lua_toboolean(L, -1) ? EXIT_SUCCESS : EXIT_FAILURE;
+  lua_close(L);
+  return exit_code;
+}
