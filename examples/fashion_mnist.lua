@@ -20,7 +20,10 @@ local function load(name)
       return wick.load(folder .. "/" .. spelling)
     end
   end
-  error(("%s has no %s, with or without .gz (`make deps` installs the data)"):format(folder, name), 0)
+  error(
+    ("%s has no %s, with or without .gz (`make deps` installs the data)"):format(folder, name),
+    0
+  )
 end
 
 --- The images stay bytes until a batch is used. The files count classes from 0, and wick from 1.

@@ -10,8 +10,8 @@ local data = {}
 ---@class wick.data.Batches
 ---@field package _tensors wick.Tensor[]
 ---@field package _options { batch_size: integer, shuffle: boolean, drop_last: boolean }
----@field package _done integer Batches given in this pass.
----@field package _order wick.Tensor?
+---@field package _passes table<wick.Tensor, wick.internal.Pass> By the first tensor of a batch.
+---@field package _direct wick.internal.Pass
 ---@overload fun(): wick.Tensor?, ...
 local Batches = { __name = "wick.batches" }
 
@@ -21,26 +21,42 @@ function Batches:__len()
   return samples // size + ((samples % size == 0 or self._options.drop_last) and 0 or 1)
 end
 
----@param ... any A `for` loop passes two, of which the second is nil only at its start.
+---@class wick.internal.Pass
+---@field done integer Batches given.
+---@field order wick.Tensor?
+
+---@param batches wick.data.Batches
+---@param pass wick.internal.Pass
+---@return wick.Tensor[]
+local function next_batch(batches, pass)
+  local tensors, size = batches._tensors, batches._options.batch_size
+  if pass.done == 0 and batches._options.shuffle then
+    pass.order = wick.randperm(#tensors[1], { backend = tensors[1].backend })
+  end
+  local skipped = pass.done * size
+  local first, length = skipped + 1, math.min(size, #tensors[1] - skipped)
+  local rows = pass.order and pass.order:narrow(1, first, length)
+  local batch = {}
+  for i, tensor in ipairs(tensors) do
+    batch[i] = rows and tensor:index_select(1, rows:to(tensor.backend))
+      or tensor:narrow(1, first, length)
+  end
+  pass.done = pass.done + 1
+  return batch
+end
+
+--- A `for` loop hands back the first tensor of its last batch, which tells nested loops apart.
+--- Calls without arguments share one pass of their own.
+---@param ... any
 ---@return wick.Tensor? ...
 function Batches:__call(...)
-  local starts_loop = select("#", ...) == 2 and select(2, ...) == nil
-  self._done = starts_loop and 0 or self._done
-  if self._done == #self then
+  local _, previous = ...
+  local pass = select("#", ...) == 0 and self._direct or self._passes[previous] or { done = 0 }
+  if pass.done == #self then
     return nil
   end
-  local samples, size = #self._tensors[1], self._options.batch_size
-  if self._done == 0 and self._options.shuffle then
-    self._order = wick.randperm(samples, { backend = self._tensors[1].backend })
-  end
-  local skipped = self._done * size
-  local first, length = skipped + 1, math.min(size, samples - skipped)
-  local rows = self._order and self._order:narrow(1, first, length)
-  local batch = {}
-  for i, tensor in ipairs(self._tensors) do
-    batch[i] = rows and tensor:index_select(1, rows:to(tensor.backend)) or tensor:narrow(1, first, length)
-  end
-  self._done = self._done + 1
+  local batch = next_batch(self, pass)
+  self._passes[batch[1]] = pass
   return table.unpack(batch)
 end
 
@@ -57,7 +73,9 @@ local batches_params = {
 function data.batches(tensors, ...)
   local options = check.arguments("batches", batches_params, ...)
   options.batch_size = math.tointeger(options.batch_size)
-  local list = type(tensors) == "table" and table.move(tensors, 1, #tensors, 1, {}) or { tensors }
+  tensors = type(tensors) == "table" and tensors or { tensors }
+  check.list("batches", "tensors", tensors)
+  local list = table.move(tensors, 1, #tensors, 1, {})
   for i = 1, math.max(#list, 1) do
     check.value("batches", "tensor " .. i, check.tensor, list[i])
     if list[i].ndim == 0 then
@@ -67,7 +85,12 @@ function data.batches(tensors, ...)
       check.fail("batches", message, check.shape_text(list[1]), check.shape_text(list[i]), i)
     end
   end
-  return setmetatable({ _tensors = list, _options = options, _done = 0 }, Batches)
+  return setmetatable({
+    _tensors = list,
+    _options = options,
+    _passes = setmetatable({}, { __mode = "k" }),
+    _direct = { done = 0 },
+  }, Batches)
 end
 
 return data

@@ -28,7 +28,17 @@ optim.SGD = define {
     return o.momentum == 0 and NO_BUFFERS or MOMENTUM_BUFFERS
   end,
   update = function(o, tensors, grad, steps)
-    private.sgd_update(tensors, grad, steps, o.lr, o.weight_decay, o.maximize, o.momentum, o.dampening, o.nesterov)
+    private.sgd_update(
+      tensors,
+      grad,
+      steps,
+      o.lr,
+      o.weight_decay,
+      o.maximize,
+      o.momentum,
+      o.dampening,
+      o.nesterov
+    )
   end,
 }
 
@@ -56,7 +66,17 @@ optim.Adam = define {
     return o.amsgrad and AMSGRAD_BUFFERS or ADAM_BUFFERS
   end,
   update = function(o, tensors, grad, steps)
-    private.adam_update(tensors, grad, steps, o.lr, o.weight_decay, o.maximize, o.betas[1], o.betas[2], o.eps)
+    private.adam_update(
+      tensors,
+      grad,
+      steps,
+      o.lr,
+      o.weight_decay,
+      o.maximize,
+      o.betas[1],
+      o.betas[2],
+      o.eps
+    )
   end,
 }
 

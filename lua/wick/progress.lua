@@ -58,16 +58,19 @@ end
 ---@param closing any
 ---@return wick.internal.Loop
 local function read_loop(first, subject, control, closing)
-  local metatable = type(first) == "table" and getmetatable(first)
+  local is_callable = check.callable.accepts(first)
   if type(first) == "number" then
     check.value("progress", "the count", check.size, first)
     return { step = count_up, subject = first, control = 0, total = math.tointeger(first) }
-  elseif type(first) == "table" and not (type(metatable) == "table" and metatable.__call) then
+  elseif type(first) == "table" and not is_callable then
     return { step = ipairs_step, subject = first, control = 0, total = #first }
-  elseif type(first) ~= "function" and type(first) ~= "table" then
+  elseif not is_callable then
     check.fail("progress", "needs a count, a list or an iterator, not %s", check.describe(first))
   elseif (first == ipairs_step or first == next) and subject == nil then
-    check.fail("progress", "Lua drops the table when pairs or ipairs is not last; give the options first")
+    check.fail(
+      "progress",
+      "Lua drops the table when pairs or ipairs is not last; give the options first"
+    )
   end
   local total = count_rounds(first, subject)
   return { step = first, subject = subject, control = control, closing = closing, total = total }

@@ -36,6 +36,17 @@ local function rate_text(rate)
   return (rate < 100 and "%.1f it/s" or "%.0f it/s"):format(rate)
 end
 
+--- The first characters of a text, or its first bytes if it is not UTF-8.
+---@param text string
+---@param count integer
+---@return string
+local function cut(text, count)
+  if not utf8.len(text) then
+    return text:sub(1, count)
+  end
+  return text:sub(1, (utf8.offset(text, count + 1) or #text + 1) - 1)
+end
+
 ---@param elapsed number
 ---@return string
 function Bar:text(elapsed)
@@ -56,7 +67,7 @@ function Bar:text(elapsed)
     head = ("%s%3d%% [%s] "):format(head, math.floor(share * 100), gauge)
   end
   -- A line that wrapped could not be drawn over.
-  return (head .. tail):sub(1, self.width - 1)
+  return cut(head .. tail, self.width - 1)
 end
 
 ---@param text string

@@ -83,6 +83,11 @@ check.table = check.kind("a table", function(value)
   return type(value) == "table"
 end)
 
+check.callable = check.kind("a function", function(value)
+  local metatable = getmetatable(value)
+  return type(value) == "function" or type(metatable) == "table" and metatable.__call ~= nil
+end)
+
 ---@param where string
 ---@param name string
 ---@param kind wick.internal.Kind
@@ -90,6 +95,21 @@ end)
 function check.value(where, name, kind, value)
   if not kind.accepts(value) then
     check.fail(where, "%s must be %s, not %s", name, kind.wanted, check.describe(value))
+  end
+end
+
+--- Refuses a table with keys that a loop over its positions would silently pass over.
+---@param where string
+---@param name string
+---@param list table
+function check.list(where, name, list)
+  for key in pairs(list) do
+    if type(key) == "string" then
+      local message = "%s must be a list, but has the key '%s'; names go in a table of their own"
+      check.fail(where, message, name, key)
+    elseif math.type(key) ~= "integer" or key < 1 or key > #list then
+      check.fail(where, "%s must be a list that starts at 1 and has no gaps", name)
+    end
   end
 end
 

@@ -25,7 +25,7 @@ local function scoped(where, mode)
       return guards[switch_grad_mode(mode)]
     end
     local fn = ...
-    if type(fn) ~= "function" and type(fn) ~= "table" then
+    if not check.callable.accepts(fn) then
       check.fail(where, "needs a function to call, not %s", check.describe(fn))
     end
     local _ <close> = guards[switch_grad_mode(mode)]

@@ -18,7 +18,13 @@ With no script and no option, wick gives a prompt.
 ---@field script? integer Its position among the words.
 ---@field [string] any
 
-local FLAGS = { ["-i"] = "prompt", ["-v"] = "version", ["--version"] = "version", ["-h"] = "help", ["--help"] = "help" }
+local FLAGS = {
+  ["-i"] = "prompt",
+  ["-v"] = "version",
+  ["--version"] = "version",
+  ["-h"] = "help",
+  ["--help"] = "help",
+}
 
 ---@param words string[]
 ---@return wick.internal.Command? command

@@ -34,7 +34,12 @@ end
 ---@return self
 function Sequential:append(layer)
   if type(layer) == "table" and rawget(layer, "__index") == layer then
-    check.fail("Sequential", "layer %d is a class; call it to make a module, as in %s()", #self + 1, layer.__name)
+    check.fail(
+      "Sequential",
+      "layer %d is a class; call it to make a module, as in %s()",
+      #self + 1,
+      layer.__name
+    )
   end
   check.value("Sequential", "layer " .. #self + 1, layer_kind, layer)
   self[#self + 1] = layer
@@ -87,7 +92,11 @@ end
 
 ---@return string
 function Linear:extra_repr()
-  return ("%d, %d%s"):format(self.in_features, self.out_features, self.bias and "" or ", bias=false")
+  return ("%d, %d%s"):format(
+    self.in_features,
+    self.out_features,
+    self.bias and "" or ", bias=false"
+  )
 end
 
 --- A layer without parameters, whose settings are the further arguments of a function.

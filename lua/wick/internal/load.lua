@@ -7,7 +7,9 @@ local core = require "wick.core"
 ---@return boolean
 local function is_idx_name(path)
   local name = path:lower():gsub("%.gz$", "")
-  return name:match "%-ubyte$" ~= nil or name:match "[.-]idx%d*$" ~= nil or name:match "idx%d+%-%a+$" ~= nil
+  return name:match "%-ubyte$" ~= nil
+    or name:match "[.-]idx%d*$" ~= nil
+    or name:match "idx%d+%-%a+$" ~= nil
 end
 
 ---@param path string

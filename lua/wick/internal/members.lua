@@ -26,6 +26,12 @@ function members.is_module(value)
   return records[value] ~= nil
 end
 
+---@param value any
+---@return boolean
+function members.is_parameter(value)
+  return parameters[value] ~= nil
+end
+
 ---@param data wick.Tensor
 ---@param requires_grad boolean
 ---@return wick.Tensor
@@ -55,7 +61,9 @@ local function sorted_keys(container)
   local positions, names = {}, {}
   for key, value in pairs(container) do
     if type(value) == "table" or type(value) == "userdata" then
-      local keys = math.type(key) == "integer" and positions or type(key) == "string" and names or {}
+      local keys = math.type(key) == "integer" and positions
+        or type(key) == "string" and names
+        or {}
       table.insert(keys, key)
     end
   end

@@ -13,6 +13,14 @@ local wick = require "wick"
 ---@overload fun(...: any): any
 local Module = {}
 
+---@param where string
+---@param module any
+local function check_self(where, module)
+  if not members.is_module(module) then
+    check.fail(where, "needs a module; a method is called with a colon, as in model:%s()", where)
+  end
+end
+
 ---@param class table
 ---@param ... any
 ---@return wick.nn.Module
@@ -33,10 +41,14 @@ end
 ---@param module wick.nn.Module
 ---@return string
 local function describe(module)
-  local lines = {}
+  local lines, prefixes = {}, { "" }
   for _, member in ipairs(members.walk(module)) do
     if member.kind == "module" then
-      local label = member.depth > 0 and ("  "):rep(member.depth) .. member.name .. ": " or ""
+      local depth, label = member.depth, ""
+      if depth > 0 then
+        label = ("  "):rep(depth) .. member.name:sub(#prefixes[depth] + 1) .. ": "
+        prefixes[depth + 1] = member.name .. "."
+      end
       lines[#lines + 1] = ("%s%s(%s)"):format(label, member.value.__name, member.value:extra_repr())
     end
   end
@@ -91,12 +103,15 @@ end
 ---@param ... any `persistent`: whether `state_dict` has it, by default true.
 function Module:register_buffer(name, tensor, ...)
   local where = "register_buffer"
+  check_self(where, self)
   local args = check.arguments(where, { { "persistent", check.boolean, default = true } }, ...)
   check.value(where, "name", check.string, name)
   if tensor ~= nil then
     check.value(where, "the buffer", check.tensor, tensor)
   end
-  if name == "" or name:find(".", 1, true) or self[name] ~= nil and not wick.is_tensor(self[name]) then
+  local old = self[name]
+  local is_taken = old ~= nil and (not wick.is_tensor(old) or members.is_parameter(old))
+  if name == "" or name:find(".", 1, true) or is_taken then
     check.fail(where, "'%s' cannot be a buffer's name: it is empty, has a dot, or is in use", name)
   end
   members.set(self, name, tensor, args.persistent and "buffer" or "transient")
@@ -122,9 +137,7 @@ local tests = {
 -- and values. Both give a shared member once.
 for plural, test in pairs(tests) do
   local function find(module, where)
-    if not members.is_module(module) then
-      check.fail(where, "needs a module; a method is called with a colon, as in model:%s()", where)
-    end
+    check_self(where, module)
     return members.unique(module, test)
   end
 
@@ -150,6 +163,7 @@ end
 --- The parameters and buffers by name. They share storage with the module's own.
 ---@return table<string, wick.Tensor>
 function Module:state_dict()
+  check_self("state_dict", self)
   local dict = {}
   for _, member in ipairs(members.walk(self)) do
     if member.kind == "parameter" or member.kind == "buffer" then
@@ -166,6 +180,7 @@ end
 ---@return string[] unexpected
 function Module:load_state_dict(dict, ...)
   local where = "load_state_dict"
+  check_self(where, self)
   local args = check.arguments(where, { { "strict", check.boolean, default = true } }, ...)
   check.value(where, "the state", check.table, dict)
   local targets, shapes = self:state_dict(), {}
@@ -187,6 +202,7 @@ end
 ---@param mode? boolean By default true.
 ---@return self
 function Module:train(mode)
+  check_self("train", self)
   mode = check.arguments("train", { { "mode", check.boolean, default = true } }, mode).mode
   for _, module in ipairs(self:modules()) do
     module.training = mode
@@ -196,6 +212,7 @@ end
 
 ---@return self
 function Module:eval()
+  check_self("eval", self)
   return self:train(false)
 end
 
@@ -204,6 +221,7 @@ end
 ---@param ... any As for a tensor's `to`.
 ---@return self
 function Module:to(...)
+  check_self("to", self)
   local _ <close> = wick.no_grad()
   if not wick.zeros(0):to(...):is_floating_point() then
     check.fail("to", "a module's dtype must be a float one")
@@ -227,6 +245,7 @@ end
 
 --- Drops the parameters' gradients.
 function Module:zero_grad()
+  check_self("zero_grad", self)
   for _, parameter in ipairs(self:parameters()) do
     parameter.grad = nil
   end
@@ -236,6 +255,7 @@ end
 ---@param requires_grad? boolean By default true.
 ---@return self
 function Module:requires_grad_(requires_grad)
+  check_self("requires_grad_", self)
   for _, parameter in ipairs(self:parameters()) do
     parameter:requires_grad_(requires_grad)
   end
@@ -246,6 +266,8 @@ end
 ---@param fn fun(module: wick.nn.Module)
 ---@return self
 function Module:apply(fn)
+  check_self("apply", self)
+  check.value("apply", "fn", check.callable, fn)
   local is_seen = {}
   local function visit(module)
     is_seen[module] = true

@@ -35,7 +35,9 @@ Optimizer.__index = Optimizer
 local function read_parameters(where, parameters)
   if members.is_module(parameters) or type(parameters) ~= "table" then
     check.fail(where, "needs a list of tensors, such as model:parameters()")
-  elseif #parameters == 0 then
+  end
+  check.list(where, "parameters", parameters)
+  if #parameters == 0 then
     check.fail(where, "there are no parameters to optimize in the list")
   end
   local unique, is_seen = {}, {}
@@ -112,6 +114,9 @@ end
 ---@return any loss What the closure gave.
 function Optimizer:step(closure)
   check_self("step", self)
+  if closure ~= nil then
+    check.value("step", "closure", check.callable, closure)
+  end
   local loss = closure and wick.enable_grad(closure)
   local algorithm, slots = self._algorithm, self._slots
   local names = algorithm.buffers(self)
@@ -153,7 +158,8 @@ function Optimizer:state_dict()
   local dict = {}
   for _, option in ipairs(self._algorithm.options) do
     local value = self[option[1]]
-    dict[option[1]] = wick.tensor(value, { dtype = type(value) == "boolean" and "bool" or "float64" })
+    dict[option[1]] =
+      wick.tensor(value, { dtype = type(value) == "boolean" and "bool" or "float64" })
   end
   local names = self._algorithm.buffers(self)
   for i, slot in pairs(self._slots) do

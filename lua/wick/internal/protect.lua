@@ -4,9 +4,11 @@
 ---@return string
 local function with_traceback(problem)
   local metatable = getmetatable(problem)
-  local has_text = type(problem) == "string" or type(problem) == "number"
+  local has_text = type(problem) == "string"
+    or type(problem) == "number"
     or type(metatable) == "table" and metatable.__tostring
-  local message = has_text and tostring(problem) or ("an error object of type %s"):format(type(problem))
+  local message = has_text and tostring(problem)
+    or ("an error object of type %s"):format(type(problem))
   -- The frames from xpcall down are the host's.
   return (debug.traceback(message, 2):gsub("\n%s*%[C%]: in function 'xpcall'\n%s*%[wick%].*", ""))
 end

@@ -47,7 +47,11 @@ function state.refuse(found, kinds)
     end
   end
   if #lines > 0 then
-    check.fail("load_state_dict", "nothing was loaded, as the state does not fit:%s", table.concat(lines))
+    check.fail(
+      "load_state_dict",
+      "nothing was loaded, as the state does not fit:%s",
+      table.concat(lines)
+    )
   end
 end
 

@@ -23,7 +23,8 @@ local nn = {
 ---@return wick.Tensor
 function nn.Parameter(data, ...)
   check.value("Parameter", "data", check.tensor, data)
-  local args = check.arguments("Parameter", { { "requires_grad", check.boolean, default = true } }, ...)
+  local args =
+    check.arguments("Parameter", { { "requires_grad", check.boolean, default = true } }, ...)
   return members.new_parameter(data, args.requires_grad)
 end
 
