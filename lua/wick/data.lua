@@ -90,7 +90,7 @@ function data.batches(tensors, ...)
     _options = options,
     _passes = setmetatable({}, { __mode = "k" }),
     _direct = { done = 0 },
-  }, Batches)
+  }, Batches --[[@as table]])
 end
 
 return data

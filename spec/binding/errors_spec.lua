@@ -152,7 +152,7 @@ describe("a refused call", function()
     "x:fill_(1e30)",
     "x:floor_divide_(wick.tensor { 2, 2, 0 }:long())",
     "x:remainder_(wick.tensor { 2, 2, 0 }:long())",
-    "x:add_(x:to 'reference')",
+    "x:add_(x:to(x.backend == 'cpu' and 'reference' or 'cpu'))",
     "x:uniform_()",
     "x[4] = 0",
     "x[{ { 2, 4 } }] = 0",

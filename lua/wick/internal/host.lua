@@ -18,6 +18,7 @@ With no script and no option, wick gives a prompt.
 ---@field script? integer Its position among the words.
 ---@field [string] any
 
+---@type table<string, string>
 local FLAGS = {
   ["-i"] = "prompt",
   ["-v"] = "version",

@@ -70,7 +70,8 @@ local function make_class(class, name, parent)
   return setmetatable(class, { __index = parent, __call = construct })
 end
 
-make_class(Module, "Module", { __call = call, __newindex = members.set, __tostring = describe })
+local metamethods = { __call = call, __newindex = members.set, __tostring = describe }
+make_class(Module --[[@as table]], "Module", metamethods)
 
 --- A subclass. Define `init` and `forward` on it, and call it to build a module.
 ---@param name? string
@@ -86,7 +87,7 @@ end
 --- Sets up the fields, from the arguments that the class was called with.
 function Module.init() end
 
----@return any ...
+---@overload fun(self: wick.nn.Module, ...: any): ...
 function Module:forward()
   check.fail(self.__name, "has no forward method")
 end
