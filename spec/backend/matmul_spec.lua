@@ -1,0 +1,125 @@
+-- The matrix products of `cpu`. Their operands are small whole numbers, so that every order of
+-- summing gives one result and the backends must match exactly.
+
+local inputs = require "spec.support.inputs"
+local wick = require "wick"
+
+local F = wick.nn.functional
+
+local function whole_numbers(dtype, ...)
+  return wick.randint(-4, 4, { ... }, { backend = "cpu" }):to(dtype)
+end
+
+local layouts = {
+  rows = inputs.layouts.contiguous,
+  columns = function(x)
+    return x.mT:contiguous().mT
+  end,
+  padded_rows = inputs.layouts.padded,
+  padded_columns = function(x)
+    return inputs.layouts.padded(x.mT).mT
+  end,
+  strided = inputs.layouts.strided,
+}
+local DENSE, ALL = { "rows", "columns" }, inputs.keys(layouts)
+
+local function check(a, b, names, threads)
+  local expected = a:to("reference"):matmul(b:to "reference")
+  for _, left in ipairs(names) do
+    for _, right in ipairs(names) do
+      local x, y = layouts[left](a), layouts[right](b)
+      for _, count in ipairs(threads or { 1 }) do
+        local what = ("%s [%s] in %s by [%s] in %s, %d threads"):format(
+          a.dtype, table.concat(a.shape, ", "), left, table.concat(b.shape, ", "), right, count
+        )
+        inputs.assert_match(expected, inputs.with_threads(count, wick.matmul, x, y), 0, what)
+      end
+    end
+  end
+end
+
+local function check_sizes(dtype, m, n, k, ...)
+  check(whole_numbers(dtype, m, k), whole_numbers(dtype, k, n), ...)
+end
+
+describe("matrix products", function()
+  before_each(function()
+    wick.manual_seed(6)
+  end)
+
+  for _, dtype in ipairs { "float32", "float64" } do
+    it("agree in " .. dtype .. " at every remainder of a register block", function()
+      local widths = { 0, 1, 2, 3, 4, 5, 7, 8, 9, 10, 15, 16, 17, 23, 24, 25, 31, 32, 33, 49, 65 }
+      for m = 0, 17 do
+        for _, n in ipairs(widths) do
+          check_sizes(dtype, m, n, (3 * m + n) % 19, DENSE)
+        end
+      end
+    end)
+
+    it("agree in " .. dtype .. " on large odd sizes, at any thread count", function()
+      for _, size in ipairs {
+        { 67, 71, 101 }, { 13, 35, 1031 }, { 263, 10, 259 }, { 7, 1031, 67 }, { 1031, 19, 31 },
+        { 301, 277, 5 }, { 1, 769, 515 }, { 769, 1, 515 }, { 1, 1, 70001 }, { 517, 263, 1 },
+      } do
+        check_sizes(dtype, size[1], size[2], size[3], DENSE, { 1, 2, 3 })
+      end
+    end)
+
+    it("keep NaN and infinity of " .. dtype .. " to their own rows and columns", function()
+      for _, size in ipairs { { 7, 9, 5 }, { 13, 33, 17 }, { 37, 19, 65 }, { 1, 17, 9 } } do
+        local m, n, k = table.unpack(size)
+        local a = inputs.with_specials(whole_numbers(dtype, m, k), 0.3 / k)
+        check(a, inputs.with_specials(whole_numbers(dtype, k, n), 0.3 / k), ALL)
+      end
+    end)
+
+    it("add a bias of " .. dtype .. " once", function()
+      for _, size in ipairs {
+        { 1, 1, 1 }, { 5, 7, 0 }, { 7, 17, 3 }, { 1, 33, 9 }, { 13, 10, 523 }, { 37, 131, 89 },
+      } do
+        local m, n, k = table.unpack(size)
+        local x, w = whole_numbers(dtype, m, k), whole_numbers(dtype, n, k)
+        for _, layout in ipairs { "contiguous", "transposed", "strided" } do
+          inputs.assert_backends_agree(F.linear, { x, w, whole_numbers(dtype, n) }, {
+            what = "linear", layout = layout, threads = { 1, 2, 3 }, tolerance = 0,
+          })
+        end
+      end
+    end)
+
+    it("keep the precision of " .. dtype, function()
+      local a, b = inputs.random({ 19, 67 }, dtype, 0, 1), inputs.random({ 67, 35 }, dtype, 0, 1)
+      inputs.assert_backends_agree(wick.matmul, { a, b }, { what = "fractions" })
+    end)
+  end
+
+  for _, dtype in ipairs { table.unpack(inputs.dtypes, 2) } do
+    it("agree in " .. dtype .. " on every pair of layouts", function()
+      for _, size in ipairs { { 1, 5, 3 }, { 5, 1, 3 }, { 5, 3, 1 }, { 25, 37, 33 } } do
+        check_sizes(dtype, size[1], size[2], size[3], ALL)
+      end
+    end)
+  end
+
+  it("agree on batches that broadcast", function()
+    for _, shapes in ipairs {
+      { { 3, 7, 5 }, { 3, 5, 9 } }, { { 3, 7, 5 }, { 5, 17 } }, { { 7, 5 }, { 3, 5, 17 } },
+      { { 2, 1, 7, 5 }, { 3, 5, 9 } }, { { 1, 3, 1, 5 }, { 2, 1, 5, 1 } },
+      { { 0, 2, 3 }, { 3, 4 } }, { { 2, 3, 0 }, { 2, 0, 4 } }, { { 601, 3, 2 }, { 601, 2, 3 } },
+      { { 13, 29, 31 }, { 13, 31, 37 } }, { { 2, 67, 59 }, { 1, 59, 71 } },
+    } do
+      local a = whole_numbers("float32", table.unpack(shapes[1]))
+      local b = whole_numbers("float32", table.unpack(shapes[2]))
+      check(a, b, { "rows", "columns", "padded_rows" }, { 1, 2, 3 })
+    end
+  end)
+
+  it("agree on operands with a stride of 0", function()
+    for _, shape in ipairs { { 1, 19 }, { 19, 1 }, { 1, 1 } } do
+      local repeated = whole_numbers("float32", table.unpack(shape)):expand(19, 19)
+      check(repeated, whole_numbers("float32", 19, 19), { "rows" })
+      check(whole_numbers("float32", 19, 19), repeated, { "rows" })
+    end
+  end)
+end)
