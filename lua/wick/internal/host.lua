@@ -16,9 +16,8 @@ With no script and no option, wick gives a prompt.
 ---@class wick.internal.Command
 ---@field chunks string[]
 ---@field script? integer Its position among the words.
----@field [string] any
+---@field flags table<string, boolean>
 
----@type table<string, string>
 local FLAGS = {
   ["-i"] = "prompt",
   ["-v"] = "version",
@@ -31,11 +30,11 @@ local FLAGS = {
 ---@return wick.internal.Command? command
 ---@return string? problem
 local function parse(words)
-  local command, i = { chunks = {} }, 1
+  local command, i = { chunks = {}, flags = {} }, 1
   while words[i] and words[i]:match "^%-." and words[i] ~= "--" do
     local word = words[i]
     if FLAGS[word] then
-      command[FLAGS[word]] = true
+      command.flags[FLAGS[word]] = true
     elseif word == "-e" and not words[i + 1] then
       return nil, "-e needs code to run"
     elseif word == "-e" then
@@ -69,10 +68,10 @@ return function(words)
   if not command then
     io.stderr:write("wick: ", problem or "", "\n", USAGE)
     return false
-  elseif command.help then
+  elseif command.flags.help then
     io.stdout:write(USAGE)
     return true
-  elseif command.version then
+  elseif command.flags.version then
     print(require("wick")._VERSION .. " on " .. _VERSION)
   end
 
@@ -85,7 +84,7 @@ return function(words)
   if command.script and not run_script(words, command.script) then
     return false
   end
-  if command.prompt or not (command.script or command.version or command.chunks[1]) then
+  if command.flags.prompt or not (command.script or command.flags.version or command.chunks[1]) then
     require "wick.internal.repl"()
   end
   return true
