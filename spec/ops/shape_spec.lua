@@ -133,6 +133,11 @@ describe("the shape function", function()
     assert.same(COLUMNS, wick.stack({ M[1], M[2] }, -1):totable())
   end)
 
+  it("scatter_add sums 16-bit floats in a wider type", function()
+    local ones = wick.ones({ 1024 }, { dtype = "bfloat16" })
+    assert.equal(1024, T({ 0 }, "bfloat16"):scatter_add(1, ones:long(), ones):item())
+  end)
+
   it("T reverses the dimensions, and mT exchanges the last two", function()
     assert.same({ { { 1, 5 }, { 3, 7 } }, { { 2, 6 }, { 4, 8 } } }, cube.T:totable())
     assert.same({ { { 1, 3 }, { 2, 4 } }, { { 5, 7 }, { 6, 8 } } }, cube.mT:totable())
