@@ -35,6 +35,7 @@ static void preload_wick(lua_State *L) {
 static int run(lua_State *L) {
   char **argv = lua_touserdata(L, 1);
   luaL_openlibs(L);
+  lua_gc(L, LUA_GCGEN, 0, 0); // as the stock interpreter does; most tensors die young
   preload_wick(L);
   lua_getglobal(L, "require");
   lua_pushliteral(L, "wick.internal.host");

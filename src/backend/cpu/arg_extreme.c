@@ -1,4 +1,4 @@
-// argmax and argmin. A line is read a tile at a time, so its length costs no memory.
+// argmax and argmin. A line is converted a tile at a time, so it is never widened whole.
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/iterator.h"
 #include "backend/cpu/lane.h"
@@ -39,11 +39,18 @@ static void search_share(const void *job, Share share) {
 
 bool cpu_arg_extreme(Context *ctx, const Call *call) {
   int dim = ((const LineAttrs *)call->attrs)->dim;
-  const Tensor *x = call->inputs[0];
-  const Tensor *out = call->outputs[0];
+  Tensor *x = with_dim_last(ctx, call->inputs[0], dim);
+  const Tensor *out = with_dim_last(ctx, call->outputs[0], dim);
+  if (!x || !out) return false;
+  int last = x->ndim - 1;
+  // Long lines across memory would each fetch every cache line; a blocked copy does so once.
+  if (x->strides[last] > 1 && x->shape[last] > TILE / 8 && !tensor_is_broadcast(x)) {
+    x = stage_input(ctx, x, x->dtype);
+    if (!x) return false;
+  }
   Search search = {.dtype = x->dtype,
-                   .length = x->shape[dim],
-                   .stride = x->strides[dim] * dtype_size(x->dtype),
+                   .length = x->shape[last],
+                   .stride = x->strides[last] * dtype_size(x->dtype),
                    .wants_largest = call->op->id == OP_ARGMAX};
   iterator_init(&search.lines, out->ndim, out->shape);
   iterator_add(&search.lines, out);

@@ -133,3 +133,15 @@ Tensor *stage_input(Context *ctx, Tensor *tensor, DType dtype) {
 void unstage_output(Context *ctx, const Tensor *tensor, const Tensor *staged) {
   if (staged != tensor) copy_values(ctx, tensor, staged);
 }
+
+Tensor *with_dim_last(Context *ctx, Tensor *tensor, int dim) {
+  if (dim == tensor->ndim - 1) return tensor;
+  Layout layout;
+  tensor_layout(tensor, &layout);
+  for (int d = dim; d < tensor->ndim; d++) {
+    int from = d + 1 < tensor->ndim ? d + 1 : dim;
+    layout.shape.dims[d] = tensor->shape[from];
+    layout.strides[d] = tensor->strides[from];
+  }
+  return tensor_view(ctx, tensor, &layout);
+}

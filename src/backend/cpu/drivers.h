@@ -18,6 +18,9 @@ Tensor *stage_input(Context *ctx, Tensor *tensor, DType dtype);
 Tensor *stage_output(Context *ctx, Tensor *tensor, DType dtype);
 void unstage_output(Context *ctx, const Tensor *tensor, const Tensor *staged);
 
+// A view in which `dim` has moved behind the other dimensions.
+Tensor *with_dim_last(Context *ctx, Tensor *tensor, int dim);
+
 bool cpu_pointwise(Context *ctx, const Call *call);
 bool cpu_copy(Context *ctx, const Call *call);
 bool cpu_range(Context *ctx, const Call *call);

@@ -16,18 +16,6 @@ typedef struct {
   uint64_t *scratch;
 } Lines;
 
-static Tensor *with_dim_last(Context *ctx, Tensor *tensor, int dim) {
-  if (dim == tensor->ndim - 1) return tensor;
-  Layout layout;
-  tensor_layout(tensor, &layout);
-  for (int d = dim; d < tensor->ndim; d++) {
-    int from = d + 1 < tensor->ndim ? d + 1 : dim;
-    layout.shape.dims[d] = tensor->shape[from];
-    layout.strides[d] = tensor->strides[from];
-  }
-  return tensor_view(ctx, tensor, &layout);
-}
-
 static bool stage_lines(Context *ctx, const Call *call, const Lane *lane, DType out_dtype,
                         Lines *lines) {
   const LineAttrs *attrs = call->attrs;

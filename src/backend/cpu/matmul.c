@@ -102,9 +102,16 @@ static void walk_batch(Iterator *batch, Tensor *const operands[3]) {
   iterator_merge(batch);
 }
 
-static bool suits_blas(const Product *p, const Lane *lane) {
+static bool blas_can_multiply(const Product *p, const Lane *lane) {
   return dtype_is_float(lane->dtype) && p->k > 0 && p->c_stride <= INT_MAX &&
          blas_can_read(&p->a, p->m, p->k) && blas_can_read(&p->b, p->k, p->n);
+}
+
+// Measured over a grid of shapes: BLAS leads on a matrix times a vector, and from about 256^3 on
+// unless a side is thin. Below that the lane's kernel is up to twice as fast.
+static bool favours_blas(const Product *p) {
+  if (p->m == 1 || p->n == 1) return multiplications(p) >= 1 << 12;
+  return multiplications(p) > 1 << 24 && min_int64(min_int64(p->m, p->n), p->k) >= 32;
 }
 
 bool cpu_matmul(Context *ctx, const Call *call) {
@@ -123,7 +130,7 @@ bool cpu_matmul(Context *ctx, const Call *call) {
                           .b = matrix_of(b, call->op->id == OP_LINEAR),
                           .bias = bias ? tensor_data(bias) : NULL,
                           .c_stride = c->shape[c->ndim - 1]};
-  all.uses_blas = suits_blas(&all.product, all.lane);
+  all.uses_blas = blas_can_multiply(&all.product, all.lane) && favours_blas(&all.product);
   walk_batch(&all.batch, (Tensor *[]){c, a, b});
   cut_blocks(ctx, &all);
   int64_t blocks = all.row_blocks * all.column_blocks;

@@ -3,47 +3,81 @@
 #include "backend/cpu/lane.h"
 #include "backend/cpu/pool.h"
 
-// Operand 0 is the output, and the inputs follow.
+// An innermost dimension shorter than this is not worth a call of the kernel for each of its rows.
+enum { SHORT_ROW = 64 };
+
+// Operand 0 is the output, and the inputs follow. Each position of the iterator stands for a row
+// of `width` elements: one, unless the innermost dimension is short.
 typedef struct {
   OpId id;
   const Lane *lane;
   Iterator it;
+  int64_t width;
+  int64_t strides[MAX_OPERANDS]; // within a row
   DType dtypes[MAX_OPERANDS];
   const Lane *lanes[MAX_OPERANDS]; // the form in which the kernel takes or gives each operand
 } Map;
 
-static void map_run(const Map *map, const Run *run, TileBuffer *buffers, const void **repeated) {
-  const Iterator *it = &map->it;
-  Tile tile = {.n = run->length};
-  for (int k = 1; k < it->n_operands; k++) {
-    int64_t stride = it->strides[k][0];
-    if (stride != 0) {
-      tile.in[k - 1] =
-          lane_view(map->lanes[k], &buffers[k], run->data[k], map->dtypes[k], stride, tile.n);
-      continue;
-    }
-    // A repeated value fills its buffer once, for as long as the runs stay on it.
-    if (repeated[k] != run->data[k]) {
-      map->lanes[k]->load(&buffers[k], run->data[k], map->dtypes[k], 0,
-                          min_int64(it->shape[0], TILE));
-      repeated[k] = run->data[k];
-    }
-    tile.in[k - 1] = &buffers[k];
+static void choose_rows(Map *map) {
+  Iterator *it = &map->it;
+  map->width = it->ndim > 1 && it->shape[0] < SHORT_ROW ? it->shape[0] : 1;
+  for (int k = 0; k < it->n_operands; k++) map->strides[k] = it->strides[k][0];
+  if (map->width == 1) return;
+  iterator_drop(it, 0);
+  iterator_merge(it);
+}
+
+// Whether an operand's rows follow on from each other, so that they make one strided stretch.
+static bool has_joined_rows(const Map *map, int k) {
+  return map->it.strides[k][0] == map->strides[k] * map->width;
+}
+
+static const void *load_rows(const Map *map, int k, TileBuffer *buffer, const char *from,
+                             int64_t rows) {
+  const Lane *lane = map->lanes[k];
+  if (has_joined_rows(map, k)) {
+    return lane_view(lane, buffer, from, map->dtypes[k], map->strides[k], rows * map->width);
   }
-  int64_t stride = it->strides[0][0];
-  bool is_direct = map->dtypes[0] == map->lanes[0]->dtype && stride == dtype_size(map->dtypes[0]);
-  tile.out = is_direct ? (void *)run->data[0] : &buffers[0];
-  map->lane->map(map->id, &tile);
-  if (!is_direct) map->lanes[0]->store(run->data[0], map->dtypes[0], stride, tile.out, tile.n);
+  for (int64_t i = 0; i < rows; i++) {
+    lane->load((char *)buffer + i * map->width * dtype_size(lane->dtype),
+               from + i * map->it.strides[k][0], map->dtypes[k], map->strides[k], map->width);
+  }
+  return buffer;
+}
+
+static void store_rows(const Map *map, char *to, const TileBuffer *buffer, int64_t rows) {
+  const Lane *lane = map->lanes[0];
+  int64_t rows_at_once = has_joined_rows(map, 0) ? rows : 1;
+  for (int64_t i = 0; i < rows; i += rows_at_once) {
+    lane->store(to + i * map->it.strides[0][0], map->dtypes[0], map->strides[0],
+                (const char *)buffer + i * map->width * dtype_size(lane->dtype),
+                rows_at_once * map->width);
+  }
 }
 
 static void map_share(const void *job, Share share) {
   const Map *map = job;
+  const Iterator *it = &map->it;
+  int64_t most_rows = min_int64(TILE / map->width, it->shape[0]);
+  bool writes_directly = has_joined_rows(map, 0) && map->dtypes[0] == map->lanes[0]->dtype &&
+                         map->strides[0] == dtype_size(map->dtypes[0]);
   TileBuffer buffers[MAX_OPERANDS];
-  const void *repeated[MAX_OPERANDS] = {0};
-  for (Run run = run_first(&map->it, share.begin, share.end, TILE); run.length > 0;
-       run_next(&run)) {
-    map_run(map, &run, buffers, repeated);
+  const char *repeated[MAX_OPERANDS] = {0};
+  Tile tile;
+  for (Run run = run_first(it, share.begin, share.end, most_rows); run.length > 0; run_next(&run)) {
+    for (int k = 1; k < it->n_operands; k++) {
+      if (it->strides[k][0] != 0) {
+        tile.in[k - 1] = load_rows(map, k, &buffers[k], run.data[k], run.length);
+      } else if (repeated[k] != run.data[k]) {
+        // A row that repeats fills its buffer once, for as long as the runs stay on it.
+        tile.in[k - 1] = load_rows(map, k, &buffers[k], run.data[k], most_rows);
+        repeated[k] = run.data[k];
+      }
+    }
+    tile.n = run.length * map->width;
+    tile.out = writes_directly ? (void *)run.data[0] : &buffers[0];
+    map->lane->map(map->id, &tile);
+    if (!writes_directly) store_rows(map, run.data[0], &buffers[0], run.length);
   }
 }
 
@@ -111,6 +145,7 @@ bool cpu_pointwise(Context *ctx, const Call *call) {
   }
   iterator_sort(&map.it, 0);
   iterator_merge(&map.it);
-  parallel_for(ctx, out->numel, grain(map.id), map_share, &map);
+  choose_rows(&map);
+  parallel_for(ctx, map.it.count, grain(map.id) / map.width, map_share, &map);
   return true;
 }

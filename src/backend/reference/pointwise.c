@@ -40,7 +40,7 @@ static double real_unary(OpId id, double x) {
   case OP_ASINH: return asinh(x);
   case OP_ACOSH: return acosh(x);
   case OP_ATANH: return atanh(x);
-  case OP_SIGMOID: return 1 / (1 + exp(-x));
+  case OP_SIGMOID: return x < 0 ? exp(x) / (1 + exp(x)) : 1 / (1 + exp(-x));
   case OP_RELU: return x < 0 ? 0 : x;
   case OP_ERF: return erf(x);
   case OP_ERFC: return erfc(x);

@@ -31,6 +31,9 @@ SPECIALIZED wide sum_steps(number *out, const number *a, const number *b, number
     for (; i + WIDTH <= end; i += WIDTH) {
       vec value = step(load(a + i), load(b + i), splat(c));
       if (out) store(out + i, value);
+      // The next line most often follows, and can arrive while this one keeps the processor busy.
+      __builtin_prefetch(a + n + i);
+      if (out) __builtin_prefetch(out + n + i, 1);
       sum += value;
     }
     if (i < end) {

@@ -38,12 +38,16 @@ static inline vec choose(mask where, vec a, vec b) {
   return (vec)(((mask)a & where) | ((mask)b & ~where));
 }
 
-// True in the first n places.
-static inline mask first_places(int64_t n) {
-  mask places;
-  for (int i = 0; i < WIDTH; i++) places[i] = i;
-  return places < (bits)n;
+// 0, 1, 2, ...
+SPECIALIZED mask places(void) {
+  static const bits counting[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  mask result;
+  memcpy(&result, counting, sizeof result);
+  return result;
 }
+
+// True in the first n places.
+static inline mask first_places(int64_t n) { return places() < (bits)n; }
 
 // Loads n <= WIDTH numbers, without touching the memory after them, and pads with zeros.
 static inline vec load_some(const number *from, int64_t n) {
@@ -69,8 +73,13 @@ static inline void store_some(number *to, int64_t n, vec v) {
   _mm512_mask_storeu_epi32(to, (__mmask16)((1u << n * sizeof(number) / 4) - 1), (__m512i)v);
 #else
   // AVX2 has a masked store, but AMD's processors run it in microcode.
-  for (int i = 0; i < WIDTH; i++) {
-    if (i < n) to[i] = v[i];
+  const number *from = (const number *)&v;
+#pragma GCC unroll 4
+  for (int size = WIDTH; size > 0; size /= 2) {
+    if (!(n & size)) continue;
+    memcpy(to, from, (size_t)size * sizeof(number));
+    to += size;
+    from += size;
   }
 #endif
 }
@@ -107,16 +116,39 @@ static inline vec multiply(vec a, vec b) { return a * b; }
 static inline vec maximum(vec a, vec b) { return choose((a > b) | is_nan(a), a, b); }
 static inline vec minimum(vec a, vec b) { return choose((a < b) | is_nan(a), a, b); }
 
+// Place i of the result is place `from[i]` of a followed by b. `from` must fold to a constant.
+SPECIALIZED vec shuffle(vec a, vec b, mask from) {
+#ifdef __clang__
+  vec result;
+  for (int i = 0; i < WIDTH; i++) result[i] = from[i] < WIDTH ? a[from[i]] : b[from[i] - WIDTH];
+  return result;
+#else
+  return __builtin_shuffle(a, b, from);
+#endif
+}
+
 // Folds the places of a vector into one number, by halves.
 SPECIALIZED number fold_places(vec v, vec (*combine)(vec, vec)) {
 #pragma GCC unroll 4
   for (int distance = WIDTH / 2; distance > 0; distance /= 2) {
-    vec partners;
-#pragma GCC unroll 16
-    for (int i = 0; i < WIDTH; i++) partners[i] = v[i ^ distance];
-    v = combine(v, partners);
+    v = combine(v, shuffle(v, v, places() ^ distance));
   }
   return v[0];
+}
+
+// Exchanges the blocks on either side of the diagonal, at each size of block in turn.
+SPECIALIZED void transpose_square(vec rows[WIDTH]) {
+#pragma GCC unroll 4
+  for (int size = WIDTH / 2; size > 0; size /= 2) {
+    mask is_right = (places() & size) != 0;
+#pragma GCC unroll 16
+    for (int i = 0; i < WIDTH; i++) {
+      if (i & size) continue;
+      vec upper = rows[i], lower = rows[i + size];
+      rows[i] = shuffle(upper, lower, places() + (is_right & (WIDTH - size)));
+      rows[i + size] = shuffle(upper, lower, places() + size + (is_right & (WIDTH - size)));
+    }
+  }
 }
 
 #if LANE_IS_REAL
