@@ -37,7 +37,6 @@ static bool measure(Invocation *in, int index, Shape *shape, bool *has_booleans)
     if (shape->ndim == MAX_RANK) {
       return fail(in->ctx, "the data is nested more than %d deep, or contains itself", MAX_RANK);
     }
-    if (!check_is_list(in, "the data", lua_gettop(L))) return false;
     shape->dims[shape->ndim++] = (int64_t)lua_rawlen(L, -1);
   }
   *has_booleans = lua_isboolean(L, -1);
@@ -52,6 +51,8 @@ static bool read_value(Reader *reader, Scalar *value) {
   if (handle && handle->tensor && handle->tensor->numel == 1)
     return read_item(in->ctx, handle->tensor, value);
   ShapeText path = path_text(reader, reader->shape.ndim);
+  if (handle && !handle->tensor)
+    return fail(in->ctx, "%s is a tensor that has been freed", path.text);
   if (handle) return fail(in->ctx, "%s is a tensor; to join tensors, use stack()", path.text);
   if (lua_type(in->L, -1) != LUA_TTABLE)
     return refuse_value(in, path.text, "a number or a boolean", -1);
@@ -85,6 +86,7 @@ static bool read_level(Reader *reader, int depth) {
                 "the data is ragged: %s is a %s, where a list of %" PRId64 " was expected",
                 path_text(reader, depth).text, luaL_typename(L, -1), extent);
   }
+  if (!check_is_list(reader->in, "the data", lua_gettop(L))) return false;
   if ((int64_t)lua_rawlen(L, -1) != extent) {
     return fail(reader->in->ctx,
                 "the data is ragged: %s has length %" PRId64 ", where the first has %" PRId64,

@@ -40,6 +40,7 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   in.function = &bound->function;
   in.is_in_place = bound->is_in_place;
   clear_error(ctx);
+  ctx->caller = bound->function.name;
   set_recording(ctx, is_grad_enabled(L, binding));
   Scope scope = scope_open(ctx);
   Tensor *result = run(&in, n_args);

@@ -22,6 +22,7 @@ typedef struct Context {
   size_t n_temporaries, temporaries_capacity;
 
   bool is_recording;   // whether ops record nodes for the gradients that their inputs need
+  const char *caller;  // the function that the user called, which nodes keep for messages; static
   uint64_t nodes_made; // numbers the nodes, so that a consumer sorts after its producers
   Node *dying_nodes;   // unreferenced nodes whose inputs are still to be released
   bool is_freeing_nodes;

@@ -1,5 +1,6 @@
 #include "core/node.h"
 
+#include <stdio.h>
 #include <string.h>
 
 // One block holds the node, its arrays and its attributes. The arrays start out zeroed.
@@ -10,7 +11,7 @@ static Node *node_new(Context *ctx, const Call *call) {
   size_t size = sizeof(Node) + arrays_size + call->attrs_size;
   Node *node = allocate(ctx, size);
   if (!node) return NULL;
-  *node = (Node){.sequence = ++ctx->nodes_made, .call = *call, .size = size};
+  *node = (Node){.sequence = ++ctx->nodes_made, .caller = ctx->caller, .call = *call, .size = size};
   node->versions = memset(node + 1, 0, arrays_size);
   node->call.inputs = (Tensor **)(node->versions + n_tensors);
   node->call.outputs = node->call.inputs + call->n_inputs;
@@ -95,6 +96,19 @@ bool node_record(Context *ctx, const Call *call) {
   return ok;
 }
 
+typedef struct {
+  char text[96];
+} NodeName;
+
+// "mul", or "square (in mse_loss)" where the user called something else.
+static NodeName node_name(const Node *node) {
+  const char *own = node->call.op->name;
+  bool is_direct = !node->caller || strcmp(node->caller, own) == 0;
+  NodeName name;
+  snprintf(name.text, sizeof name.text, is_direct ? "%s" : "%s (in %s)", own, node->caller);
+  return name;
+}
+
 bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
   for (int i = 0; i < count_kept(node); i++) {
     if (!is_read(node, reads, i)) continue;
@@ -103,13 +117,13 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
       return fail(ctx,
                   "the values that %s saved were released by an earlier backward pass; give that "
                   "pass { retain_graph = true } to go through a graph a second time",
-                  node->call.op->name);
+                  node_name(node).text);
     }
     if (saved->storage->version != node->versions[i]) {
       return fail(ctx,
                   "a %s tensor that %s needs for its gradient was modified in place afterwards; "
                   "write to a clone(), or after the backward pass",
-                  tensor_shape_text(saved).text, node->call.op->name);
+                  tensor_shape_text(saved).text, node_name(node).text);
     }
   }
   return true;
@@ -122,6 +136,12 @@ void node_drop_saved(Context *ctx, Node *node) {
   }
 }
 
+bool check_differentiable(Context *ctx, DType dtype) {
+  return dtype_is_float(dtype) ||
+         fail(ctx, "only a float tensor can require a gradient, and this one is %s",
+              dtype_name(dtype));
+}
+
 bool tensor_set_requires_grad(Context *ctx, Tensor *tensor, bool requires_grad) {
   if (requires_grad == tensor->requires_grad) return true;
   if (!tensor_is_leaf(tensor)) {
@@ -131,10 +151,7 @@ bool tensor_set_requires_grad(Context *ctx, Tensor *tensor, bool requires_grad) 
     tensor_leave_graph(ctx, tensor);
     return true;
   }
-  if (!dtype_is_float(tensor->dtype)) {
-    return fail(ctx, "only a float tensor can require a gradient, and this one is %s",
-                dtype_name(tensor->dtype));
-  }
+  if (!check_differentiable(ctx, tensor->dtype)) return false;
   Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
   if (!leaf) return false;
   tensor_join_graph(tensor, leaf, 0);

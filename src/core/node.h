@@ -12,6 +12,7 @@
 struct Node {
   int64_t refs;
   uint64_t sequence;  // greater than that of every node it depends on
+  const char *caller; // the function that the user called
   Call call;          // a leaf has no op and no inputs; an output is NULL unless a rule reads it
   uint64_t *versions; // of the inputs' and then the outputs' storage, when they were saved
   Tensor **owners;    // for each output, the tensor whose `.grad` collects its gradient; weak
@@ -42,6 +43,9 @@ void tensor_join_graph(Tensor *tensor, Node *node, int output);
 
 // Undoes that. It frees the nodes that nothing else needs, without recursion.
 void tensor_leave_graph(Context *ctx, Tensor *tensor);
+
+// Fails unless a tensor of this dtype can require a gradient.
+bool check_differentiable(Context *ctx, DType dtype);
 
 // Makes a float tensor a leaf whose `.grad` collects its gradient, or stops that.
 bool tensor_set_requires_grad(Context *ctx, Tensor *tensor, bool requires_grad);

@@ -12,7 +12,12 @@ for i, path in ipairs(arg) do
 
   local inner = assert(path:match "^lua/wick/(.+)%.lua$", "not a file of lua/wick")
   local module = ("wick/" .. inner):gsub("/init$", ""):gsub("/", ".")
-  rows[i] = ('  {"%s", "@[wick]/%s.lua", source_%d, sizeof source_%d},\n'):format(module, inner, i, i)
+  rows[i] = ('  {"%s", "@[wick]/%s.lua", source_%d, sizeof source_%d},\n'):format(
+    module,
+    inner,
+    i,
+    i
+  )
 end
 
 print(("const EmbeddedModule embedded_modules[] = {\n%s  {0},\n};"):format(table.concat(rows)))

@@ -1,4 +1,6 @@
 // The pointwise primitives of two operands, under their chain rules.
+#include <math.h>
+
 #include "ops/convert.h"
 #include "ops/pointwise_rules.h"
 
@@ -90,8 +92,12 @@ static Tensor *contest_rule(Context *ctx, const Backward *b, OpId loses) {
 static Tensor *maximum_rule(Context *ctx, const Backward *b) { return contest_rule(ctx, b, OP_LT); }
 static Tensor *minimum_rule(Context *ctx, const Backward *b) { return contest_rule(ctx, b, OP_GT); }
 
+// A term of -inf has no share, even of a sum that is -inf too, as in logsumexp.
 static Tensor *logaddexp_rule(Context *ctx, const Backward *b) {
-  return op_mul(ctx, b->grad, op_unary(ctx, OP_SIGMOID, op_sub(ctx, own(ctx, b), other(ctx, b))));
+  Tensor *nothing = real(ctx, -INFINITY);
+  Tensor *lead = op_sub(ctx, own(ctx, b), other(ctx, b));
+  lead = op_where(ctx, op_binary(ctx, OP_EQ, own(ctx, b), nothing), nothing, lead);
+  return op_mul(ctx, b->grad, op_unary(ctx, OP_SIGMOID, lead));
 }
 
 // Where x is 0 and y has no logarithm, the result is 0 by definition and flat.

@@ -142,7 +142,9 @@ static Tensor *at_least_vector(Context *ctx, Tensor *x) {
 }
 
 Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index) {
-  if (!check_has_dims(ctx, x) || !index) return NULL;
+  if (!x || !index) return NULL;
+  if (x->ndim == 0)
+    return op_reshape_like(ctx, op_index_select(ctx, op_flatten_all(ctx, x), 0, index), x);
   if (index->ndim > 1) {
     return fail(ctx, "the index must be a vector, not shape %s", tensor_shape_text(index).text);
   }
@@ -199,7 +201,8 @@ Tensor *op_scatter(Context *ctx, Tensor *x, int dim, Tensor *index, Tensor *sour
         source = op_narrow(ctx, source, d, 0, index->shape[d]);
     }
   }
-  return op_reshape_like(ctx, op_put(ctx, target, &selection, source), x);
+  if (accumulates) target = op_widen(ctx, target);
+  return op_reshape_like(ctx, op_like(ctx, op_put(ctx, target, &selection, source), x), x);
 }
 
 static bool infer_nonzero(Context *ctx, const Call *call, int output, Layout *layout) {

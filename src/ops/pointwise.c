@@ -126,6 +126,7 @@ static bool prepare(Context *ctx, OpId *id, Tensor **inputs, PointwiseAttrs *att
   Typing typing = pointwise_op(*id)->typing;
   DType dtype = promoted_dtype(ctx, count - first, inputs + first);
   if (typing == TYPING_FLOAT) dtype = float_dtype(ctx, dtype);
+  if (*id == OP_SQUARE && dtype == DTYPE_BOOL) dtype = DTYPE_INT64; // as a power of 2 is
   *attrs = (PointwiseAttrs){.compute = compute_dtype(dtype), .result = dtype};
 
   switch (typing) {

@@ -105,7 +105,23 @@ static Tensor *draw_bits(Context *ctx, const Spec *spec) {
   return draw(ctx, &(Spec){spec->backend, DTYPE_INT64, spec->shape}, RANDOM_BITS);
 }
 
-// A remainder of 64 random bits favours some values by at most span / 2^64.
+// Random bits whose remainders by `count` are all equally likely. The lowest 2^64 mod `count` of
+// the patterns would favour some, and are drawn again, unless they are too few ever to show.
+static Tensor *draw_fair_bits(Context *ctx, const Spec *spec, int64_t count) {
+  Tensor *bits = draw_bits(ctx, spec);
+  if (count <= UINT32_MAX) return bits;
+  int64_t lowest_fair = INT64_MIN + (int64_t)(-(uint64_t)count % (uint64_t)count);
+  for (;;) {
+    Scope scope = scope_open(ctx);
+    Tensor *is_fair = op_binary(ctx, OP_GE, bits, integer(ctx, lowest_fair));
+    bool all_fair;
+    if (!read_all(ctx, is_fair, &all_fair)) return NULL;
+    if (all_fair) return bits;
+    if (!op_assign(ctx, bits, op_where(ctx, is_fair, bits, draw_bits(ctx, spec)))) return NULL;
+    scope_close(ctx, scope);
+  }
+}
+
 Tensor *op_randint(Context *ctx, const Spec *spec, int64_t low, int64_t high) {
   int64_t span;
   if (low > high || __builtin_sub_overflow(high, low, &span) || span == INT64_MAX) {
@@ -114,7 +130,7 @@ Tensor *op_randint(Context *ctx, const Spec *spec, int64_t low, int64_t high) {
   }
   if (!check_fits(ctx, scalar_integer(low), spec->dtype)) return NULL;
   if (!check_fits(ctx, scalar_integer(high), spec->dtype)) return NULL;
-  Tensor *values = draw_bits(ctx, spec);
+  Tensor *values = draw_fair_bits(ctx, spec, span + 1);
   bool ok = update(ctx, OP_REMAINDER, values, integer(ctx, span + 1)) &&
             update(ctx, OP_ADD, values, integer(ctx, low));
   return ok ? op_cast(ctx, values, spec->dtype) : NULL;

@@ -90,7 +90,8 @@ static bool check_entry_count(Context *ctx, const Tensor *x, const Subscripts *s
               tensor_shape_text(x).text, taken, x->ndim == 0 ? "; use item() for its value" : "");
 }
 
-static bool resolve(Context *ctx, Tensor *x, const Subscripts *subscripts, Resolved *resolved) {
+static bool resolve_entries(Context *ctx, Tensor *x, const Subscripts *subscripts,
+                            Resolved *resolved) {
   if (!x || !check_entry_count(ctx, x, subscripts)) return false;
   *resolved = (Resolved){.view = x};
   for (int i = 0, dim = 0; i < subscripts->count; dim += dims_taken(&subscripts->entries[i++])) {
@@ -142,11 +143,18 @@ static const Subscript *only_entry(const Subscripts *subscripts) {
   return subscripts->count == 1 ? &subscripts->entries[0] : NULL;
 }
 
-// A mask of rank 0 takes no dimension, and makes a new one of size 1 or 0.
-static Tensor *select_by_flag(Context *ctx, Tensor *x, Tensor *flag) {
+// A mask of rank 0 takes no dimension. It acts as a mask of one element on a new first dimension.
+static bool resolve_flag(Context *ctx, Tensor *x, Tensor *flag, Resolved *resolved) {
   Subscripts as_vector = {1, {{.kind = SUBSCRIPT_TENSOR, .tensor = op_flatten_all(ctx, flag)}}};
-  return as_vector.entries[0].tensor ? op_subscript(ctx, op_unsqueeze(ctx, x, 0), &as_vector)
-                                     : NULL;
+  return as_vector.entries[0].tensor &&
+         resolve_entries(ctx, op_unsqueeze(ctx, x, 0), &as_vector, resolved);
+}
+
+static bool resolve(Context *ctx, Tensor *x, const Subscripts *subscripts, Resolved *resolved) {
+  const Subscript *only = only_entry(subscripts);
+  if (only && is_mask(only) && only->tensor->ndim == 0)
+    return resolve_flag(ctx, x, only->tensor, resolved);
+  return resolve_entries(ctx, x, subscripts, resolved);
 }
 
 Tensor *op_subscript(Context *ctx, Tensor *x, const Subscripts *subscripts) {
@@ -156,7 +164,7 @@ Tensor *op_subscript(Context *ctx, Tensor *x, const Subscripts *subscripts) {
     bool is_valid = resolve_position(ctx, only->first, x->shape[0], 0, POSITION_INDEX, &at);
     return is_valid ? op_select(ctx, x, 0, at) : NULL;
   }
-  if (only && is_mask(only) && only->tensor->ndim == 0) return select_by_flag(ctx, x, only->tensor);
+
   Resolved resolved;
   if (!resolve(ctx, x, subscripts, &resolved)) return NULL;
   if (!resolved.has_indices) return op_squeeze(ctx, resolved.view, resolved.fixed);

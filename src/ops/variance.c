@@ -9,13 +9,15 @@ static Tensor *centered(Context *ctx, Tensor *x, DimSet dims) {
   return op_sub(ctx, x, op_reduce(ctx, OP_MEAN, x, dims, true));
 }
 
-// The second centering removes the rounding of the first mean, which would otherwise count as
-// spread where the values lie far from 0 and close together.
+// In float64, so that the squares of narrower floats neither overflow nor vanish. For float64
+// itself, a second centering removes the rounding of the first mean, which would otherwise count
+// as spread where the values lie far from 0 and close together.
 static Tensor *wide_variance(Context *ctx, Tensor *x, DimSet dims, double correction,
                              bool keepdim) {
   if (!check_float(ctx, x)) return NULL;
   Scope scope = scope_open(ctx);
-  Tensor *deviations = centered(ctx, centered(ctx, op_widen(ctx, x), dims), dims);
+  Tensor *deviations = centered(ctx, op_cast(ctx, x, DTYPE_FLOAT64), dims);
+  if (x->dtype == DTYPE_FLOAT64) deviations = centered(ctx, deviations, dims);
   deviations = scope_return(ctx, scope, deviations);
   Tensor *squares = op_reduce(ctx, OP_SUM, op_unary(ctx, OP_SQUARE, deviations), dims, keepdim);
   return op_div(ctx, squares, real(ctx, fmax((double)count_reduced(x, dims) - correction, 0)));

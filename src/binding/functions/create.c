@@ -27,6 +27,10 @@ Spec requested_spec(const Invocation *in, DType default_dtype) {
   return spec;
 }
 
+bool can_construct(Invocation *in, const Spec *spec) {
+  return !options_of(in)[REQUIRES_GRAD].boolean || check_differentiable(in->ctx, spec->dtype);
+}
+
 Tensor *constructed(Invocation *in, Tensor *tensor) {
   if (!tensor || !options_of(in)[REQUIRES_GRAD].boolean) return tensor;
   return tensor_set_requires_grad(in->ctx, tensor, true) ? tensor : NULL;

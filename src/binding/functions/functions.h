@@ -39,6 +39,9 @@ void add_state_functions(lua_State *L, Binding *binding);
 // that is a tensor. The shape is that tensor's, or the first argument if that is a shape.
 Spec requested_spec(const Invocation *in, DType default_dtype);
 
+// Whether `constructed` will accept such a tensor: to be asked before a draw moves the generator.
+bool can_construct(Invocation *in, const Spec *spec);
+
 // Makes a constructor's result require a gradient, if its options ask for that.
 Tensor *constructed(Invocation *in, Tensor *tensor);
 

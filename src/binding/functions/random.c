@@ -49,6 +49,7 @@ static const Param randint_params[] = {
 static Tensor *call_randint(Invocation *in) {
   Spec spec = requested_spec(in, DTYPE_INT64);
   spec.shape = in->args[2].shape;
+  if (!can_construct(in, &spec)) return NULL;
   return constructed(in, op_randint(in->ctx, &spec, in->args[0].integer, in->args[1].integer));
 }
 
@@ -57,6 +58,7 @@ static const Param randint_like_params[] = {INPUT, REQUIRED("low", ARG_INTEGER),
 
 static Tensor *call_randint_like(Invocation *in) {
   Spec spec = requested_spec(in, DTYPE_INT64);
+  if (!can_construct(in, &spec)) return NULL;
   return constructed(in, op_randint(in->ctx, &spec, in->args[1].integer, in->args[2].integer));
 }
 
@@ -65,18 +67,19 @@ static const Param randperm_params[] = {REQUIRED("n", ARG_INTEGER), CONSTRUCTOR_
 static Tensor *call_randperm(Invocation *in) {
   Spec spec = requested_spec(in, DTYPE_INT64);
   spec.shape = (Shape){1, {in->args[0].integer}};
+  if (!can_construct(in, &spec)) return NULL;
   return constructed(in, op_randperm(in->ctx, &spec));
 }
 
 // For draws that are made where their input is, and only then take the options.
-static Tensor *as_requested(Invocation *in, Tensor *drawn, bool keeps_dtype) {
-  Spec spec = requested_spec(in, DTYPE_INT64);
-  if (!keeps_dtype) drawn = op_cast(in->ctx, drawn, spec.dtype);
-  return constructed(in, op_transfer(in->ctx, drawn, spec.backend));
+static Tensor *delivered(Invocation *in, Tensor *drawn, const Spec *spec) {
+  return constructed(in, op_transfer(in->ctx, op_cast(in->ctx, drawn, spec->dtype), spec->backend));
 }
 
 static Tensor *call_bernoulli(Invocation *in) {
-  return as_requested(in, op_bernoulli(in->ctx, in->args[0].tensor), false);
+  Spec spec = requested_spec(in, in->ctx->default_dtype);
+  if (!can_construct(in, &spec)) return NULL;
+  return delivered(in, op_bernoulli(in->ctx, in->args[0].tensor), &spec);
 }
 
 static const Param multinomial_params[] = {INPUT, REQUIRED("num_samples", ARG_INTEGER),
@@ -85,8 +88,11 @@ static const Param multinomial_params[] = {INPUT, REQUIRED("num_samples", ARG_IN
 
 static Tensor *call_multinomial(Invocation *in) {
   const Arg *args = in->args;
-  Tensor *drawn = op_multinomial(in->ctx, args[0].tensor, args[1].integer, args[2].boolean);
-  return as_requested(in, drawn, !args[3].is_given);
+  Spec spec = requested_spec(in, DTYPE_INT64);
+  if (!args[3].is_given) spec.dtype = DTYPE_INT64;
+  if (!can_construct(in, &spec)) return NULL;
+  return delivered(in, op_multinomial(in->ctx, args[0].tensor, args[1].integer, args[2].boolean),
+                   &spec);
 }
 
 static const Param seed_params[] = {REQUIRED("seed", ARG_INTEGER), END};
