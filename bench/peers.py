@@ -1,0 +1,172 @@
+"""Times workloads in one peer for bench/run.lua: peers.py torch|compile|jax THREADS.
+
+Each line of input is "NAME SECONDS". The answer is a line with the seconds that one call takes,
+or "none" if the peer has no such workload. The line "version" gets the peer's version.
+"""
+
+import statistics
+import sys
+import time
+
+MLP = ([784, 256, 128, 10], 128)
+TINY_MLP = ([2, 16, 16, 2], 32)
+
+
+def torch_workloads(threads, compiled):
+    import torch
+
+    torch.set_num_threads(threads)
+    prepare = torch.compile if compiled else lambda f: f
+    if compiled:
+        from torch._inductor.cpu_vec_isa import pick_vec_isa
+
+        assert pick_vec_isa(), "torch.compile would emit scalar code"
+
+    def on(shape, f):
+        a, f = torch.randn(shape), prepare(f)
+        return lambda: f(a)
+
+    def training(parameters, loss):
+        optimizer, loss = torch.optim.Adam(parameters, fused=True), prepare(loss)
+
+        def step():
+            optimizer.zero_grad()
+            loss().backward()
+            optimizer.step()
+
+        return step
+
+    def mlp(widths, batch):
+        layers = []
+        for inputs, outputs in zip(widths, widths[1:]):
+            layers += [torch.nn.Linear(inputs, outputs), torch.nn.ReLU()]
+        model = torch.nn.Sequential(*layers[:-1])
+        x, labels = torch.randn(batch, widths[0]), torch.randint(widths[-1], (batch,))
+        cross_entropy = torch.nn.functional.cross_entropy
+        return training(model.parameters(), lambda: cross_entropy(model(x), labels))
+
+    def simulation():
+        k, start, at_rest = torch.ones(64, requires_grad=True), torch.rand(64), torch.zeros(64)
+        return training([k], lambda: pendulums(k, start, at_rest))
+
+    def pendulums(k, x, v):
+        for _ in range(100):
+            v = v - k * x.sin() * 0.01
+            x = x + v * 0.01
+        return (x * x).sum()
+
+    def tiny_op():
+        a = torch.randn(8)
+        return lambda: a + a
+
+    workloads = {
+        "tiny_mlp": lambda: mlp(*TINY_MLP),
+        "chain": lambda: on(1 << 22, lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a),
+        "softmax": lambda: on((4096, 1024), lambda a: a.softmax(-1)),
+        "column_sum": lambda: on((4096, 1024), lambda a: a.sum(0)),
+        "mlp": lambda: mlp(*MLP),
+    }
+    if not compiled:
+        workloads |= {"tiny_op": tiny_op, "simulation": simulation}
+    return torch.__version__, workloads
+
+
+def jax_workloads():
+    import jax
+    import jax.numpy as jnp
+
+    def normal(*shape):
+        return jax.random.normal(jax.random.key(len(shape)), shape)
+
+    def on(shape, f):
+        a, f = normal(*shape), jax.jit(f)
+        return lambda: f(a).block_until_ready()
+
+    def adam(state, loss, data):
+        parameters, first, second, count = state
+        grads, count = jax.grad(loss)(parameters, *data), count + 1
+        first = jax.tree.map(lambda m, g: 0.9 * m + 0.1 * g, first, grads)
+        second = jax.tree.map(lambda v, g: 0.999 * v + 0.001 * g * g, second, grads)
+
+        def moved(p, m, v):
+            return p - 1e-3 * m / (1 - 0.9**count) / (jnp.sqrt(v / (1 - 0.999**count)) + 1e-8)
+
+        return jax.tree.map(moved, parameters, first, second), first, second, count
+
+    def training(parameters, loss, *data):
+        averages = [jax.tree.map(jnp.zeros_like, parameters) for _ in range(2)]
+        state = (parameters, *averages, jnp.zeros(()))
+        update = jax.jit(lambda state, data: adam(state, loss, data), donate_argnums=0)
+
+        def step():
+            nonlocal state
+            state = update(state, data)
+            state[-1].block_until_ready()
+
+        return step
+
+    def mlp_loss(layers, x, labels):
+        for weight, bias in layers[:-1]:
+            x = jax.nn.relu(x @ weight + bias)
+        log_p = jax.nn.log_softmax(x @ layers[-1][0] + layers[-1][1])
+        return -jnp.take_along_axis(log_p, labels[:, None], 1).mean()
+
+    def mlp(widths, batch):
+        layers = [(normal(i, o) / i**0.5, jnp.zeros(o)) for i, o in zip(widths, widths[1:])]
+        labels = jax.random.randint(jax.random.key(0), (batch,), 0, widths[-1])
+        return training(layers, mlp_loss, normal(batch, widths[0]), labels)
+
+    def pendulums(k, start):
+        def swing(state, _):
+            v = state[1] - k * jnp.sin(state[0]) * 0.01
+            return (state[0] + v * 0.01, v), None
+
+        (x, _), _ = jax.lax.scan(swing, (start, jnp.zeros(64)), length=100)
+        return (x * x).sum()
+
+    return jax.__version__, {
+        "tiny_op": lambda: on((8,), lambda a: a + a),
+        "tiny_mlp": lambda: mlp(*TINY_MLP),
+        "simulation": lambda: training(jnp.ones(64), pendulums, jnp.linspace(0, 1, 64)),
+        "chain": lambda: on((1 << 22,), lambda a: jnp.tanh(a * 0.5 + 1) * jax.nn.sigmoid(a) + a * a),
+        "softmax": lambda: on((4096, 1024), jax.nn.softmax),
+        "column_sum": lambda: on((4096, 1024), lambda a: a.sum(0)),
+        "mlp": lambda: mlp(*MLP),
+    }
+
+
+def time_calls(call, count):
+    started = time.perf_counter()
+    for _ in range(count):
+        call()
+    return time.perf_counter() - started
+
+
+def measure(call, seconds):
+    """As `measure` in bench/run.lua."""
+    count = 1
+    while time_calls(call, count) < 0.02:
+        count *= 2
+    samples, deadline = [], time.perf_counter() + seconds
+    while len(samples) < 3 or time.perf_counter() < deadline:
+        samples.append(time_calls(call, count) / count)
+    return statistics.median_low(samples)
+
+
+def main(peer, threads):
+    compiled = peer == "compile"
+    version, workloads = jax_workloads() if peer == "jax" else torch_workloads(int(threads), compiled)
+    calls = {}
+    for line in sys.stdin:
+        name, *seconds = line.split()
+        if name in workloads and name not in calls:
+            calls[name] = workloads[name]()
+            time_calls(calls[name], 3)
+        if name == "version":
+            print(version, flush=True)
+        else:
+            print(measure(calls[name], float(seconds[0])) if name in calls else "none", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,143 @@
+-- Times wick beside its peers, in turns, and prints how many times as fast it is.
+--
+--   wick bench/run.lua [--peers ENVIRONMENT] [workload ...]
+
+local wick = require "wick"
+
+local folder = arg[0]:match "^(.*)/" or "."
+local workloads = dofile(folder .. "/workloads.lua")
+
+local ORDER = { "tiny_op", "tiny_mlp", "simulation", "chain", "softmax", "column_sum", "mlp" }
+local PEERS = { { "torch", "PyTorch" }, { "compile", "torch.compile" }, { "jax", "JAX" } }
+local THREADS, ROUNDS, SECONDS_PER_TURN = 2, 7, 0.25
+
+---@param values number[]
+---@return number
+local function median(values)
+  table.sort(values)
+  return values[(#values + 1) // 2]
+end
+
+---@param call function
+---@param count integer
+---@return number seconds
+local function time_calls(call, count)
+  local started = wick.clock()
+  for _ = 1, count do
+    call()
+  end
+  return wick.clock() - started
+end
+
+--- The median over samples that are long enough to include their share of garbage collection.
+---@param call function
+---@return number seconds For one call.
+local function measure(call)
+  local count = 1
+  while time_calls(call, count) < 0.02 do
+    count = count * 2
+  end
+  local samples, deadline = {}, wick.clock() + SECONDS_PER_TURN
+  while #samples < 3 or wick.clock() < deadline do
+    samples[#samples + 1] = time_calls(call, count) / count
+  end
+  return median(samples)
+end
+
+---@param text string
+---@return string
+local function quote(text)
+  return "'" .. text:gsub("'", [['\'']]) .. "'"
+end
+
+--- Starts a peer, which waits for requests.
+---@param environment string
+---@param peer string
+---@return fun(request: string): string
+local function start_peer(environment, peer)
+  local fifo = os.tmpname()
+  assert(os.remove(fifo) and os.execute("mkfifo " .. quote(fifo)))
+  -- Without its own SLEEF loaded first, conda-forge's torch.compile falls back to scalar code.
+  local command = ("LD_PRELOAD=%s %s %s %s %d > %s"):format(
+    quote(environment .. "/lib/libsleef.so"),
+    quote(environment .. "/bin/python"),
+    quote(folder .. "/peers.py"),
+    peer,
+    THREADS,
+    quote(fifo)
+  )
+  local requests = assert(io.popen(command, "w"))
+  local answers = assert(io.open(fifo))
+  os.remove(fifo)
+  return function(request)
+    requests:write(request, "\n"):flush()
+    return answers:read "l" or error(peer .. " has stopped", 0)
+  end
+end
+
+--- Long enough for the threads of whoever ran last to stop spinning.
+local function settle()
+  os.execute "sleep 0.25"
+end
+
+---@param seconds number
+---@return string
+local function time_text(seconds)
+  return seconds < 1e-3 and ("%.3g us"):format(seconds * 1e6) or ("%.3g ms"):format(seconds * 1e3)
+end
+
+--- A peer's ratio is the median of its ratios to wick within each round.
+---@param name string
+---@param peers (fun(request: string): string)[]
+---@return string[] cells
+local function compare(name, peers)
+  local call = assert(workloads[name], "there is no workload " .. name)()
+  local own, times, ratios = {}, {}, {}
+  for round = 1, ROUNDS do
+    own[round] = measure(call)
+    for i, ask in ipairs(peers) do
+      local seconds = tonumber(ask(name .. " " .. SECONDS_PER_TURN))
+      if seconds then
+        times[i], ratios[i] = times[i] or {}, ratios[i] or {}
+        times[i][round], ratios[i][round] = seconds, seconds / own[round]
+        settle()
+      end
+    end
+  end
+  local cells = { name, time_text(median(own)) }
+  for i in ipairs(peers) do
+    cells[2 + i] = times[i]
+        and ("%s (%.2fx)"):format(time_text(median(times[i])), median(ratios[i]))
+      or ""
+  end
+  return cells
+end
+
+---@param cells string[]
+local function print_row(cells)
+  print((("%-12s%-10s" .. ("%-20s"):rep(#cells - 2)):format(table.unpack(cells)):gsub(" +$", "")))
+  io.stdout:flush()
+end
+
+local environment = arg[1] == "--peers" and arg[2]
+local names = { table.unpack(arg, environment and 3 or 1) }
+wick.set_num_threads(THREADS)
+wick.manual_seed(1)
+
+local peers, heading = {}, { "workload", "wick" }
+for i, peer in ipairs(environment and PEERS or {}) do
+  peers[i], heading[2 + i] = start_peer(environment, peer[1]), peer[2]
+  print(peer[2] .. " " .. peers[i] "version")
+end
+local instructions = require("wick.core").private.instruction_set()
+print(
+  ("%s, %s, %d threads. In brackets: the peer's time over wick's.\n"):format(
+    wick._VERSION,
+    instructions,
+    THREADS
+  )
+)
+print_row(heading)
+for _, name in ipairs(names[1] and names or ORDER) do
+  print_row(compare(name, peers))
+end
