@@ -18,7 +18,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all deps demo test lint format bench clean libraries
+.PHONY: all deps demo test lint format bench clean install-rock libraries
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so
@@ -45,8 +45,14 @@ lint format:
 	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)
 
 bench: all
-	@sh bench/peers.sh $(BUILD)/peers
-	$(BUILD)/bin/wick bench/run.lua --peers $(BUILD)/peers $(WORKLOADS)
+	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax
+	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) $(WORKLOADS)
+
+# For the rockspec, which names the folders.
+install-rock: all
+	install -D $(BUILD)/bin/wick '$(BINDIR)/wick'
+	install -D $(BUILD)/lib/wick/core.so '$(LIBDIR)/wick/core.so'
+	mkdir -p '$(LUADIR)' && cp -R lua/wick '$(LUADIR)'
 
 # Libraries. pkg-config is asked only once a recipe needs its answer, which is after `deps`.
 
@@ -89,6 +95,7 @@ KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
 KERNELS_f32 := $(NUMERIC_KERNELS) real_functions softmax optimizer
 KERNELS_f64 := $(KERNELS_f32)
+export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 
 define VARIANT
 OBJECTS += $(KERNELS_$(2):%=$(BUILD)/obj/kernels/$(1)_$(2)/%.o)

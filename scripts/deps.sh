@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what building, the specs and the demo need.
+# Installs what building, the specs and the demo need, and any packages given as arguments.
 set -eu
 
 packages="gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libopenblas-dev libsleef-dev zlib1g-dev
@@ -19,7 +19,7 @@ EOF
 fi
 
 missing=""
-for package in $packages; do
+for package in $packages "$@"; do
   dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
     missing="$missing $package"
 done

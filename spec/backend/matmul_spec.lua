@@ -30,7 +30,12 @@ local function check(a, b, names, threads)
       local x, y = layouts[left](a), layouts[right](b)
       for _, count in ipairs(threads or { 1 }) do
         local what = ("%s [%s] in %s by [%s] in %s, %d threads"):format(
-          a.dtype, table.concat(a.shape, ", "), left, table.concat(b.shape, ", "), right, count
+          a.dtype,
+          table.concat(a.shape, ", "),
+          left,
+          table.concat(b.shape, ", "),
+          right,
+          count
         )
         inputs.assert_match(expected, inputs.with_threads(count, wick.matmul, x, y), 0, what)
       end
@@ -59,8 +64,16 @@ describe("matrix products", function()
 
     it("agree in " .. dtype .. " on large odd sizes, at any thread count", function()
       for _, size in ipairs {
-        { 67, 71, 101 }, { 13, 35, 1031 }, { 263, 10, 259 }, { 7, 1031, 67 }, { 1031, 19, 31 },
-        { 301, 277, 5 }, { 1, 769, 515 }, { 769, 1, 515 }, { 1, 1, 70001 }, { 517, 263, 1 },
+        { 67, 71, 101 },
+        { 13, 35, 1031 },
+        { 263, 10, 259 },
+        { 7, 1031, 67 },
+        { 1031, 19, 31 },
+        { 301, 277, 5 },
+        { 1, 769, 515 },
+        { 769, 1, 515 },
+        { 1, 1, 70001 },
+        { 517, 263, 1 },
       } do
         check_sizes(dtype, size[1], size[2], size[3], DENSE, { 1, 2, 3 })
       end
@@ -76,13 +89,21 @@ describe("matrix products", function()
 
     it("add a bias of " .. dtype .. " once", function()
       for _, size in ipairs {
-        { 1, 1, 1 }, { 5, 7, 0 }, { 7, 17, 3 }, { 1, 33, 9 }, { 13, 10, 523 }, { 37, 131, 89 },
+        { 1, 1, 1 },
+        { 5, 7, 0 },
+        { 7, 17, 3 },
+        { 1, 33, 9 },
+        { 13, 10, 523 },
+        { 37, 131, 89 },
       } do
         local m, n, k = table.unpack(size)
         local x, w = whole_numbers(dtype, m, k), whole_numbers(dtype, n, k)
         for _, layout in ipairs { "contiguous", "transposed", "strided" } do
           inputs.assert_backends_agree(F.linear, { x, w, whole_numbers(dtype, n) }, {
-            what = "linear", layout = layout, threads = { 1, 2, 3 }, tolerance = 0,
+            what = "linear",
+            layout = layout,
+            threads = { 1, 2, 3 },
+            tolerance = 0,
           })
         end
       end
@@ -104,10 +125,16 @@ describe("matrix products", function()
 
   it("agree on batches that broadcast", function()
     for _, shapes in ipairs {
-      { { 3, 7, 5 }, { 3, 5, 9 } }, { { 3, 7, 5 }, { 5, 17 } }, { { 7, 5 }, { 3, 5, 17 } },
-      { { 2, 1, 7, 5 }, { 3, 5, 9 } }, { { 1, 3, 1, 5 }, { 2, 1, 5, 1 } },
-      { { 0, 2, 3 }, { 3, 4 } }, { { 2, 3, 0 }, { 2, 0, 4 } }, { { 601, 3, 2 }, { 601, 2, 3 } },
-      { { 13, 29, 31 }, { 13, 31, 37 } }, { { 2, 67, 59 }, { 1, 59, 71 } },
+      { { 3, 7, 5 }, { 3, 5, 9 } },
+      { { 3, 7, 5 }, { 5, 17 } },
+      { { 7, 5 }, { 3, 5, 17 } },
+      { { 2, 1, 7, 5 }, { 3, 5, 9 } },
+      { { 1, 3, 1, 5 }, { 2, 1, 5, 1 } },
+      { { 0, 2, 3 }, { 3, 4 } },
+      { { 2, 3, 0 }, { 2, 0, 4 } },
+      { { 601, 3, 2 }, { 601, 2, 3 } },
+      { { 13, 29, 31 }, { 13, 31, 37 } },
+      { { 2, 67, 59 }, { 1, 59, 71 } },
     } do
       local a = whole_numbers("float32", table.unpack(shapes[1]))
       local b = whole_numbers("float32", table.unpack(shapes[2]))

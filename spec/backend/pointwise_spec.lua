@@ -104,7 +104,9 @@ describe("pointwise kernels", function()
           agree(function(a, b)
             return a:to(to), a + b, a * b, a:lt(b), a:maximum(b)
           end, { random({ 531 }, from, 0, 100), random({ 531 }, to) }, {
-            what = "with " .. to, layout = layout, tolerance = 0,
+            what = "with " .. to,
+            layout = layout,
+            tolerance = 0,
           })
         end
       end
@@ -154,7 +156,10 @@ describe("kernels that move elements", function()
         local index = wick.randint(1, math.min(table.unpack(shape)), shape)
         local x = wick.randint(0, 99, shape, { dtype = dtype })
         agree(ops[name], { x, index }, {
-          what = name, layout = layout, threads = THREADS, tolerance = 0,
+          what = name,
+          layout = layout,
+          threads = THREADS,
+          tolerance = 0,
         })
       end
     end)

@@ -156,7 +156,10 @@ describe("float32 at length", function()
   end
 
   for _, case in ipairs {
-    { { 2 * N }, 1 }, { { N, 2 }, 1 }, { { 2, N }, 2 }, { { N >> 4, 33 }, 1 },
+    { { 2 * N }, 1 },
+    { { N, 2 }, 1 },
+    { { 2, N }, 2 },
+    { { N >> 4, 33 }, 1 },
   } do
     local shape, dim = table.unpack(case)
     local n = shape[dim]

@@ -25,8 +25,12 @@ end
 
 local function binary(A, B, number)
   return {
-    { A(2, 3), B(2, 3) }, { A(2, 1, 3), B(4, 1) }, { A(), B(3) }, { A(1, 3), B() },
-    { A(3), number or 1.5 }, { number or 1.5, B(3) },
+    { A(2, 3), B(2, 3) },
+    { A(2, 1, 3), B(4, 1) },
+    { A(), B(3) },
+    { A(1, 3), B() },
+    { A(3), number or 1.5 },
+    { number or 1.5, B(3) },
   }
 end
 
@@ -47,20 +51,36 @@ local function reducing()
 end
 
 local spreading = {
-  { X(2, 3) }, { X(2, 3, 4), 2 }, { X(2, 3, 4), { 1, 3 }, { keepdim = true } },
-  { X(2, 3), 2, { correction = 0 } }, { X(4, 3), 1, { correction = 1.5 } },
+  { X(2, 3) },
+  { X(2, 3, 4), 2 },
+  { X(2, 3, 4), { 1, 3 }, { keepdim = true } },
+  { X(2, 3), 2, { correction = 0 } },
+  { X(4, 3), 1, { correction = 1.5 } },
 }
 
 local catalog = {
   acosh = unary(between(1.2, 3)),
   add = with(binary(X, X), { X(2, 3), X(3), { alpha = -3 } }, { X(3), 2, { alpha = 2 } }),
   sub = with(binary(X, X), { X(2, 1), X(3), { alpha = 2 } }),
-  pow = with(binary(Positive, X), { X(3), 0 }, { X(3), 1 }, { X(3), 2 }, { X(3), 3 }, { X(3), 4 },
-    { Positive(3), 0.5 }, { Positive(3), -0.5 }, { Positive(3), -1 }, { Positive(3), -2 }),
+  pow = with(
+    binary(Positive, X),
+    { X(3), 0 },
+    { X(3), 1 },
+    { X(3), 2 },
+    { X(3), 3 },
+    { X(3), 4 },
+    { Positive(3), 0.5 },
+    { Positive(3), -0.5 },
+    { Positive(3), -1 },
+    { Positive(3), -2 }
+  ),
   lgamma = with(unary(Positive), { between(-1.8, -1.2)(3) }),
   digamma = with(unary(Positive), { between(-1.8, -1.2)(3) }, { between(5, 40)(3) }),
   clamp = {
-    { X(4, 3), -1, 1 }, { X(4, 3), 0 }, { X(4, 3), { max = 0 } }, { X(4, 3), X(3), X(4, 1) },
+    { X(4, 3), -1, 1 },
+    { X(4, 3), 0 },
+    { X(4, 3), { max = 0 } },
+    { X(4, 3), X(3), X(4, 1) },
     { X(3), 1, -1 },
   },
   lerp = { { X(2, 3), X(3), X(2, 1) }, { X(3), X(2, 3), 0.25 }, { X(3), X(3), 0.75 } },
@@ -103,16 +123,26 @@ local catalog = {
   index_select = { { X(3, 4), 2, { 4, 1, 4, -1 } }, { X(2, 3, 2), 1, { 2, 2, 1 } } },
   gather = { { X(2, 3), 2, repeats }, { X(4, 5), 1, repeats }, { X(4, 3), 2, distinct } },
   scatter = {
-    { X(2, 3), 2, distinct, X(2, 2) }, { X(4, 3), 1, distinct, X(4, 4) },
-    { X(2, 3), 2, repeats, 7 }, { X(2, 3), 2, repeats, X(2, 4) },
+    { X(2, 3), 2, distinct, X(2, 2) },
+    { X(4, 3), 1, distinct, X(4, 4) },
+    { X(2, 3), 2, repeats, 7 },
+    { X(2, 3), 2, repeats, X(2, 4) },
   },
   scatter_add = { { X(2, 3), 2, repeats, X(2, 4) }, { X(3, 4), 1, repeats, X(2, 5) } },
   masked_select = { { X(2, 3), mask }, { X(3), mask }, { X(2, 2, 3), mask } },
 
   matmul = {
-    { X(3), X(3) }, { X(2, 3), X(3) }, { X(3), X(3, 2) }, { X(2, 3), X(3, 4) },
-    { X(3), X(2, 3, 2) }, { X(2, 2, 3), X(3) }, { X(2, 3), X(2, 3, 2) }, { X(3, 2, 4), X(4, 2) },
-    { X(2, 1, 2, 2), X(3, 2, 1) }, { X(1, 1, 2), X(3, 2, 4) }, { X(3, 2, 2), X(1, 2, 3) },
+    { X(3), X(3) },
+    { X(2, 3), X(3) },
+    { X(3), X(3, 2) },
+    { X(2, 3), X(3, 4) },
+    { X(3), X(2, 3, 2) },
+    { X(2, 2, 3), X(3) },
+    { X(2, 3), X(2, 3, 2) },
+    { X(3, 2, 4), X(4, 2) },
+    { X(2, 1, 2, 2), X(3, 2, 1) },
+    { X(1, 1, 2), X(3, 2, 4) },
+    { X(3, 2, 2), X(1, 2, 3) },
   },
   mm = { { X(3, 2), X(2, 4) } },
   bmm = { { X(2, 2, 3), X(2, 3, 1) } },
@@ -122,21 +152,28 @@ local catalog = {
   kron = { { X(2, 3), X(2, 2) }, { X(3), X(2, 2) }, { X(), X(3) } },
   trace = { { X(3, 3) }, { X(2, 4) } },
   tensordot = {
-    { X(2, 2, 3), X(2, 3, 2) }, { X(2, 3), X(3, 2), 1 }, { X(2), X(3), 0 },
+    { X(2, 2, 3), X(2, 3, 2) },
+    { X(2, 3), X(3, 2), 1 },
+    { X(2), X(3), 0 },
     { X(2, 3, 4), X(4, 2), { { 3, 1 }, { 1, 2 } } },
   },
 
   linear = {
-    { X(2, 3), X(4, 3), X(4) }, { X(3), X(2, 3), X(2) }, { X(2, 3, 2), X(4, 2), X(4) },
-    { X(3, 2), X(1, 2) }, { X(2, 4), X(3, 4), X(3) },
+    { X(2, 3), X(4, 3), X(4) },
+    { X(3), X(2, 3), X(2) },
+    { X(2, 3, 2), X(4, 2), X(4) },
+    { X(3, 2), X(1, 2) },
+    { X(2, 4), X(3, 4), X(3) },
   },
   mse_loss = {
-    { X(2, 3), X(2, 3) }, { X(3), X(3), { reduction = "sum" } },
+    { X(2, 3), X(2, 3) },
+    { X(3), X(3), { reduction = "sum" } },
     { X(3), X(3), { reduction = "none" } },
   },
   nll_loss = { { X(2, 3), { 3, 1 } }, { X(2, 3, 4), repeats, Positive(3), { ignore_index = 2 } } },
   cross_entropy = {
-    { X(2, 3), { 3, 1 } }, { X(3, 4), Positive(3, 4), Positive(4), { label_smoothing = 0.2 } },
+    { X(2, 3), { 3, 1 } },
+    { X(3, 4), Positive(3, 4), Positive(4), { label_smoothing = 0.2 } },
     { X(2, 3, 4), repeats, Positive(3), { ignore_index = 1, label_smoothing = 0.1 } },
   },
 }
@@ -147,12 +184,18 @@ local function alike(calls, names)
   end
 end
 
-alike(unary(X), [[abs neg sign ceil floor round trunc exp exp2 expm1 square sin cos atan sinh cosh
-  tanh asinh sigmoid relu erf erfc isnan isinf isfinite logical_not nonzero clone]])
+alike(
+  unary(X),
+  [[abs neg sign ceil floor round trunc exp exp2 expm1 square sin cos atan sinh cosh
+  tanh asinh sigmoid relu erf erfc isnan isinf isfinite logical_not nonzero clone]]
+)
 alike(unary(Positive), "log log2 log10 log1p sqrt rsqrt reciprocal")
 alike(unary(Unit), "tan asin acos atanh")
-alike(binary(X, X, 1), [[mul atan2 hypot maximum minimum logaddexp eq ne lt le gt ge logical_and
-  logical_or logical_xor]])
+alike(
+  binary(X, X, 1),
+  [[mul atan2 hypot maximum minimum logaddexp eq ne lt le gt ge logical_and
+  logical_or logical_xor]]
+)
 alike(binary(X, Positive), "div floor_divide remainder xlogy")
 alike(reducing(), "sum mean prod amax amin logsumexp any all")
 alike(picking(), "argmax argmin median")
@@ -213,7 +256,13 @@ local checks = {}
 
 -- As in PyTorch, these do not promote.
 local needs_one_dtype = {
-  matmul = true, mm = true, bmm = true, mv = true, dot = true, tensordot = true, linear = true,
+  matmul = true,
+  mm = true,
+  bmm = true,
+  mv = true,
+  dot = true,
+  tensordot = true,
+  linear = true,
 }
 
 function checks.gradients(f, call, what, name)

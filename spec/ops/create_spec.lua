@@ -51,14 +51,20 @@ describe("the constructor", function()
           assert.same({ dtype, backend, false }, { x.dtype, x.backend, x.requires_grad })
         end
       end
-      assert.is_true(construct { dtype = "float64", requires_grad = true }.requires_grad)
+      assert.is_true(construct({ dtype = "float64", requires_grad = true }).requires_grad)
     end)
   end
 
   it("range counts as a for loop does", function()
     for _, bounds in ipairs {
-      { 0, 1, 0.25 }, { 0, 0.9, 0.25 }, { 1, -1, -0.5 }, { -3, 7, 4 }, { 5, 5, -1 }, { 1, 2.5, 1 },
-      { 0.5, 0, 1 }, { 1, 70001, 1 },
+      { 0, 1, 0.25 },
+      { 0, 0.9, 0.25 },
+      { 1, -1, -0.5 },
+      { -3, 7, 4 },
+      { 5, 5, -1 },
+      { 1, 2.5, 1 },
+      { 0.5, 0, 1 },
+      { 1, 70001, 1 },
     } do
       local first, last, step = table.unpack(bounds)
       local expected = {}
@@ -83,7 +89,12 @@ describe("the constructor", function()
 
   it("frombytes reads what string.pack and tobytes write", function()
     for dtype, format in pairs {
-      uint8 = "B", int8 = "b", int16 = "i2", int32 = "i4", int64 = "i8", float32 = "f",
+      uint8 = "B",
+      int8 = "b",
+      int16 = "i2",
+      int32 = "i4",
+      int64 = "i8",
+      float32 = "f",
       float64 = "d",
     } do
       local bytes = string.pack(format:rep(4), 1, 2, 3, 100)
@@ -97,7 +108,9 @@ describe("the constructor", function()
   end)
 
   it("follows the default dtype", function()
-    finally(function() wick.set_default_dtype "float32" end)
+    finally(function()
+      wick.set_default_dtype "float32"
+    end)
     wick.set_default_dtype "float64"
     for _, x in ipairs { wick.tensor(1), wick.eye(1), wick.range(1, 2), wick.rand(1), model / 2 } do
       assert.equal("float64", x.dtype)
@@ -105,9 +118,17 @@ describe("the constructor", function()
   end)
 
   it("refuses what has no values", function()
-    support.assert_fails(function() return wick.zeros(2, -1) end, "zeros", "-1")
-    support.assert_fails(function() return wick.range(1, 2, 0) end, "range", "step")
-    support.assert_fails(function() return wick.full({ 1 }, 256, { dtype = "uint8" }) end, "256")
-    support.assert_fails(function() return wick.frombytes("abc", "int16") end, "3 bytes")
+    support.assert_fails(function()
+      return wick.zeros(2, -1)
+    end, "zeros", "-1")
+    support.assert_fails(function()
+      return wick.range(1, 2, 0)
+    end, "range", "step")
+    support.assert_fails(function()
+      return wick.full({ 1 }, 256, { dtype = "uint8" })
+    end, "256")
+    support.assert_fails(function()
+      return wick.frombytes("abc", "int16")
+    end, "3 bytes")
   end)
 end)

@@ -11,8 +11,16 @@ end
 
 describe("promotion", function()
   local short = {
-    b = "bool", u8 = "uint8", i8 = "int8", i16 = "int16", i32 = "int32", i64 = "int64",
-    f16 = "float16", bf = "bfloat16", f32 = "float32", f64 = "float64",
+    b = "bool",
+    u8 = "uint8",
+    i8 = "int8",
+    i16 = "int16",
+    i32 = "int32",
+    i64 = "int64",
+    f16 = "float16",
+    bf = "bfloat16",
+    f32 = "float32",
+    f64 = "float64",
   }
 
   -- A grid has a row and a column for each of inputs.dtypes.
@@ -37,13 +45,20 @@ describe("promotion", function()
       bf  bf  bf  bf  bf  bf  f32 bf  f32 f64
       f32 f32 f32 f32 f32 f32 f32 f32 f32 f64
       f64 f64 f64 f64 f64 f64 f64 f64 f64 f64]]
-    assert_grid(grid, function(a, b) return one(a, 2) + one(b, 2) end)
-    assert_grid(grid, function(a, b) return one(a) * one(b) end)
-    assert_grid(grid, function(a, b) return one("bool", 1):where(one(a, 1), one(b, 2)) end)
+    assert_grid(grid, function(a, b)
+      return one(a, 2) + one(b, 2)
+    end)
+    assert_grid(grid, function(a, b)
+      return one(a) * one(b)
+    end)
+    assert_grid(grid, function(a, b)
+      return one("bool", 1):where(one(a, 1), one(b, 2))
+    end)
   end)
 
   it("lets a tensor of rank 0 raise only the category", function()
-    assert_grid([[
+    assert_grid(
+      [[
       b   u8  i8  i16 i32 i64 f16 bf  f32 f64
       u8  u8  u8  u8  u8  u8  f16 bf  f32 f64
       i8  i8  i8  i8  i8  i8  f16 bf  f32 f64
@@ -53,31 +68,113 @@ describe("promotion", function()
       f16 f16 f16 f16 f16 f16 f16 f16 f16 f16
       bf  bf  bf  bf  bf  bf  bf  bf  bf  bf
       f32 f32 f32 f32 f32 f32 f32 f32 f32 f32
-      f64 f64 f64 f64 f64 f64 f64 f64 f64 f64]], function(a, b) return one(a, 2) + one(b) end)
+      f64 f64 f64 f64 f64 f64 f64 f64 f64 f64]],
+      function(a, b)
+        return one(a, 2) + one(b)
+      end
+    )
   end)
 
   -- The result's dtype for bool, int16 and float16.
   local rules = {
-    { "an integer", function(x) return x + 1 end, "i64 i16 f16" },
-    { "a float", function(x) return 1.0 * x end, "f32 f32 f16" },
-    { "a boolean", function(x) return x * true end, "b i16 f16" },
-    { "division", function(x) return x / x end, "f32 f32 f16" },
-    { "a float bound", function(x) return x:clamp(0.5) end, "f32 f32 f16" },
-    { "a fractional power", function(x) return x ^ 0.5 end, "f32 f32 f16" },
+    {
+      "an integer",
+      function(x)
+        return x + 1
+      end,
+      "i64 i16 f16",
+    },
+    {
+      "a float",
+      function(x)
+        return 1.0 * x
+      end,
+      "f32 f32 f16",
+    },
+    {
+      "a boolean",
+      function(x)
+        return x * true
+      end,
+      "b i16 f16",
+    },
+    {
+      "division",
+      function(x)
+        return x / x
+      end,
+      "f32 f32 f16",
+    },
+    {
+      "a float bound",
+      function(x)
+        return x:clamp(0.5)
+      end,
+      "f32 f32 f16",
+    },
+    {
+      "a fractional power",
+      function(x)
+        return x ^ 0.5
+      end,
+      "f32 f32 f16",
+    },
     { "square", wick.square, "i64 i16 f16" },
     { "exp", wick.exp, "f32 f32 f16" },
     { "sign", wick.sign, "b i16 f16" },
-    { "a comparison", function(x) return x:lt(0.5) end, "b b b" },
+    {
+      "a comparison",
+      function(x)
+        return x:lt(0.5)
+      end,
+      "b b b",
+    },
     { "sum", wick.sum, "i64 i64 f16" },
     { "prod", wick.prod, "i64 i64 f16" },
-    { "cumsum", function(x) return x:cumsum(1) end, "i64 i64 f16" },
-    { "logsumexp", function(x) return x:logsumexp(1) end, "f32 f32 f16" },
+    {
+      "cumsum",
+      function(x)
+        return x:cumsum(1)
+      end,
+      "i64 i64 f16",
+    },
+    {
+      "logsumexp",
+      function(x)
+        return x:logsumexp(1)
+      end,
+      "f32 f32 f16",
+    },
     { "amax", wick.amax, "b i16 f16" },
     { "argsort", wick.argsort, "i64 i64 i64" },
-    { "a sum's dtype option", function(x) return x:sum { dtype = "int32" } end, "i32 i32 i32" },
-    { "a mean's dtype option", function(x) return x:mean { dtype = "float64" } end, "f64 f64 f64" },
-    { "masked_fill", function(x) return x:masked_fill(x:bool(), 1.0) end, "b i16 f16" },
-    { "cat with its own kind", function(x) return wick.cat { x, x } end, "b i16 f16" },
+    {
+      "a sum's dtype option",
+      function(x)
+        return x:sum { dtype = "int32" }
+      end,
+      "i32 i32 i32",
+    },
+    {
+      "a mean's dtype option",
+      function(x)
+        return x:mean { dtype = "float64" }
+      end,
+      "f64 f64 f64",
+    },
+    {
+      "masked_fill",
+      function(x)
+        return x:masked_fill(x:bool(), 1.0)
+      end,
+      "b i16 f16",
+    },
+    {
+      "cat with its own kind",
+      function(x)
+        return wick.cat { x, x }
+      end,
+      "b i16 f16",
+    },
   }
   for _, rule in ipairs(rules) do
     it("gives PyTorch's dtype with " .. rule[1], function()
@@ -89,8 +186,8 @@ describe("promotion", function()
   end
 
   it("joins floats with floats and integers with integers", function()
-    assert.equal("float64", wick.cat { one("float32", 1), one("float64", 1) }.dtype)
-    assert.equal("int16", wick.stack { one("uint8", 1), one("int8", 1) }.dtype)
+    assert.equal("float64", wick.cat({ one("float32", 1), one("float64", 1) }).dtype)
+    assert.equal("int16", wick.stack({ one("uint8", 1), one("int8", 1) }).dtype)
   end)
 
   it("takes a number at full precision", function()
@@ -114,10 +211,18 @@ describe("promotion", function()
   end)
 
   it("is refused where a dtype has no such op", function()
-    support.assert_fails(function() return one("bool") - one("bool") end, "bool")
-    support.assert_fails(function() return one("float32") & 1 end, "float32")
-    support.assert_fails(function() return one("int64", 2):mean() end, "mean", "int64")
-    support.assert_fails(function() return one("int64", 2):softmax(1) end, "softmax", "int64")
+    support.assert_fails(function()
+      return one "bool" - one "bool"
+    end, "bool")
+    support.assert_fails(function()
+      return one "float32" & 1
+    end, "float32")
+    support.assert_fails(function()
+      return one("int64", 2):mean()
+    end, "mean", "int64")
+    support.assert_fails(function()
+      return one("int64", 2):softmax(1)
+    end, "softmax", "int64")
   end)
 end)
 
@@ -164,7 +269,11 @@ describe("a cast", function()
   it("has a method for each common dtype", function()
     local x = T { 1 }
     for method, dtype in pairs {
-      double = "float64", float = "float32", half = "float16", long = "int64", int = "int32",
+      double = "float64",
+      float = "float32",
+      half = "float16",
+      long = "int64",
+      int = "int32",
       bool = "bool",
     } do
       assert.equal(dtype, x[method](x).dtype)

@@ -61,12 +61,24 @@ describe("the in-place form", function()
 
   it("gives the out-of-place result where source and target overlap", function()
     local overlaps = {
-      function(x) return x, x end,
-      function(x) return x, x.T end,
-      function(x) return x, x[1] end,
-      function(x) return x, x[{ 2, 2 }] end,
-      function(x) return x:flatten()[{ { 2, -1 } }], x:flatten()[{ { 1, -2 } }] end,
-      function(x) return x:flatten()[{ { 1, -2 } }], x:flatten()[{ { 2, -1 } }] end,
+      function(x)
+        return x, x
+      end,
+      function(x)
+        return x, x.T
+      end,
+      function(x)
+        return x, x[1]
+      end,
+      function(x)
+        return x, x[{ 2, 2 }]
+      end,
+      function(x)
+        return x:flatten()[{ { 2, -1 } }], x:flatten()[{ { 1, -2 } }]
+      end,
+      function(x)
+        return x:flatten()[{ { 1, -2 } }], x:flatten()[{ { 2, -1 } }]
+      end,
     }
     for _, overlap in ipairs(overlaps) do
       local target, source = overlap(counting(37, 37))
@@ -82,17 +94,61 @@ describe("the in-place form", function()
 
   -- What is refused, the write to a vector of integers, and what the error must show.
   for _, case in ipairs {
-    { "a float result in integers", function(x) x:div_(2) end, "int64" },
-    { "a result that is larger", function(x) x:add_(counting(2, 3):long()) end, "[2, 3]" },
-    { "a broadcast target", function(x) x:expand(2, 3):add_(1) end, "broadcast" },
-    { "a late zero divisor", function(x) x:floor_divide_(T({ 2, 2, 0 }, "int64")) end, "zero" },
-    { "a late bad index", function(x) x:scatter_(1, { 1, 9 }, 0) end, "9" },
-    { "a number too large", function(x) x:fill_(1e30) end, "int64" },
-    { "a source with a gradient", function(x) x:copy_(support.leaf(1)) end, "no_grad" },
+    {
+      "a float result in integers",
+      function(x)
+        x:div_(2)
+      end,
+      "int64",
+    },
+    {
+      "a result that is larger",
+      function(x)
+        x:add_(counting(2, 3):long())
+      end,
+      "[2, 3]",
+    },
+    {
+      "a broadcast target",
+      function(x)
+        x:expand(2, 3):add_(1)
+      end,
+      "broadcast",
+    },
+    {
+      "a late zero divisor",
+      function(x)
+        x:floor_divide_(T({ 2, 2, 0 }, "int64"))
+      end,
+      "zero",
+    },
+    {
+      "a late bad index",
+      function(x)
+        x:scatter_(1, { 1, 9 }, 0)
+      end,
+      "9",
+    },
+    {
+      "a number too large",
+      function(x)
+        x:fill_(1e30)
+      end,
+      "int64",
+    },
+    {
+      "a source with a gradient",
+      function(x)
+        x:copy_(support.leaf(1))
+      end,
+      "no_grad",
+    },
   } do
     it(("refuses %s, and changes nothing"):format(case[1]), function()
       local x = T({ 4, 5, 6 }, "int64")
-      support.assert_fails(function() case[2](x) end, case[3])
+      support.assert_fails(function()
+        case[2](x)
+      end, case[3])
       assert.same({ 4, 5, 6 }, x:totable())
     end)
   end

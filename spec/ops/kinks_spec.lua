@@ -26,7 +26,9 @@ local cases = {
   { "std without spread", wick.std, { { 5, 5, 5 } }, { { 0, 0, 0 } } },
   { "std of equal inexact values", wick.std, { { 0.1, 0.1, 0.1 } }, { { 0, 0, 0 } } },
   {
-    "std with one flat row", call("std", 2), { { { 5, 5, 5 }, { 1, 2, 3 } } },
+    "std with one flat row",
+    call("std", 2),
+    { { { 5, 5, 5 }, { 1, 2, 3 } } },
     { { { 0, 0, 0 }, { -0.5, 0, 0.5 } } },
   },
   { "maximum at a tie", wick.maximum, { { 1, 2, 3 }, 2 }, { { 0, 0.5, 1 }, 1.5 } },
@@ -53,7 +55,9 @@ local cases = {
   { "logaddexp of two -inf", wick.logaddexp, { -inf, -inf }, { 0, 0 } },
   { "nan_to_num", wick.nan_to_num, { { nan, inf, -inf, 1 } }, { { 0, 0, 0, 1 } } },
   {
-    "logsumexp of -inf", call("logsumexp", 2), { { { -inf, -inf }, { -inf, 2 } } },
+    "logsumexp of -inf",
+    call("logsumexp", 2),
+    { { { -inf, -inf }, { -inf, 2 } } },
     { { { 0, 0 }, { 0, 1 } } },
   },
   { "a masked softmax", call("softmax", 1), { { -inf, 1, 1 } }, { { 0, 0, 0 } } },
@@ -63,13 +67,19 @@ local cases = {
   { "cumprod with zeros", call("cumprod", 1), { { 2, 0, 3, 0 } }, { { 1, 8, 0, 0 } } },
   {
     "a broadcast batch of matmul",
-    function(a) return a:matmul(wick.ones({ 5, 2, 4 }):to(a)) end,
-    { { { { 1, 2 } } } }, { { { { 20, 20 } } } },
+    function(a)
+      return a:matmul(wick.ones({ 5, 2, 4 }):to(a))
+    end,
+    { { { { 1, 2 } } } },
+    { { { { 20, 20 } } } },
   },
   {
     "the side that where does not choose",
-    function(a, b) return a:gt(0):where(a, b) end,
-    { { 1, nan }, { inf, 2 } }, { { 1, 0 }, { 0, 1 } },
+    function(a, b)
+      return a:gt(0):where(a, b)
+    end,
+    { { 1, nan }, { inf, 2 } },
+    { { 1, 0 }, { 0, 1 } },
   },
 }
 
@@ -122,8 +132,12 @@ describe("the gradient of", function()
     for _, other in ipairs { T({ 1, 2, 3 }, "uint8"), T(2, "int64"), T({ true }, "bool") } do
       for name in names:gmatch "%S+" do
         local x = inputs.random({ 2, 3 }, "float64", 0.5, 2.5)
-        gradients.assert_right(function(v) return wick[name](v, other) end, { x }, name)
-        gradients.assert_right(function(v) return wick[name](other, v) end, { x }, name)
+        gradients.assert_right(function(v)
+          return wick[name](v, other)
+        end, { x }, name)
+        gradients.assert_right(function(v)
+          return wick[name](other, v)
+        end, { x }, name)
       end
     end
   end)
@@ -157,11 +171,15 @@ end)
 describe("the check of gradients", function()
   it("finds a fault of either order", function()
     support.assert_fails(function()
-      gradients.assert_right(function(x) return x * x:detach() end, { T { 1, 2 } })
+      gradients.assert_right(function(x)
+        return x * x:detach()
+      end, { T { 1, 2 } })
     end, "order 1")
     local function tangent(x)
       return x:detach() * (2 * x - x:detach())
     end
-    support.assert_fails(function() gradients.assert_right(tangent, { T { 1, 2 } }) end, "order 2")
+    support.assert_fails(function()
+      gradients.assert_right(tangent, { T { 1, 2 } })
+    end, "order 2")
   end)
 end)

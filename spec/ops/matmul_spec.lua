@@ -19,7 +19,8 @@ local products = {
   { "matmul", { counting(2, 1, 3), B }, { { { 22, 28 } }, { { 49, 64 } } } },
   { "matmul", { A, counting(2, 3, 1) }, { { { 14 }, { 32 } }, { { 32 }, { 77 } } } },
   {
-    "matmul", { counting(2, 1, 1, 2), counting(3, 2, 1) },
+    "matmul",
+    { counting(2, 1, 1, 2), counting(3, 2, 1) },
     { { { { 5 } }, { { 11 } }, { { 17 } } }, { { { 11 } }, { { 25 } }, { { 39 } } } },
   },
   { "matmul", { counting(2, 0), counting(0, 1) }, { { 0 }, { 0 } } },
@@ -75,7 +76,9 @@ describe("the product", function()
   for i, case in ipairs(refusals) do
     local name, a, b, text = table.unpack(case)
     it(("%s refuses what does not fit (%d)"):format(name, i), function()
-      support.assert_fails(function() return (F[name] or wick[name])(a, b) end, name, text)
+      support.assert_fails(function()
+        return (F[name] or wick[name])(a, b)
+      end, name, text)
     end)
   end
 

@@ -12,36 +12,131 @@ local unit, nonzero = { -0.875, -0.25, 0, 0.5 }, { -3, -0.5, 0.25, 2 }
 
 local unary = {
   abs = { any, math.abs },
-  neg = { any, function(x) return -x end },
-  sign = { any, function(x) return x > 0 and 1 or x < 0 and -1 or 0 end },
+  neg = {
+    any,
+    function(x)
+      return -x
+    end,
+  },
+  sign = {
+    any,
+    function(x)
+      return x > 0 and 1 or x < 0 and -1 or 0
+    end,
+  },
   ceil = { any, math.ceil },
   floor = { any, math.floor },
-  trunc = { any, function(x) return x - math.fmod(x, 1) end },
+  trunc = {
+    any,
+    function(x)
+      return x - math.fmod(x, 1)
+    end,
+  },
   exp = { any, exp },
-  exp2 = { any, function(x) return 2 ^ x end },
-  expm1 = { any, function(x) return exp(x) - 1 end },
+  exp2 = {
+    any,
+    function(x)
+      return 2 ^ x
+    end,
+  },
+  expm1 = {
+    any,
+    function(x)
+      return exp(x) - 1
+    end,
+  },
   log = { positive, log },
-  log2 = { positive, function(x) return log(x, 2) end },
-  log10 = { positive, function(x) return log(x, 10) end },
-  log1p = { unit, function(x) return log(1 + x) end },
+  log2 = {
+    positive,
+    function(x)
+      return log(x, 2)
+    end,
+  },
+  log10 = {
+    positive,
+    function(x)
+      return log(x, 10)
+    end,
+  },
+  log1p = {
+    unit,
+    function(x)
+      return log(1 + x)
+    end,
+  },
   sqrt = { positive, sqrt },
-  rsqrt = { positive, function(x) return 1 / sqrt(x) end },
-  square = { any, function(x) return x * x end },
-  reciprocal = { nonzero, function(x) return 1 / x end },
+  rsqrt = {
+    positive,
+    function(x)
+      return 1 / sqrt(x)
+    end,
+  },
+  square = {
+    any,
+    function(x)
+      return x * x
+    end,
+  },
+  reciprocal = {
+    nonzero,
+    function(x)
+      return 1 / x
+    end,
+  },
   sin = { any, math.sin },
   cos = { any, math.cos },
   tan = { any, math.tan },
   asin = { unit, math.asin },
   acos = { unit, math.acos },
   atan = { any, math.atan },
-  sinh = { any, function(x) return (exp(x) - exp(-x)) / 2 end },
-  cosh = { any, function(x) return (exp(x) + exp(-x)) / 2 end },
-  tanh = { any, function(x) return 1 - 2 / (exp(2 * x) + 1) end },
-  asinh = { any, function(x) return log(x + sqrt(x * x + 1)) end },
-  acosh = { { 1, 1.5, 40 }, function(x) return log(x + sqrt(x * x - 1)) end },
-  atanh = { unit, function(x) return log((1 + x) / (1 - x)) / 2 end },
-  sigmoid = { any, function(x) return 1 / (1 + exp(-x)) end },
-  relu = { any, function(x) return math.max(x, 0) end },
+  sinh = {
+    any,
+    function(x)
+      return (exp(x) - exp(-x)) / 2
+    end,
+  },
+  cosh = {
+    any,
+    function(x)
+      return (exp(x) + exp(-x)) / 2
+    end,
+  },
+  tanh = {
+    any,
+    function(x)
+      return 1 - 2 / (exp(2 * x) + 1)
+    end,
+  },
+  asinh = {
+    any,
+    function(x)
+      return log(x + sqrt(x * x + 1))
+    end,
+  },
+  acosh = {
+    { 1, 1.5, 40 },
+    function(x)
+      return log(x + sqrt(x * x - 1))
+    end,
+  },
+  atanh = {
+    unit,
+    function(x)
+      return log((1 + x) / (1 - x)) / 2
+    end,
+  },
+  sigmoid = {
+    any,
+    function(x)
+      return 1 / (1 + exp(-x))
+    end,
+  },
+  relu = {
+    any,
+    function(x)
+      return math.max(x, 0)
+    end,
+  },
 }
 
 local function truth(holds)
@@ -49,28 +144,142 @@ local function truth(holds)
 end
 
 local binary = {
-  add = { any, any, function(a, b) return a + b end },
-  sub = { any, any, function(a, b) return a - b end },
-  mul = { any, any, function(a, b) return a * b end },
-  div = { any, any, function(a, b) return a / b end },
-  floor_divide = { any, nonzero, function(a, b) return a // b end },
-  remainder = { any, nonzero, function(a, b) return a % b end },
-  pow = { any, { -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4 }, function(a, b) return a ^ b end },
+  add = {
+    any,
+    any,
+    function(a, b)
+      return a + b
+    end,
+  },
+  sub = {
+    any,
+    any,
+    function(a, b)
+      return a - b
+    end,
+  },
+  mul = {
+    any,
+    any,
+    function(a, b)
+      return a * b
+    end,
+  },
+  div = {
+    any,
+    any,
+    function(a, b)
+      return a / b
+    end,
+  },
+  floor_divide = {
+    any,
+    nonzero,
+    function(a, b)
+      return a // b
+    end,
+  },
+  remainder = {
+    any,
+    nonzero,
+    function(a, b)
+      return a % b
+    end,
+  },
+  pow = {
+    any,
+    { -2, -1, -0.5, 0, 0.5, 1, 1.5, 2, 3, 4 },
+    function(a, b)
+      return a ^ b
+    end,
+  },
   atan2 = { any, any, math.atan },
-  hypot = { any, any, function(a, b) return sqrt(a * a + b * b) end },
+  hypot = {
+    any,
+    any,
+    function(a, b)
+      return sqrt(a * a + b * b)
+    end,
+  },
   maximum = { any, any, math.max },
   minimum = { any, any, math.min },
-  logaddexp = { any, any, function(a, b) return log(exp(a) + exp(b)) end },
-  xlogy = { any, any, function(a, b) return a == 0 and 0 or a * log(b) end },
-  eq = { any, any, function(a, b) return truth(a == b) end },
-  ne = { any, any, function(a, b) return truth(a ~= b) end },
-  lt = { any, any, function(a, b) return truth(a < b) end },
-  le = { any, any, function(a, b) return truth(a <= b) end },
-  gt = { any, any, function(a, b) return truth(a > b) end },
-  ge = { any, any, function(a, b) return truth(a >= b) end },
-  logical_and = { any, any, function(a, b) return truth(a ~= 0 and b ~= 0) end },
-  logical_or = { any, any, function(a, b) return truth(a ~= 0 or b ~= 0) end },
-  logical_xor = { any, any, function(a, b) return truth((a ~= 0) ~= (b ~= 0)) end },
+  logaddexp = {
+    any,
+    any,
+    function(a, b)
+      return log(exp(a) + exp(b))
+    end,
+  },
+  xlogy = {
+    any,
+    any,
+    function(a, b)
+      return a == 0 and 0 or a * log(b)
+    end,
+  },
+  eq = {
+    any,
+    any,
+    function(a, b)
+      return truth(a == b)
+    end,
+  },
+  ne = {
+    any,
+    any,
+    function(a, b)
+      return truth(a ~= b)
+    end,
+  },
+  lt = {
+    any,
+    any,
+    function(a, b)
+      return truth(a < b)
+    end,
+  },
+  le = {
+    any,
+    any,
+    function(a, b)
+      return truth(a <= b)
+    end,
+  },
+  gt = {
+    any,
+    any,
+    function(a, b)
+      return truth(a > b)
+    end,
+  },
+  ge = {
+    any,
+    any,
+    function(a, b)
+      return truth(a >= b)
+    end,
+  },
+  logical_and = {
+    any,
+    any,
+    function(a, b)
+      return truth(a ~= 0 and b ~= 0)
+    end,
+  },
+  logical_or = {
+    any,
+    any,
+    function(a, b)
+      return truth(a ~= 0 or b ~= 0)
+    end,
+  },
+  logical_xor = {
+    any,
+    any,
+    function(a, b)
+      return truth((a ~= 0) ~= (b ~= 0))
+    end,
+  },
 }
 
 -- The name, the operands and the results.
@@ -115,7 +324,9 @@ end
 --- `fn` of each of `as`, by rows, with each of `bs`.
 local function crossed(as, bs, fn)
   return mapped(as, function(a)
-    return mapped(bs, function(b) return fn(a, b) end)
+    return mapped(bs, function(b)
+      return fn(a, b)
+    end)
   end)
 end
 
@@ -176,8 +387,8 @@ describe("pointwise values", function()
 
   it("take options", function()
     local x, mask = T { nan, inf, -inf, 2 }, wick.tensor { true, false, false, true }
-    close({ 7, 10 }, T { 1, 2 }:add(T { 3, 4 }, { alpha = 2 }), 0)
-    close({ -0.5, 0.5 }, T { 1, 2 }:sub(3, { alpha = 0.5 }), 0)
+    close({ 7, 10 }, T({ 1, 2 }):add(T { 3, 4 }, { alpha = 2 }), 0)
+    close({ -0.5, 0.5 }, T({ 1, 2 }):sub(3, { alpha = 0.5 }), 0)
     close({ nan, inf, 0, 2 }, x:clamp(0), 0)
     close({ nan, 1, -inf, 1 }, x:clamp { max = 1 }, 0)
     close({ 0, 65504, -65504, 2 }, x:half():nan_to_num(), 0)
@@ -185,30 +396,75 @@ describe("pointwise values", function()
     close({ nan, 5, 5, 2 }, mask:where(x, 5), 0)
     close({ 5, inf, -inf, 5 }, x:masked_fill(mask, 5), 0)
     close({ 1, 1, 1, 1 }, x:isclose(x, { equal_nan = true }), 0)
-    close({ 1, 0 }, T { 1, 2 }:isclose(T { 2, 1 }, 0.5, 0), 0)
+    close({ 1, 0 }, T({ 1, 2 }):isclose(T { 2, 1 }, 0.5, 0), 0)
   end)
 
   it("give Lua booleans from equal and allclose", function()
-    assert.is_true(T { 1, 2 }:equal(T { 1, 2 }))
-    assert.is_false(T { 1, 2 }:equal(T { 1, 3 }))
-    assert.is_false(T { 1, 1 }:equal(T { 1 }))
-    assert.is_true(T { 1, 2 }:allclose(T { 1, 2 + 1e-6 }))
-    assert.is_false(T { 1, 2 }:allclose(T { 1, 2.001 }))
+    assert.is_true(T({ 1, 2 }):equal(T { 1, 2 }))
+    assert.is_false(T({ 1, 2 }):equal(T { 1, 3 }))
+    assert.is_false(T({ 1, 1 }):equal(T { 1 }))
+    assert.is_true(T({ 1, 2 }):allclose(T { 1, 2 + 1e-6 }))
+    assert.is_false(T({ 1, 2 }):allclose(T { 1, 2.001 }))
   end)
 end)
 
 describe("operators on integers", function()
   local as, bs, counts = { -128, -7, -1, 0, 1, 6, 127 }, { -3, -1, 1, 2, 7 }, { 0, 1, 3, 6 }
   local operators = {
-    ["+"] = { bs, function(a, b) return a + b end },
-    ["-"] = { bs, function(a, b) return -a - b end },
-    ["*"] = { bs, function(a, b) return a * b end },
-    ["//"] = { bs, function(a, b) return a // b end },
-    ["%"] = { bs, function(a, b) return a % b end },
-    ["&"] = { bs, function(a, b) return a & b end },
-    ["|"] = { bs, function(a, b) return a | b end },
-    ["~"] = { bs, function(a, b) return ~a ~ b end },
-    ["<<"] = { counts, function(a, b) return a << b end },
+    ["+"] = {
+      bs,
+      function(a, b)
+        return a + b
+      end,
+    },
+    ["-"] = {
+      bs,
+      function(a, b)
+        return -a - b
+      end,
+    },
+    ["*"] = {
+      bs,
+      function(a, b)
+        return a * b
+      end,
+    },
+    ["//"] = {
+      bs,
+      function(a, b)
+        return a // b
+      end,
+    },
+    ["%"] = {
+      bs,
+      function(a, b)
+        return a % b
+      end,
+    },
+    ["&"] = {
+      bs,
+      function(a, b)
+        return a & b
+      end,
+    },
+    ["|"] = {
+      bs,
+      function(a, b)
+        return a | b
+      end,
+    },
+    ["~"] = {
+      bs,
+      function(a, b)
+        return ~a ~ b
+      end,
+    },
+    ["<<"] = {
+      counts,
+      function(a, b)
+        return a << b
+      end,
+    },
   }
 
   for _, symbol in ipairs(inputs.keys(operators)) do
@@ -242,8 +498,14 @@ describe("operators on integers", function()
 
   it("refuse a zero divisor and a negative power", function()
     local x = T({ 4, 0 }, "int32")
-    support.assert_fails(function() return x // 0 end, "floor_divide", "zero")
-    support.assert_fails(function() return 4 % x end, "remainder", "zero")
-    support.assert_fails(function() return x ^ -1 end, "pow", "negative")
+    support.assert_fails(function()
+      return x // 0
+    end, "floor_divide", "zero")
+    support.assert_fails(function()
+      return 4 % x
+    end, "remainder", "zero")
+    support.assert_fails(function()
+      return x ^ -1
+    end, "pow", "negative")
   end)
 end)

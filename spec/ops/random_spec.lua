@@ -17,19 +17,33 @@ local function assert_share(probability, truths)
 end
 
 local draws = {
-  rand = function(n, backend) return wick.rand({ n }, { backend = backend }) end,
-  randn = function(n, backend) return wick.randn({ n }, { backend = backend }) end,
+  rand = function(n, backend)
+    return wick.rand({ n }, { backend = backend })
+  end,
+  randn = function(n, backend)
+    return wick.randn({ n }, { backend = backend })
+  end,
   uniform = function(n, backend)
     return wick.uniform({ n }, -1, 3, { dtype = "float64", backend = backend })
   end,
   normal = function(n, backend)
     return wick.normal({ n }, 1, 2, { dtype = "float64", backend = backend })
   end,
-  randint = function(n, backend) return wick.randint(-999, 999, { n }, { backend = backend }) end,
-  randperm = function(n, backend) return wick.randperm(n, { backend = backend }) end,
-  bernoulli = function(n, backend) return wick.full({ n }, 0.5):to(backend):bernoulli() end,
-  multinomial = function(n, backend) return wick.ones(n):to(backend):multinomial(n) end,
-  replacing = function(n, backend) return wick.ones(9):to(backend):multinomial(n, true) end,
+  randint = function(n, backend)
+    return wick.randint(-999, 999, { n }, { backend = backend })
+  end,
+  randperm = function(n, backend)
+    return wick.randperm(n, { backend = backend })
+  end,
+  bernoulli = function(n, backend)
+    return wick.full({ n }, 0.5):to(backend):bernoulli()
+  end,
+  multinomial = function(n, backend)
+    return wick.ones(n):to(backend):multinomial(n)
+  end,
+  replacing = function(n, backend)
+    return wick.ones(9):to(backend):multinomial(n, true)
+  end,
 }
 
 describe("the generator", function()
@@ -108,7 +122,9 @@ describe("the generator", function()
       { "multinomial", T { 1, math.huge }, 1 },
       { "set_rng_state", T { 1, 2, 3 } },
     } do
-      support.assert_fails(function() return wick[case[1]](table.unpack(case, 2)) end, case[1])
+      support.assert_fails(function()
+        return wick[case[1]](table.unpack(case, 2))
+      end, case[1])
       assert.same(state:totable(), wick.get_rng_state():totable(), case[1])
     end
   end)
@@ -186,14 +202,14 @@ describe("the distribution of", function()
   end)
 
   it("multinomial without replacement follows the weights that remain", function()
-    local first, second = table.unpack(T { 1, 0, 3, 4 }:expand(N, 4):multinomial(2):unbind(2))
+    local first, second = table.unpack(T({ 1, 0, 3, 4 }):expand(N, 4):multinomial(2):unbind(2))
     assert.is_true(first:ne(second):all())
     assert_share(3 / 8, first:eq(3))
     assert_share(4 / 8 * 3 / 4, first:eq(4) & second:eq(3))
   end)
 
   it("multinomial prefers the tiniest weight to a weight of 0", function()
-    local x = T { 0, 1e308, 0, 5e-324, 1e308, 0 }:expand(500, 6):multinomial(3)
-    close(T { 2, 4, 5 }:expand(500, 3), x:sort(), 0)
+    local x = T({ 0, 1e308, 0, 5e-324, 1e308, 0 }):expand(500, 6):multinomial(3)
+    close(T({ 2, 4, 5 }):expand(500, 3), x:sort(), 0)
   end)
 end)

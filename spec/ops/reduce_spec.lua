@@ -25,40 +25,90 @@ end
 -- Each model gives the result for one line: a number or a list.
 local models = {}
 
-function models.cumsum(line) return running(line, function(a, b) return a + b end) end
-function models.cumprod(line) return running(line, function(a, b) return a * b end) end
-function models.sum(line) return models.cumsum(line)[#line] end
-function models.prod(line) return models.cumprod(line)[#line] end
-function models.mean(line) return models.sum(line) / #line end
-function models.amax(line) return math.max(table.unpack(line)) end
-function models.amin(line) return math.min(table.unpack(line)) end
-function models.std(line) return math.sqrt(models.var(line)) end
-function models.logsumexp(line) return log(models.sum(mapped(line, exp))) end
-function models.softmax(line) return mapped(models.log_softmax(line), exp) end
-function models.sort(line) return mapped(models.argsort(line), function(i) return line[i] end) end
-function models.median(line) return models.sort(line)[(#line + 1) // 2] end
-function models.argmin(line) return models.argsort(line)[1] end
-function models.argmax(line) return models.argmin(mapped(line, function(x) return -x end)) end
-function models.any(line) return math.min(models.count_nonzero(line), 1) end
-function models.all(line) return models.count_nonzero(line) // #line end
+function models.cumsum(line)
+  return running(line, function(a, b)
+    return a + b
+  end)
+end
+function models.cumprod(line)
+  return running(line, function(a, b)
+    return a * b
+  end)
+end
+function models.sum(line)
+  return models.cumsum(line)[#line]
+end
+function models.prod(line)
+  return models.cumprod(line)[#line]
+end
+function models.mean(line)
+  return models.sum(line) / #line
+end
+function models.amax(line)
+  return math.max(table.unpack(line))
+end
+function models.amin(line)
+  return math.min(table.unpack(line))
+end
+function models.std(line)
+  return math.sqrt(models.var(line))
+end
+function models.logsumexp(line)
+  return log(models.sum(mapped(line, exp)))
+end
+function models.softmax(line)
+  return mapped(models.log_softmax(line), exp)
+end
+function models.sort(line)
+  return mapped(models.argsort(line), function(i)
+    return line[i]
+  end)
+end
+function models.median(line)
+  return models.sort(line)[(#line + 1) // 2]
+end
+function models.argmin(line)
+  return models.argsort(line)[1]
+end
+function models.argmax(line)
+  return models.argmin(mapped(line, function(x)
+    return -x
+  end))
+end
+function models.any(line)
+  return math.min(models.count_nonzero(line), 1)
+end
+function models.all(line)
+  return models.count_nonzero(line) // #line
+end
 models.max, models.min = models.amax, models.amin
 
 function models.count_nonzero(line)
-  return models.sum(mapped(line, function(x) return x ~= 0 and 1 or 0 end))
+  return models.sum(mapped(line, function(x)
+    return x ~= 0 and 1 or 0
+  end))
 end
 
 function models.var(line)
   local mean = models.mean(line)
-  return models.sum(mapped(line, function(x) return (x - mean) ^ 2 end)) / (#line - 1)
+  return models.sum(mapped(line, function(x)
+    return (x - mean) ^ 2
+  end)) / (#line - 1)
 end
 
 function models.log_softmax(line)
-  return mapped(line, function(x) return x - models.logsumexp(line) end)
+  return mapped(line, function(x)
+    return x - models.logsumexp(line)
+  end)
 end
 
 function models.argsort(line)
-  local order = mapped(line, function(_, i) return i end)
-  table.sort(order, function(i, j) return line[i] < line[j] or line[i] == line[j] and i < j end)
+  local order = mapped(line, function(_, i)
+    return i
+  end)
+  table.sort(order, function(i, j)
+    return line[i] < line[j] or line[i] == line[j] and i < j
+  end)
   return order
 end
 
@@ -90,7 +140,7 @@ describe("reductions", function()
     close({ { { 12 } } }, x:amax { keepdim = true }, 0)
     close({ { { 1 } } }, x:min { keepdim = true }, 0)
     close(12, x:argmax(), 0)
-    close(2, T { { 1, 9 }, { 0, 3 } }.T:argmin(), 0)
+    close(2, T({ { 1, 9 }, { 0, 3 } }).T:argmin(), 0)
     close(6, x:median(), 0)
     close(12, x:count_nonzero(), 0)
   end)
@@ -100,7 +150,7 @@ describe("reductions", function()
     close(143 / 12, x:var { correction = 0 }, 1e-14)
     close(143 / 12, x:var { unbiased = false }, 1e-14)
     close(math.sqrt(14.3), x:std { correction = 2 }, 1e-14)
-    close(nan, T { 3 }:var())
+    close(nan, T({ 3 }):var())
     close(0, T({ 5, 5, 5 }, "float32"):std(), 0)
     close(0, wick.full({ 7 }, 0.1):std(), 0)
   end)
@@ -113,8 +163,8 @@ describe("reductions", function()
   end)
 
   it("give Lua booleans from any and all without a dimension", function()
-    assert.same({ true, false }, { T { 0, nan }:any(), T { 0, nan }:all() })
-    assert.same({ false, true }, { T { 0, 0 }:any(), T { 1, -1 }:all() })
+    assert.same({ true, false }, { T({ 0, nan }):any(), T({ 0, nan }):all() })
+    assert.same({ false, true }, { T({ 0, 0 }):any(), T({ 1, -1 }):all() })
   end)
 
   it("treat a tensor of rank 0 as one element", function()
@@ -128,15 +178,25 @@ describe("reductions", function()
   it("give the identity, NaN or an error for nothing", function()
     local empty = wick.zeros(2, 0)
     for name, value in pairs {
-      sum = 0, prod = 1, mean = nan, var = nan, logsumexp = -inf, any = 0, all = 1,
+      sum = 0,
+      prod = 1,
+      mean = nan,
+      var = nan,
+      logsumexp = -inf,
+      any = 0,
+      all = 1,
       count_nonzero = 0,
     } do
       close({ value, value }, wick[name](empty, 2), 0, name)
       assert.same({ 0 }, wick[name](empty, 1).shape)
     end
     for name in ("max min amax amin argmax argmin"):gmatch "%S+" do
-      support.assert_fails(function() return wick[name](empty) end, name, "empty")
-      support.assert_fails(function() return wick[name](empty, 2) end, name, "empty")
+      support.assert_fails(function()
+        return wick[name](empty)
+      end, name, "empty")
+      support.assert_fails(function()
+        return wick[name](empty, 2)
+      end, name, "empty")
       assert.same({ 0 }, wick[name](empty, 1).shape)
     end
   end)
@@ -192,7 +252,9 @@ describe("ordering", function()
     assert_picks({ 2, 8, 7, 1 }, x:topk(4))
     assert_picks({ 5, 3 }, x:topk(2, { largest = false }))
     assert.same({ 0 }, x:topk(0).shape)
-    support.assert_fails(function() return x:topk(9) end, "topk", "9", "[8]")
+    support.assert_fails(function()
+      return x:topk(9)
+    end, "topk", "9", "[8]")
   end)
 
   it("gives the first position among ties", function()

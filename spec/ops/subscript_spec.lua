@@ -78,7 +78,9 @@ local function describe_form(form, is_view)
 
     it("is differentiable twice", function()
       wick.manual_seed(9)
-      gradients.assert_right(function(x) return x[index]:sin() end, { inputs.random(shape) })
+      gradients.assert_right(function(x)
+        return x[index]:sin()
+      end, { inputs.random(shape) })
     end)
 
     it("assigns a number, a tensor and a row that broadcasts", function()
@@ -137,8 +139,12 @@ describe("indexing", function()
   } do
     it(("refuses %s, and changes nothing"):format(case[1]), function()
       local x, index = counting(3, 4), case[2]
-      support.assert_fails(function() return x[index] end, case[3])
-      support.assert_fails(function() x[index] = 0 end, case[3])
+      support.assert_fails(function()
+        return x[index]
+      end, case[3])
+      support.assert_fails(function()
+        x[index] = 0
+      end, case[3])
       assert.same(counting(3, 4):totable(), x:totable())
     end)
   end

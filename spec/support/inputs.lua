@@ -11,7 +11,16 @@ local inf, nan = math.huge, 0 / 0
 inputs.floats = { "float16", "bfloat16", "float32", "float64" }
 inputs.integers = { "uint8", "int8", "int16", "int32", "int64" }
 inputs.dtypes = {
-  "bool", "uint8", "int8", "int16", "int32", "int64", "float16", "bfloat16", "float32", "float64",
+  "bool",
+  "uint8",
+  "int8",
+  "int16",
+  "int32",
+  "int64",
+  "float16",
+  "bfloat16",
+  "float32",
+  "float64",
 }
 
 --- How far two results may differ: a few roundings, or one where float32 does the computing.
@@ -132,7 +141,11 @@ function inputs.assert_backends_agree(fn, tensors, options)
   for _, count in ipairs(options.threads or { 1 }) do
     local actual = inputs.with_threads(count, run, "cpu")
     local what = ("%s, %s [%s], %s, %d threads"):format(
-      options.what, tensors[1].dtype, table.concat(tensors[1].shape, ", "), layout, count
+      options.what,
+      tensors[1].dtype,
+      table.concat(tensors[1].shape, ", "),
+      layout,
+      count
     )
     if expected[1] and actual[1] then
       for i = 2, math.max(#expected, 2) do

@@ -1,0 +1,44 @@
+#!/bin/sh
+# lint.sh lint|format COMPILER_FLAG...: checks all the code, or formats it.
+set -eu
+
+mode=$1
+shift
+build=${BUILD:-build}
+sh scripts/conda.sh "$build/linters" stylua lua-language-server
+PATH="$PATH:$(cd "$build/linters/bin" && pwd)"
+
+c_files=$(find src -name '*.[ch]' | sort)
+lua_files=$(find lua src spec examples bench scripts .ci -name '*.lua' | sort)
+
+# shellcheck disable=SC2086 # the lists are split on purpose
+if [ "$mode" = format ]; then
+  clang-format -i $c_files
+  exec lua5.4 scripts/stylua.lua format $lua_files
+fi
+
+echo clang-format
+clang-format --dry-run --Werror $c_files
+echo stylua
+lua5.4 scripts/stylua.lua lint $lua_files
+echo luacheck
+luacheck --quiet .
+echo lua-language-server
+lua-language-server --check lua --configpath "$PWD/.luarc.json" --checklevel Warning \
+  --logpath "$build/luals" --metapath "$build/luals/meta"
+
+# tidy PATTERN FLAG...: the C files whose path matches.
+tidy() {
+  pattern=$1
+  shift
+  echo "$c_files" | grep -E "$pattern" |
+    xargs -P "$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- "$@" 2>"$build/tidy.log"
+}
+
+echo clang-tidy
+tidy '^src/[a-z]+/((cpu|reference|functions)/)?[a-z_]+\.c$' "$@"
+# The kernels, in each lane, by the lists that the Makefile exports.
+for lane in bool i64 f32 f64; do
+  names=$(printenv "KERNELS_$lane" | tr ' ' '|')
+  tidy "/kernels/($names)\.c$" "$@" "-DLANE_$lane" "-DVARIANT_SUFFIX=_$lane"
+done
