@@ -4,9 +4,10 @@ set -eu
 
 mode=$1
 shift
-build=${BUILD:-build}
+mkdir -p "${BUILD:=build}"
+build=$(cd "$BUILD" && pwd)
 sh scripts/conda.sh "$build/linters" stylua lua-language-server
-PATH="$PATH:$(cd "$build/linters/bin" && pwd)"
+PATH="$PATH:$build/linters/bin"
 
 c_files=$(find src -name '*.[ch]' | sort)
 lua_files=$(find lua src spec examples bench scripts .ci -name '*.lua' | sort)

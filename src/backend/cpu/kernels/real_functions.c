@@ -40,6 +40,12 @@ static inline vec lerp(vec start, vec end, vec weight) {
   return choose(absolute(weight) < 0.5f, start + weight * span, end - (1 - weight) * span);
 }
 
+// SLEEF's atan2 is loose where its result is subnormal. So small an angle equals its tangent.
+static inline vec angle_of(vec y, vec x) {
+  vec angle = SLEEF(atan2, u10)(y, x);
+  return choose((absolute(angle) < 1e-30f) & (x > 0), y / x, angle);
+}
+
 static inline vec log_add_exp(vec a, vec b) {
   vec gap = choose(a == b, splat(0), absolute(a - b)); // equal infinities have no difference
   return maximum(a, b) + SLEEF(log1p, u10)(exponential(-gap));
@@ -126,7 +132,7 @@ void VARIANT(map_functions)(OpId id, const Tile *tile) {
   case OP_FLOOR_DIVIDE: map2(tile, floor_divide); break;
   case OP_REMAINDER: map2(tile, floor_remainder); break;
   case OP_POW: map2(tile, SLEEF(pow, u10)); break;
-  case OP_ATAN2: map2(tile, SLEEF(atan2, u10)); break;
+  case OP_ATAN2: map2(tile, angle_of); break;
   case OP_HYPOT: map2(tile, SLEEF(hypot, u05)); break;
   case OP_LOGADDEXP: map2(tile, log_add_exp); break;
   case OP_XLOGY: map2(tile, x_log_y); break;
