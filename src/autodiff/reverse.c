@@ -102,7 +102,7 @@ static bool check_request(Context *ctx, TensorList outputs, TensorList inputs,
   if (grad_outputs.items && grad_outputs.count != outputs.count) {
     return fail(ctx, "there are %d outputs but %d grad_outputs", outputs.count, grad_outputs.count);
   }
-  for (int i = 0; i < grad_outputs.count; i++) {
+  for (int i = 0; grad_outputs.items && i < grad_outputs.count; i++) {
     if (!check_seed(ctx, outputs.items[i], grad_outputs.items[i])) return false;
   }
   for (int i = 0; i < inputs.count; i++) {
@@ -150,7 +150,8 @@ static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorLis
       Scope scope = scope_open(ctx);
       results.items[i] = scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
     } else {
-      results.items[i] = allow_unused || refuse_unused(ctx, i) ? op_zeros_like(ctx, input) : NULL;
+      if (!allow_unused) return refuse_unused(ctx, i);
+      results.items[i] = op_zeros_like(ctx, input);
     }
     if (!results.items[i]) return false;
   }

@@ -1,6 +1,6 @@
 #include "binding/function.h"
 
-#include <string.h>
+#include <stdio.h>
 
 #include "binding/arguments.h"
 #include "binding/results.h"
@@ -9,7 +9,7 @@
 static int raise_failure(lua_State *L, const BoundFunction *bound, const char *message) {
   // Pushing a string may run a finalizer, which may fail in the engine with a message of its own.
   char kept[MAX_ERROR_LENGTH];
-  strcpy(kept, message);
+  snprintf(kept, sizeof kept, "%s", message);
   bool is_twin = bound->is_in_place && (bound->function.flags & HAS_IN_PLACE);
   lua_pushfstring(L, "%s%s: %s", bound->function.name, is_twin ? "_" : "", kept);
   return raise_at_user_line(L, bound->binding);

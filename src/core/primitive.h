@@ -43,8 +43,8 @@ typedef enum {
 } OpKind;
 
 struct Primitive {
-  OpId id;
   const char *name;
+  OpId id;
   OpKind kind;
 
   // Checks the call and describes one of its outputs. It never reads values.

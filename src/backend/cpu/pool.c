@@ -23,13 +23,14 @@ typedef struct {
   int parts;
 } Posting;
 
+// The two counters that threads poll have cache lines of their own.
 static struct {
-  pthread_mutex_t owner; // held by the thread whose job is posted
-  Posting posting;
-  int n_workers;
   _Alignas(64) atomic_int unclaimed;
+  Posting posting;
   _Alignas(64) atomic_int unfinished;
   _Alignas(64) atomic_int n_asleep;
+  int n_workers;
+  pthread_mutex_t owner; // held by the thread whose job is posted
   pthread_mutex_t sleep_lock;
   pthread_cond_t wake;
 } pool = {.owner = PTHREAD_MUTEX_INITIALIZER,

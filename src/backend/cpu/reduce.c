@@ -27,14 +27,12 @@ typedef struct {
 } Reduction;
 
 static void start_totals(const Reduction *r, Element *totals, int64_t width) {
+  bool is_real = r->wide->dtype == DTYPE_FLOAT64;
+  Scalar start = scalar_integer(r->id == OP_PROD);
+  if (r->id == OP_AMAX) start = is_real ? scalar_real(-INFINITY) : scalar_integer(INT64_MIN);
+  if (r->id == OP_AMIN) start = is_real ? scalar_real(INFINITY) : scalar_integer(INT64_MAX);
   Element identity;
-  if (r->wide->dtype == DTYPE_FLOAT64) {
-    identity.float64 = r->id == OP_AMAX   ? -INFINITY
-                       : r->id == OP_AMIN ? INFINITY
-                                          : r->id == OP_PROD;
-  } else {
-    identity.int64 = r->id == OP_AMAX ? INT64_MIN : r->id == OP_AMIN ? INT64_MAX : r->id == OP_PROD;
-  }
+  scalar_store(&identity, r->wide->dtype, start);
   for (int64_t j = 0; j < width; j++) totals[j] = identity;
 }
 

@@ -108,14 +108,9 @@ static double real_function(OpId id, double a, double b, double c) {
   }
 }
 
-static int64_t integer_remainder(int64_t a, int64_t b) {
-  if (b == -1) return 0; // INT64_MIN % -1 traps
-  int64_t rest = a % b;
-  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
-}
-
+// A divisor of 0 has been refused. That of -1 stands apart because INT64_MIN / -1 traps.
 static int64_t integer_floor_divide(int64_t a, int64_t b) {
-  if (b == -1) return -a;
+  if (b == 0 || b == -1) return a * b;
   return a / b - (a % b != 0 && (a < 0) != (b < 0));
 }
 
@@ -142,7 +137,7 @@ static int64_t integer_function(OpId id, int64_t a, int64_t b, int64_t c) {
   case OP_SUB: return a - b;
   case OP_MUL: return a * b;
   case OP_FLOOR_DIVIDE: return integer_floor_divide(a, b);
-  case OP_REMAINDER: return integer_remainder(a, b);
+  case OP_REMAINDER: return a - b * integer_floor_divide(a, b);
   case OP_POW: return integer_power(a, b);
   case OP_MAXIMUM: return max_int64(a, b);
   case OP_MINIMUM: return min_int64(a, b);

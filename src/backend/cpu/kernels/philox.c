@@ -59,12 +59,12 @@ void VARIANT(random)(const RandomAttrs *attrs, const int64_t state[2], int64_t f
                      void *out) {
   const int64_t group = 32; // whole blocks, and whole pairs of the widest vectors
   int64_t made = divide_up(n, group) * group;
-  uint32_t words[TILE * WORDS_PER_NUMBER];
+  uint32_t words[TILE * WORDS_PER_NUMBER] = {0};
   make_blocks(words, (uint64_t)state[0], (uint64_t)state[1],
               (uint64_t)first * WORDS_PER_NUMBER / WORDS_PER_BLOCK,
               made * WORDS_PER_NUMBER / WORDS_PER_BLOCK);
 #if LANE_IS_REAL
-  number values[TILE];
+  number values[TILE] = {0};
   make_uniform(values, words, made, attrs->precision);
   if (attrs->distribution == RANDOM_NORMAL) make_normal(values, made);
   memcpy(out, values, (size_t)n * sizeof(number));

@@ -89,38 +89,42 @@ static inline vec digamma_of(vec x) {
 
 static number polygamma_of(number x, number order) { return (number)polygamma(x, order); }
 
+// sleef.h declares its results const, which Clang takes for another type of function.
+typedef vec (*Unary)(vec);
+typedef vec (*Binary)(vec, vec);
+
 static void map_unary(OpId id, const Tile *tile) {
   switch (id) {
-  case OP_CEIL: map1(tile, SLEEF_EXACT(ceil)); break;
-  case OP_FLOOR: map1(tile, SLEEF_EXACT(floor)); break;
-  case OP_ROUND: map1(tile, SLEEF_EXACT(rint)); break;
-  case OP_TRUNC: map1(tile, SLEEF_EXACT(trunc)); break;
+  case OP_CEIL: map1(tile, (Unary)SLEEF_EXACT(ceil)); break;
+  case OP_FLOOR: map1(tile, (Unary)SLEEF_EXACT(floor)); break;
+  case OP_ROUND: map1(tile, (Unary)SLEEF_EXACT(rint)); break;
+  case OP_TRUNC: map1(tile, (Unary)SLEEF_EXACT(trunc)); break;
   case OP_EXP: map1(tile, exponential); break;
-  case OP_EXP2: map1(tile, SLEEF(exp2, u10)); break;
-  case OP_EXPM1: map1(tile, SLEEF(expm1, u10)); break;
-  case OP_LOG: map1(tile, SLEEF(log, u10)); break;
-  case OP_LOG2: map1(tile, SLEEF(log2, u10)); break;
-  case OP_LOG10: map1(tile, SLEEF(log10, u10)); break;
+  case OP_EXP2: map1(tile, (Unary)SLEEF(exp2, u10)); break;
+  case OP_EXPM1: map1(tile, (Unary)SLEEF(expm1, u10)); break;
+  case OP_LOG: map1(tile, (Unary)SLEEF(log, u10)); break;
+  case OP_LOG2: map1(tile, (Unary)SLEEF(log2, u10)); break;
+  case OP_LOG10: map1(tile, (Unary)SLEEF(log10, u10)); break;
   case OP_LOG1P: map1(tile, log1p_of); break;
   case OP_SQRT: map1(tile, square_root); break;
   case OP_RSQRT: map1(tile, reciprocal_root); break;
   case OP_RECIPROCAL: map1(tile, reciprocal); break;
-  case OP_SIN: map1(tile, SLEEF(sin, u35)); break;
-  case OP_COS: map1(tile, SLEEF(cos, u35)); break;
-  case OP_TAN: map1(tile, SLEEF(tan, u10)); break;
-  case OP_ASIN: map1(tile, SLEEF(asin, u10)); break;
-  case OP_ACOS: map1(tile, SLEEF(acos, u10)); break;
-  case OP_ATAN: map1(tile, SLEEF(atan, u10)); break;
+  case OP_SIN: map1(tile, (Unary)SLEEF(sin, u35)); break;
+  case OP_COS: map1(tile, (Unary)SLEEF(cos, u35)); break;
+  case OP_TAN: map1(tile, (Unary)SLEEF(tan, u10)); break;
+  case OP_ASIN: map1(tile, (Unary)SLEEF(asin, u10)); break;
+  case OP_ACOS: map1(tile, (Unary)SLEEF(acos, u10)); break;
+  case OP_ATAN: map1(tile, (Unary)SLEEF(atan, u10)); break;
   case OP_SINH: map1(tile, sinh_of); break;
   case OP_COSH: map1(tile, cosh_of); break;
   case OP_TANH: map1(tile, hyperbolic_tangent); break;
   case OP_ASINH: map1(tile, asinh_of); break;
   case OP_ACOSH: map1(tile, acosh_of); break;
-  case OP_ATANH: map1(tile, SLEEF(atanh, u10)); break;
+  case OP_ATANH: map1(tile, (Unary)SLEEF(atanh, u10)); break;
   case OP_SIGMOID: map1(tile, sigmoid); break;
   case OP_ERF: map1(tile, error_function); break;
-  case OP_ERFC: map1(tile, SLEEF(erfc, u15)); break;
-  case OP_LGAMMA: map1(tile, SLEEF(lgamma, u10)); break;
+  case OP_ERFC: map1(tile, (Unary)SLEEF(erfc, u15)); break;
+  case OP_LGAMMA: map1(tile, (Unary)SLEEF(lgamma, u10)); break;
   case OP_DIGAMMA: map1(tile, digamma_of); break;
   default: break;
   }
@@ -131,9 +135,9 @@ void VARIANT(map_functions)(OpId id, const Tile *tile) {
   case OP_DIV: map2(tile, divide); break;
   case OP_FLOOR_DIVIDE: map2(tile, floor_divide); break;
   case OP_REMAINDER: map2(tile, floor_remainder); break;
-  case OP_POW: map2(tile, SLEEF(pow, u10)); break;
+  case OP_POW: map2(tile, (Binary)SLEEF(pow, u10)); break;
   case OP_ATAN2: map2(tile, angle_of); break;
-  case OP_HYPOT: map2(tile, SLEEF(hypot, u05)); break;
+  case OP_HYPOT: map2(tile, (Binary)SLEEF(hypot, u05)); break;
   case OP_LOGADDEXP: map2(tile, log_add_exp); break;
   case OP_XLOGY: map2(tile, x_log_y); break;
   case OP_POLYGAMMA: map2_each(tile, polygamma_of); break;

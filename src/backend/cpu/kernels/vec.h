@@ -104,7 +104,7 @@ static inline bool any(mask where) {
 }
 
 #if LANE_IS_REAL
-static inline mask is_nan(vec x) { return x != x; }
+static inline mask is_nan(vec x) { return x != x; } // NOLINT(misc-redundant-expression)
 #else
 static inline mask is_nan(vec x) { return x & 0; }
 #endif
