@@ -1,5 +1,7 @@
 #include "autodiff/reverse.h"
 
+#include <string.h>
+
 #include "autodiff/pass.h"
 #include "ops/convert.h"
 #include "ops/create.h"
@@ -24,12 +26,14 @@ static bool seed(Context *ctx, Pass *pass, const Tensor *output, Tensor *gradien
 // Makes a gradient of the pass fit to hand out: with storage of its own, and laid out as its
 // tensor is, which lets optimizers walk both as flat arrays. Most already are.
 static bool make_private(Context *ctx, Tensor **grad, const Tensor *tensor) {
+  // A leaf may have been moved or converted since the graph was recorded.
+  Tensor *own = op_transfer(ctx, op_cast(ctx, *grad, tensor->dtype), tensor->backend);
+  if (!own) return false;
   bool is_laid_out =
-      tensor_is_dense(tensor) ? tensors_same_strides(*grad, tensor) : (*grad)->is_contiguous;
-  if (is_laid_out && tensor_is_unshared(*grad)) return true;
-  Tensor *copy = op_clone_like(ctx, *grad, tensor);
-  if (copy) tensor_replace(ctx, grad, copy);
-  return copy != NULL;
+      tensor_is_dense(tensor) ? tensors_same_strides(own, tensor) : own->is_contiguous;
+  if (!is_laid_out || !tensor_is_unshared(own)) own = op_clone_like(ctx, own, tensor);
+  if (own) tensor_replace(ctx, grad, own);
+  return own != NULL;
 }
 
 static bool adds_in_place(const Context *ctx, const Tensor *old) {
@@ -125,23 +129,38 @@ static uint64_t oldest_sequence(TensorList inputs) {
   return oldest;
 }
 
-static bool refuse_unused(Context *ctx, int input) {
-  return fail(ctx,
-              "the outputs do not depend on input %d; pass { allow_unused = true } to get zeros",
-              input + 1);
+static void mark_used(const Tape *tape, bool *is_used, int count, Tensor *const *tensors) {
+  for (int i = 0; i < count; i++) {
+    const Step *step = tensors[i]->requires_grad ? tape_find(tape, tensors[i]) : NULL;
+    if (step) is_used[step->first_output + (size_t)tensors[i]->output] = true;
+  }
 }
 
-static bool target_inputs(Context *ctx, Tape *tape, TensorList inputs, bool allow_unused) {
+// A node may be on the tape for the sake of another of its outputs, so use is told by output.
+static bool target_inputs(Context *ctx, Tape *tape, TensorList outputs, TensorList inputs,
+                          bool allow_unused) {
+  bool *is_used = scope_allocate(ctx, (int64_t)tape->n_outputs, sizeof(bool));
+  if (!is_used) return false;
+  memset(is_used, 0, tape->n_outputs * sizeof(bool));
+  mark_used(tape, is_used, outputs.count, outputs.items);
+  for (size_t slot = 0; slot < tape->count; slot++) {
+    const Call *call = &tape->steps[slot].node->call;
+    mark_used(tape, is_used, call->n_inputs, call->inputs);
+  }
   for (int i = 0; i < inputs.count; i++) {
     Step *step = tape_find(tape, inputs.items[i]);
-    if (!step && !allow_unused) return refuse_unused(ctx, i);
-    if (step) step->is_target = true;
+    if (step && is_used[step->first_output + (size_t)inputs.items[i]->output]) {
+      step->is_target = true;
+    } else if (!allow_unused) {
+      return fail(
+          ctx, "the outputs do not depend on input %d; pass { allow_unused = true } to get zeros",
+          i + 1);
+    }
   }
   return true;
 }
 
-static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorList results,
-                    bool allow_unused) {
+static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorList results) {
   for (int i = 0; i < inputs.count; i++) {
     const Tensor *input = inputs.items[i];
     const Step *step = tape_find(&pass->tape, input);
@@ -150,7 +169,7 @@ static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorLis
       Scope scope = scope_open(ctx);
       results.items[i] = scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
     } else {
-      if (!allow_unused) return refuse_unused(ctx, i);
+
       results.items[i] = op_zeros_like(ctx, input);
     }
     if (!results.items[i]) return false;
@@ -164,12 +183,12 @@ TensorList gradients_of(Context *ctx, TensorList outputs, TensorList inputs,
   if (!results.items || !check_request(ctx, outputs, inputs, grad_outputs)) return (TensorList){0};
   Pass pass;
   bool ok = pass_open(ctx, &pass, outputs, oldest_sequence(inputs), options.create_graph) &&
-            target_inputs(ctx, &pass.tape, inputs, options.allow_unused) && pass_plan(ctx, &pass);
+            target_inputs(ctx, &pass.tape, outputs, inputs, options.allow_unused) &&
+            pass_plan(ctx, &pass);
   for (int i = 0; ok && i < outputs.count; i++) {
     ok = seed(ctx, &pass, outputs.items[i], grad_outputs.items ? grad_outputs.items[i] : NULL);
   }
-  ok = ok && pass_run(ctx, &pass, options.retain_graph) &&
-       collect(ctx, &pass, inputs, results, options.allow_unused);
+  ok = ok && pass_run(ctx, &pass, options.retain_graph) && collect(ctx, &pass, inputs, results);
   pass_close(ctx, &pass);
   return ok ? results : (TensorList){0};
 }

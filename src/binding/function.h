@@ -20,7 +20,7 @@ typedef enum {
   ARG_DTYPE,
   ARG_BACKEND,
   ARG_SHAPE, // a list of integers, or one
-  // These are dimensions of the first argument, or of the first tensor in it.
+  // These are dimensions of the first argument, or of the tensors in it.
   ARG_DIM,
   ARG_NEW_DIM, // of a result that has one more
   ARG_DIMS,    // one, or a list without repeats

@@ -101,7 +101,11 @@ bool read_dims(Invocation *in, const char *name, int index, int n_loose, int ndi
 static int subject_rank(const Invocation *in) {
   const Arg *subject = &in->args[0];
   if (in->function->params[0].kind != ARG_TENSORS) return subject->tensor->ndim;
-  return subject->tensors.count > 0 ? subject->tensors.items[0]->ndim : MAX_RANK;
+  int rank = 0;
+  for (int i = 0; i < subject->tensors.count; i++) {
+    if (subject->tensors.items[i]->ndim > rank) rank = subject->tensors.items[i]->ndim;
+  }
+  return subject->tensors.count > 0 ? rank : MAX_RANK;
 }
 
 static bool read_dim(Invocation *in, const Param *param, int index, int *dim) {

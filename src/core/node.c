@@ -147,15 +147,16 @@ bool tensor_set_requires_grad(Context *ctx, Tensor *tensor, bool requires_grad) 
   if (!tensor_is_leaf(tensor)) {
     return fail(ctx, "a computed tensor cannot stop requiring a gradient; use detach()");
   }
-  if (!requires_grad) {
-    tensor_leave_graph(ctx, tensor);
-    return true;
-  }
   if (!check_differentiable(ctx, tensor->dtype)) return false;
-  Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
-  if (!leaf) return false;
-  tensor_join_graph(tensor, leaf, 0);
-  return tensor_retain_grad(ctx, tensor);
+  if (!tensor->node) {
+    Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
+    if (!leaf) return false;
+    tensor_join_graph(tensor, leaf, 0);
+  }
+  // A frozen leaf keeps its node, so that earlier graphs reach it again once it is thawed.
+  tensor->requires_grad = requires_grad;
+  tensor->node->owners[0] = requires_grad ? tensor : NULL;
+  return true;
 }
 
 bool tensor_retain_grad(Context *ctx, Tensor *tensor) {

@@ -139,6 +139,7 @@ Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor) {
   copy->grad = NULL;
   copy->output = 0;
   copy->requires_grad = false;
+  copy->is_parameter = false;
   storage_retain(copy->storage);
   return copy;
 }

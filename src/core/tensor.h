@@ -22,6 +22,7 @@ struct Tensor {
   DType dtype;
   bool requires_grad;
   bool is_contiguous; // row-major without gaps, extents of 1 aside
+  bool is_parameter;  // an nn.Parameter
   bool is_number;     // a Lua number: it yields in promotion and goes with any backend
   int64_t shape[];    // followed by the strides
 };

@@ -4,12 +4,6 @@
 #include "ops/convert.h"
 #include "ops/pointwise_rules.h"
 
-// An operand as the op computed with it: a tensor of the result's dtype, though it was given as
-// integers or as a number.
-static Tensor *operand(Context *ctx, const Backward *b, int input) {
-  return op_like(ctx, b->inputs[input], b->grad);
-}
-
 static Tensor *own(Context *ctx, const Backward *b) { return operand(ctx, b, b->input); }
 static Tensor *other(Context *ctx, const Backward *b) { return operand(ctx, b, !b->input); }
 
@@ -39,7 +33,7 @@ static Tensor *remainder_rule(Context *ctx, const Backward *b) {
   return op_neg(ctx, op_mul(ctx, b->grad, quotient));
 }
 
-// 0^0 is flat in its base, though the formula has 0 * 0^-1 there.
+// x^0 is flat in x, even where the formula, 0 * x^-1, is not a number.
 static Tensor *pow_base_rule(Context *ctx, const Backward *b) {
   Tensor *base = own(ctx, b);
   if (b->inputs[1]->is_number) {
@@ -49,7 +43,9 @@ static Tensor *pow_base_rule(Context *ctx, const Backward *b) {
                   op_scale(ctx, op_pow(ctx, base, real(ctx, exponent - 1)), exponent));
   }
   Tensor *exponent = other(ctx, b);
-  Tensor *is_flat = op_and(ctx, op_is_zero(ctx, base), op_is_zero(ctx, exponent));
+  Tensor *has_inverse =
+      op_unary(ctx, OP_ISFINITE, op_unary(ctx, OP_RECIPROCAL, tensor_detach(ctx, base)));
+  Tensor *is_flat = op_and(ctx, op_is_zero(ctx, has_inverse), op_is_zero(ctx, exponent));
   Tensor *lowered = op_where(ctx, is_flat, real(ctx, 0), op_sub(ctx, exponent, real(ctx, 1)));
   return op_mul(ctx, b->grad, op_mul(ctx, exponent, op_pow(ctx, base, lowered)));
 }
@@ -84,9 +80,11 @@ static Tensor *atan2_rule(Context *ctx, const Backward *b) {
 
 // The winner takes the gradient, and a tie shares it.
 static Tensor *contest_rule(Context *ctx, const Backward *b, OpId loses) {
-  Tensor *ties = op_binary(ctx, OP_EQ, own(ctx, b), other(ctx, b));
+  Tensor *mine = op_like(ctx, b->inputs[b->input], b->grad);
+  Tensor *rival = op_like(ctx, b->inputs[!b->input], b->grad);
+  Tensor *ties = op_binary(ctx, OP_EQ, mine, rival);
   Tensor *share = op_where(ctx, ties, op_scale(ctx, b->grad, 0.5), b->grad);
-  return op_where(ctx, op_binary(ctx, loses, own(ctx, b), other(ctx, b)), real(ctx, 0), share);
+  return op_where(ctx, op_binary(ctx, loses, mine, rival), real(ctx, 0), share);
 }
 
 static Tensor *maximum_rule(Context *ctx, const Backward *b) { return contest_rule(ctx, b, OP_LT); }

@@ -186,23 +186,39 @@ Tensor *op_gather_labels(Context *ctx, Tensor *x, int dim, Tensor *labels) {
   return gather(ctx, x, dim, labels, POSITION_LABEL);
 }
 
-Tensor *op_scatter(Context *ctx, Tensor *x, int dim, Tensor *index, Tensor *source,
-                   bool accumulates) {
+// Finds where a scatter writes, and gives the part of the source that goes there.
+static Tensor *plan_scatter(Context *ctx, const Tensor *target, const Scatter *scatter,
+                            Selection *selection) {
+  Tensor *index = at_least_vector(ctx, scatter->index);
+  Tensor *source = scatter->source;
+  if (!source || !select_per_element(ctx, target, scatter->dim, index, POSITION_INDEX, selection))
+    return NULL;
+  selection->attrs.accumulates = scatter->accumulates;
+  if (!source->is_number && !check_result_dtype(ctx, target, source->dtype)) return NULL;
+  if (source->ndim == 0) return source;
+  if (!check_index_within(ctx, index, source, -1)) return NULL;
+  for (int d = 0; source && d < index->ndim; d++) {
+    if (source->shape[d] > index->shape[d]) source = op_narrow(ctx, source, d, 0, index->shape[d]);
+  }
+  return source;
+}
+
+// Sums of 16-bit floats are made in float32, or they would soon stop growing.
+Tensor *op_scatter(Context *ctx, Tensor *x, const Scatter *scatter) {
+  Selection selection;
+  Tensor *target = at_least_vector(ctx, scatter->accumulates ? op_widen(ctx, x) : x);
+  Tensor *values = plan_scatter(ctx, target, scatter, &selection);
+  if (!values) return NULL;
+  return op_reshape_like(ctx, op_like(ctx, op_put(ctx, target, &selection, values), x), x);
+}
+
+bool op_scatter_into(Context *ctx, Tensor *x, const Scatter *scatter) {
+  if (x && scatter->accumulates && dtype_is_half(x->dtype))
+    return op_assign(ctx, x, op_scatter(ctx, x, scatter));
   Selection selection;
   Tensor *target = at_least_vector(ctx, x);
-  index = at_least_vector(ctx, index);
-  if (!source || !select_per_element(ctx, target, dim, index, POSITION_INDEX, &selection))
-    return NULL;
-  selection.attrs.accumulates = accumulates;
-  if (source->ndim > 0) {
-    if (!check_index_within(ctx, index, source, -1)) return NULL;
-    for (int d = 0; source && d < index->ndim; d++) {
-      if (source->shape[d] > index->shape[d])
-        source = op_narrow(ctx, source, d, 0, index->shape[d]);
-    }
-  }
-  if (accumulates) target = op_widen(ctx, target);
-  return op_reshape_like(ctx, op_like(ctx, op_put(ctx, target, &selection, source), x), x);
+  Tensor *values = plan_scatter(ctx, target, scatter, &selection);
+  return values && op_put_into(ctx, target, &selection, values);
 }
 
 static bool infer_nonzero(Context *ctx, const Call *call, int output, Layout *layout) {

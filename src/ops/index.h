@@ -22,8 +22,15 @@ bool op_put_into(Context *ctx, Tensor *x, const Selection *selection, Tensor *va
 
 Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index);
 Tensor *op_gather(Context *ctx, Tensor *x, int dim, Tensor *index);
-Tensor *op_scatter(Context *ctx, Tensor *x, int dim, Tensor *index, Tensor *source,
-                   bool accumulates);
+
+typedef struct {
+  int dim;
+  Tensor *index, *source;
+  bool accumulates;
+} Scatter;
+
+Tensor *op_scatter(Context *ctx, Tensor *x, const Scatter *scatter);
+bool op_scatter_into(Context *ctx, Tensor *x, const Scatter *scatter);
 
 // As `op_gather`, for class labels, which do not count from the end.
 Tensor *op_gather_labels(Context *ctx, Tensor *x, int dim, Tensor *labels);

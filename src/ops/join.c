@@ -94,7 +94,23 @@ static Tensor *cat_rule(Context *ctx, const Backward *b) {
 static const Primitive cat_op = {
     .id = OP_CAT, .name = "cat", .infer = infer_cat, .vjp = cat_rule, .decompose = decompose_cat};
 
+static bool is_empty_vector(const Tensor *x) { return x && x->ndim == 1 && x->numel == 0; }
+
+// As in PyTorch, a tensor of shape [0] joins with any, so that a result can grow from nothing.
+static TensorList without_empty_vectors(Context *ctx, TensorList parts) {
+  bool has_matrix = false;
+  for (int i = 0; i < parts.count; i++) has_matrix |= parts.items[i] && parts.items[i]->ndim > 1;
+  if (!has_matrix) return parts;
+  TensorList rest = tensor_list_new(ctx, parts.count);
+  rest.count = 0;
+  for (int i = 0; rest.items && i < parts.count; i++) {
+    if (!is_empty_vector(parts.items[i])) rest.items[rest.count++] = parts.items[i];
+  }
+  return rest;
+}
+
 Tensor *op_cat(Context *ctx, TensorList parts, int dim) {
+  if (parts.items) parts = without_empty_vectors(ctx, parts);
   if (!parts.items) return NULL;
   if (parts.count == 0) return fail(ctx, "needs at least one tensor");
   Cuts *cuts = cuts_new(ctx, dim, parts.count);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "ops/convert.h"
+#include "ops/create.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
 #include "ops/view.h"
@@ -58,6 +59,7 @@ static bool is_column_major(const Tensor *x) {
 
 // left right, in the memory order of `model`, so that a gradient needs no transposing later.
 static Tensor *product_like(Context *ctx, Tensor *left, Tensor *right, const Tensor *model) {
+  if (left && right && (left->numel == 0 || right->numel == 0)) return op_zeros_like(ctx, model);
   if (!is_column_major(model)) return op_matmul(ctx, left, right);
   Tensor *transposed =
       op_matmul(ctx, op_matrix_transpose(ctx, right), op_matrix_transpose(ctx, left));

@@ -15,6 +15,12 @@ Tensor *flat_rule(Context *ctx, const Backward *b) {
   return op_zeros_like(ctx, b->inputs[b->input]);
 }
 
+Tensor *operand(Context *ctx, const Backward *b, int input) {
+  Spec spec = {b->grad->backend, ((const PointwiseAttrs *)b->attrs)->compute, {0}};
+  Tensor *x = b->inputs[input];
+  return x->is_number ? op_full(ctx, &spec, number_value(x)) : op_cast(ctx, x, spec.dtype);
+}
+
 // The result is ordered in memory as the first operand that has its whole shape is.
 bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)output;
@@ -115,6 +121,23 @@ static bool prepare_bitwise(Context *ctx, OpId *id, PointwiseAttrs *attrs) {
   return true;
 }
 
+// Kernels compute in a wide type. For most ops it makes no difference whether an operand is first
+// brought to the promoted dtype, but it does for those that choose, compare floats or divide whole.
+static bool narrow_operands(Context *ctx, OpId id, Tensor **inputs, DType dtype) {
+  Typing typing = pointwise_op(id)->typing;
+  bool matters =
+      typing == TYPING_CHOICE ||
+      (dtype_is_float(dtype) ? typing == TYPING_TEST : id == OP_FLOOR_DIVIDE || id == OP_REMAINDER);
+  if (!matters || dtype == compute_dtype(dtype)) return true;
+  for (int i = id == OP_WHERE; i < pointwise_arity(id); i++) {
+    bool meets_number = typing == TYPING_TEST && pointwise_arity(id) == 2 && inputs[!i]->is_number;
+    if (inputs[i]->is_number || meets_number) continue;
+    inputs[i] = op_cast(ctx, inputs[i], dtype);
+    if (!inputs[i]) return false;
+  }
+  return true;
+}
+
 // Settles the dtypes, and may exchange the op or a number for one that suits them.
 static bool prepare(Context *ctx, OpId *id, Tensor **inputs, PointwiseAttrs *attrs) {
   int count = pointwise_arity(*id);
@@ -128,6 +151,7 @@ static bool prepare(Context *ctx, OpId *id, Tensor **inputs, PointwiseAttrs *att
   if (typing == TYPING_FLOAT) dtype = float_dtype(ctx, dtype);
   if (*id == OP_SQUARE && dtype == DTYPE_BOOL) dtype = DTYPE_INT64; // as a power of 2 is
   *attrs = (PointwiseAttrs){.compute = compute_dtype(dtype), .result = dtype};
+  if (!narrow_operands(ctx, *id, inputs, dtype)) return false;
 
   switch (typing) {
   case TYPING_NUMERIC:

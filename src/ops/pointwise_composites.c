@@ -36,7 +36,7 @@ Tensor *op_scaled_operand(Context *ctx, Tensor *const operands[2], Tensor *alpha
   if (dtype_is_float(alpha->dtype) && !dtype_is_float(dtype)) {
     return fail(ctx, "alpha must be an integer for operands of dtype %s", dtype_name(dtype));
   }
-  if (!other->is_number) return op_mul(ctx, op_cast(ctx, other, dtype), alpha);
+  if (!other->is_number) return op_cast(ctx, op_mul(ctx, op_cast(ctx, other, dtype), alpha), dtype);
   if (!alpha->is_number) return op_mul(ctx, other, op_cast(ctx, alpha, dtype));
   Scalar a = number_value(other);
   Scalar b = number_value(alpha);

@@ -9,6 +9,10 @@ bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout)
 // The chain rule of a function that is flat wherever it is not a step.
 Tensor *flat_rule(Context *ctx, const Backward *b);
 
+// An operand as the op computed with it: a float tensor, though it was given as integers or as a
+// number, and not rounded to 16 bits.
+Tensor *operand(Context *ctx, const Backward *b, int input);
+
 // A row of the tables below. It ends with what the rule reads for each input's gradient.
 #define POINTWISE(op_id, op_name, op_typing, op_help, rule, ...) \
   [op_id] = {.primitive = {.id = (op_id),                        \

@@ -69,7 +69,7 @@ static Tensor *prod_rule(Context *ctx, const Backward *b) {
     count++;
   }
   if (count == 0) return b->grad;
-  Tensor *moved = op_movedim(ctx, x, count, places, leading);
+  Tensor *moved = op_movedim(ctx, op_widen(ctx, x), count, places, leading);
   Tensor *lines = op_flatten(ctx, moved, 0, count - 1);
   Tensor *others =
       op_mul(ctx, op_product_before(ctx, lines, 0, false), op_product_before(ctx, lines, 0, true));

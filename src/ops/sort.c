@@ -82,11 +82,16 @@ Picked op_median(Context *ctx, Tensor *x, int dim, bool keepdim) {
                   keepdim);
 }
 
-// The maximum over the medians alone, so that equal ones share the gradient.
+// An extreme over the medians alone, so that equal ones share the gradient. The other elements are
+// replaced by the infinity that the median is not.
 Tensor *op_median_all(Context *ctx, Tensor *x) {
   Tensor *line = op_flatten_all(ctx, x);
   if (!line || !dtype_is_float(line->dtype)) return op_median(ctx, line, 0, false).values;
   if (line->numel == 0) return op_reduce_all(ctx, OP_MEAN, line);
-  return op_reduce_all(ctx, OP_AMAX,
-                       op_where(ctx, is_median(ctx, line, 0), line, real(ctx, -INFINITY)));
+  Tensor *chosen = is_median(ctx, line, 0);
+  Tensor *from_below =
+      op_reduce_all(ctx, OP_AMAX, op_where(ctx, chosen, line, real(ctx, -INFINITY)));
+  Tensor *from_above =
+      op_reduce_all(ctx, OP_AMIN, op_where(ctx, chosen, line, real(ctx, INFINITY)));
+  return op_where(ctx, op_binary(ctx, OP_LT, from_below, real(ctx, 0)), from_above, from_below);
 }

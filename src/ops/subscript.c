@@ -177,6 +177,7 @@ Tensor *op_subscript(Context *ctx, Tensor *x, const Subscripts *subscripts) {
 static bool fill_under_mask(Context *ctx, Tensor *x, Tensor *mask, Tensor *value) {
   if (mask->ndim > 0 && !check_mask_shape(ctx, x, 0, mask)) return false;
   for (int d = mask->ndim; d < x->ndim; d++) mask = op_unsqueeze(ctx, mask, d);
+  if (!value->is_number) value = op_transfer(ctx, value, x->backend);
   return op_assign(ctx, x, op_masked_fill(ctx, x, mask, value));
 }
 

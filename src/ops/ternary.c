@@ -29,10 +29,9 @@ static Tensor *clamp_rule(Context *ctx, const Backward *b) {
 
 static Tensor *lerp_rule(Context *ctx, const Backward *b) {
   if (b->input == 2) {
-    Tensor *end = op_like(ctx, b->inputs[1], b->grad);
-    return op_mul(ctx, b->grad, op_sub(ctx, end, b->inputs[0]));
+    return op_mul(ctx, b->grad, op_sub(ctx, operand(ctx, b, 1), operand(ctx, b, 0)));
   }
-  Tensor *weight = op_like(ctx, b->inputs[2], b->grad);
+  Tensor *weight = operand(ctx, b, 2);
   return op_mul(ctx, b->grad, b->input == 1 ? weight : op_sub(ctx, real(ctx, 1), weight));
 }
 

@@ -1,7 +1,9 @@
 --- What a module holds. Only the order of its fields is recorded; their contents are looked at
 --- afresh each time, so a list that is filled later, or a field that is replaced, counts too.
 
-local is_tensor = require("wick.core").wick.is_tensor
+local core = require "wick.core"
+
+local identify, is_tensor = core.private.identify, core.wick.is_tensor
 
 local members = {}
 
@@ -11,9 +13,6 @@ local members = {}
 
 ---@type table<table, wick.internal.Record>
 local records = setmetatable({}, { __mode = "k" })
-
----@type table<wick.Tensor, boolean>
-local parameters = setmetatable({}, { __mode = "k" })
 
 ---@param module table
 function members.add_module(module)
@@ -29,16 +28,14 @@ end
 ---@param value any
 ---@return boolean
 function members.is_parameter(value)
-  return parameters[value] ~= nil
+  return select(2, identify(value)) ~= nil
 end
 
 ---@param data wick.Tensor
 ---@param requires_grad boolean
 ---@return wick.Tensor
 function members.new_parameter(data, requires_grad)
-  local parameter = data:detach():requires_grad_(requires_grad)
-  parameters[parameter] = true
-  return parameter
+  return core.private.mark_parameter(data:detach():requires_grad_(requires_grad))
 end
 
 ---@param module table
@@ -94,7 +91,7 @@ function members.walk(root)
   local found, is_open = {}, {}
   local function visit(name, value, role, depth)
     local record = records[value]
-    local kind = record and "module" or parameters[value] and "parameter"
+    local kind = record and "module" or select(2, identify(value)) and "parameter"
     if not kind and role and role ~= "field" and is_tensor(value) then
       kind = role
     end
@@ -123,8 +120,9 @@ end
 function members.unique(root, wanted)
   local found, is_seen = {}, {}
   for _, member in ipairs(members.walk(root)) do
-    if wanted(member) and not is_seen[member.value] then
-      is_seen[member.value] = true
+    local key = identify(member.value) or member.value
+    if wanted(member) and not is_seen[key] then
+      is_seen[key] = true
       found[#found + 1] = member
     end
   end

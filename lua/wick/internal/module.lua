@@ -190,6 +190,11 @@ function Module:load_state_dict(dict, ...)
   end
   local found = state.compare(shapes, dict)
   state.refuse(found, args.strict and state.ALL_KINDS or { "misshapen" })
+  for name, target in pairs(targets) do
+    if dict[name] and not target:is_contiguous() then
+      target:copy_(target) -- a broadcast view is refused now, before anything has been loaded
+    end
+  end
   -- In the order of the fields, so that a tied weight given two values always takes the later.
   for _, member in ipairs(members.walk(self)) do
     if targets[member.name] and dict[member.name] then

@@ -1,6 +1,7 @@
 --- What all optimizers share: their parameters, options and state, and saving those.
 
 local check = require "wick.internal.check"
+local identify = require("wick.core").private.identify
 local members = require "wick.internal.members"
 local state = require "wick.internal.state"
 local wick = require "wick"
@@ -47,8 +48,8 @@ local function read_parameters(where, parameters)
     if not parameter.is_leaf or not parameter:is_floating_point() then
       check.fail(where, "parameter %d must be a float tensor that was not computed from others", i)
     end
-    if not is_seen[parameter] then
-      is_seen[parameter] = true
+    if not is_seen[identify(parameter)] then
+      is_seen[identify(parameter)] = true
       unique[#unique + 1] = parameter
     end
   end

@@ -106,8 +106,10 @@ static const Param scatter_params[] = {INPUT,
 
 static Tensor *call_scatter(Invocation *in) {
   const Arg *args = in->args;
-  return op_scatter(in->ctx, args[0].tensor, args[1].dim, args[2].tensor, args[3].tensor,
-                    in->function->variant == ACCUMULATES);
+  Scatter scatter = {args[1].dim, args[2].tensor, args[3].tensor,
+                     in->function->variant == ACCUMULATES};
+  if (!in->is_in_place) return op_scatter(in->ctx, args[0].tensor, &scatter);
+  return op_scatter_into(in->ctx, args[0].tensor, &scatter) ? args[0].tensor : NULL;
 }
 
 static const Param masked_params[] = {INPUT, REQUIRED("mask", ARG_MASK), END};

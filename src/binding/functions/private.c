@@ -48,16 +48,22 @@ static Tensor *call_adam(Invocation *in) {
 
 static const Param replace_params[] = {INPUT, REQUIRED("values", ARG_TENSOR), END};
 
-// Graphs that were recorded before hold the old leaf node, and so no longer reach this tensor.
+// A leaf stays in the graphs that were recorded before, and a computed tensor leaves its own.
 static Tensor *call_replace_values(Invocation *in) {
   Tensor *x = in->args[0].tensor;
   const Tensor *values = in->args[1].tensor;
-  bool requires_grad = x->requires_grad;
-  if (!tensors_same_shape(x, values)) return fail(in->ctx, "the shapes differ");
-  if (x == values || !tensor_set_requires_grad(in->ctx, x, false)) return NULL;
+  if (!tensors_same_shape(x, values) || dtype_is_float(x->dtype) != dtype_is_float(values->dtype)) {
+    return fail(in->ctx, "the new values are of another shape or kind");
+  }
+  if (x == values) return NULL;
+  if (!tensor_is_leaf(x)) tensor_leave_graph(in->ctx, x);
   tensor_replace(in->ctx, &x->grad, NULL);
   tensor_adopt_values(in->ctx, x, values);
-  tensor_set_requires_grad(in->ctx, x, requires_grad);
+  return NULL;
+}
+
+static Tensor *call_mark_parameter(Invocation *in) {
+  in->args[0].tensor->is_parameter = true;
   return NULL;
 }
 
@@ -81,6 +87,8 @@ const KeyedFunction private_functions[] = {
     {"replace_values",
      {"to", call_replace_values, replace_params, GIVES_VALUES | NO_RETRY, 0,
       "Moves a leaf, and keeps its identity."}},
+    {"mark_parameter",
+     {"Parameter", call_mark_parameter, input_params, IN_PLACE, 0, "Makes a tensor a parameter."}},
     {"read_idx", {"load", call_read_idx, path_params, 0, 0, "Reads an IDX file."}},
     {"instruction_set",
      {"instruction_set", call_instruction_set, no_params, GIVES_VALUES, 0, "The cpu backend's."}},
@@ -118,6 +126,15 @@ static int switch_grad_mode(lua_State *L) {
   return 1;
 }
 
+// For a live tensor: a table key that all of its handles share, and whether it is a parameter.
+static int identify(lua_State *L) {
+  const Handle *handle = to_handle(L, binding_of(L), 1);
+  if (!handle || !handle->tensor || !binding_of(L)->is_open) return 0;
+  lua_pushlightuserdata(L, handle->tensor);
+  lua_pushboolean(L, handle->tensor->is_parameter);
+  return 2;
+}
+
 // nearest(word, name, ...)
 static int nearest(lua_State *L) {
   const char *names[LUA_MINSTACK];
@@ -143,6 +160,7 @@ void add_state_functions(lua_State *L, Binding *binding) {
   static const luaL_Reg functions[] = {{"adopt", adopt},
                                        {"raise", raise_message},
                                        {"switch_grad_mode", switch_grad_mode},
+                                       {"identify", identify},
                                        {"nearest", nearest},
                                        {"terminal_width", terminal_width},
                                        {NULL, NULL}};

@@ -90,6 +90,8 @@ static Tensor *call_multinomial(Invocation *in) {
   const Arg *args = in->args;
   Spec spec = requested_spec(in, DTYPE_INT64);
   if (!args[3].is_given) spec.dtype = DTYPE_INT64;
+  int64_t choices = spec.shape.ndim > 0 ? spec.shape.dims[spec.shape.ndim - 1] : 0;
+  if (!check_fits(in->ctx, scalar_integer(choices), spec.dtype)) return NULL;
   if (!can_construct(in, &spec)) return NULL;
   return delivered(in, op_multinomial(in->ctx, args[0].tensor, args[1].integer, args[2].boolean),
                    &spec);

@@ -178,6 +178,13 @@ static Tensor *call_assign(Invocation *in) {
   return NULL;
 }
 
+static Tensor *call_fill(Invocation *in) {
+  const Tensor *value = in->args[1].tensor;
+  if (value->ndim == 0) return call_assign(in);
+  return fail(in->ctx, "the value must be a number or have rank 0, not shape %s; see copy_()",
+              tensor_shape_text(value).text);
+}
+
 static Tensor *call_zero(Invocation *in) {
   op_assign(in->ctx, self(in), integer(in->ctx, 0));
   return NULL;
@@ -216,7 +223,7 @@ const Function tensor_methods[] = {
     {"bool", call_cast, input_params, 0, DTYPE_BOOL, "In bool."},
     {"copy_", call_assign, copy_params, IN_PLACE, 0,
      "Takes the values of another tensor, broadcast."},
-    {"fill_", call_assign, fill_params, IN_PLACE, 0, "Sets every element to one value."},
+    {"fill_", call_fill, fill_params, IN_PLACE, 0, "Sets every element to one value."},
     {"zero_", call_zero, input_params, IN_PLACE, 0, "Sets every element to 0."},
     {0},
 };
