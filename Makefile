@@ -47,6 +47,7 @@ lint format:
 bench: all
 	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax
 	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) $(WORKLOADS)
+	$(BUILD)/bin/wick bench/footprint.lua
 
 # For the rockspec, which names the folders.
 install-rock: all
