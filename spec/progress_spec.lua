@@ -4,6 +4,7 @@ local support = require "spec.support"
 local wick = require "wick"
 
 local fails = support.assert_fails
+local it_on_terminal = process.has_terminal and it or pending
 
 local function with_wick(code)
   return "local wick = require 'wick'; " .. code
@@ -38,11 +39,14 @@ describe("wick.progress", function()
 
     it("runs the loop over " .. loop[1] .. ", and is quiet in a pipe", function()
       assert.same({ "<" .. loop[2] .. ">", 0 }, { support.run_host(with_wick(code)) })
+    end)
+
+    it_on_terminal("runs the loop over " .. loop[1] .. " under a bar", function()
       assert.equal(loop[2], drawn(code):match "<(.*)>")
     end)
   end
 
-  it("is quiet in a log file", function()
+  it_on_terminal("is quiet in a log file", function()
     local folder <close> = files.folder()
     local path = folder:write("log", "")
     local code = "for _ in wick.progress(3, { file = io.open(%q, 'w') }) do end"
@@ -50,7 +54,7 @@ describe("wick.progress", function()
     assert.equal("", files.read(path))
   end)
 
-  it("shows a label, a gauge, the count, the rate and the time left", function()
+  it_on_terminal("shows a label, a gauge, the count, the rate and the time left", function()
     local output, last = drawn [[
       for i in wick.progress(4, { label = "epoch 1" }) do
         if i == 1 then os.execute "sleep 0.15" end
@@ -61,19 +65,19 @@ describe("wick.progress", function()
     assert.equal("\n", output:sub(-1))
   end)
 
-  it("knows the length of batches, and counts where there is none", function()
+  it_on_terminal("knows the length of batches, and counts where there is none", function()
     local _, known = drawn "for _ in wick.progress(wick.data.batches(wick.ones(5), 2)) do end"
     local _, unknown = drawn "for _ in wick.progress(('abc'):gmatch '.') do end"
     assert.matches(" 3/3 ", known)
     assert.matches("^3  ", unknown)
   end)
 
-  it("wipes its line when it is not to leave one", function()
+  it_on_terminal("wipes its line when it is not to leave one", function()
     local output = drawn "for _ in wick.progress(2, { leave = false }) do end"
     assert.matches("^[^\n]+\r\27%[K$", output)
   end)
 
-  it("ends its line, and closes the iterator, when the loop is left early", function()
+  it_on_terminal("ends its line, and closes the iterator, when the loop is left early", function()
     local output = drawn [[
       local closing = setmetatable({}, { __close = function() io.write "closed" end })
       for i in wick.progress(ipairs {}, { 1, 2, 3 }, 0, closing) do
@@ -83,7 +87,7 @@ describe("wick.progress", function()
     assert.matches(" 1/3 [^\r]*\nclosed$", output)
   end)
 
-  it("fits a narrow terminal, without splitting a character", function()
+  it_on_terminal("fits a narrow terminal, without splitting a character", function()
     for columns = 10, 11 do
       local _, last = drawn("for _ in wick.progress(2, { label = ('é'):rep(30) }) do end", columns)
       assert.equal(columns - 1, utf8.len(last))

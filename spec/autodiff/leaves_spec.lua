@@ -45,6 +45,13 @@ describe("a leaf", function()
     assert.equal(1, #module:parameters())
     assert.truthy(module:state_dict().second)
   end)
+
+  it("is no parameter for being a buffer, which may be replaced", function()
+    local module = nn.Module()
+    module:register_buffer("total", leaf(1))
+    module:register_buffer("total", leaf(2))
+    assert.same({ 0, 2 }, { #module:parameters(), module.total:item() })
+  end)
 end)
 
 describe("a refused call", function()

@@ -130,7 +130,9 @@ describe("the prompt", function()
     assert.equal("5\n", typed({ "x" }, "-i -e 'x = 5'"))
   end)
 
-  it("greets and prompts on a terminal", function()
+  local it_on_terminal = process.has_terminal and it or pending
+
+  it_on_terminal("greets and prompts on a terminal", function()
     local output, status = process.on_terminal(host, "6 *\n7\nos.exit(3)\n")
     assert.matches("Ctrl%-D.*> .*>> .*42\n", output)
     assert.equal(3, status)

@@ -34,4 +34,7 @@ function process.on_terminal(command, input)
   return output:gsub("\r\n", "\n"), status
 end
 
+--- False where there are no pseudo-terminals, as in a chroot without /dev/pts.
+process.has_terminal = select(2, process.on_terminal "true") == 0
+
 return process

@@ -28,7 +28,7 @@ end
 ---@param value any
 ---@return boolean
 function members.is_parameter(value)
-  return select(2, identify(value)) ~= nil
+  return select(2, identify(value)) == true
 end
 
 ---@param data wick.Tensor
@@ -91,7 +91,7 @@ function members.walk(root)
   local found, is_open = {}, {}
   local function visit(name, value, role, depth)
     local record = records[value]
-    local kind = record and "module" or select(2, identify(value)) and "parameter"
+    local kind = record and "module" or members.is_parameter(value) and "parameter"
     if not kind and role and role ~= "field" and is_tensor(value) then
       kind = role
     end
