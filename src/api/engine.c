@@ -18,8 +18,9 @@ static bool choose_default_backend(Context *ctx) {
   const char *name = getenv("WICK_BACKEND");
   if (!name || !*name) return true;
   const Backend *backend = backend_named(ctx, name);
-  if (!backend)
+  if (!backend) {
     return fail(ctx, "WICK_BACKEND is '%.40s', but the backends here are cpu and reference", name);
+  }
   ctx->default_backend = backend;
   return true;
 }

@@ -16,8 +16,9 @@ bool pass_open(Context *ctx, Pass *pass, TensorList roots, uint64_t oldest, bool
 }
 
 void pass_close(Context *ctx, Pass *pass) {
-  for (size_t i = 0; pass->grads && i < pass->tape.n_outputs; i++)
+  for (size_t i = 0; pass->grads && i < pass->tape.n_outputs; i++) {
     tensor_release(ctx, pass->grads[i]);
+  }
   deallocate(ctx, pass->grads, pass->tape.n_outputs * sizeof(Tensor *));
   tape_close(ctx, &pass->tape);
   set_recording(ctx, pass->was_recording);

@@ -8,8 +8,9 @@
 #include "ops/pointwise.h"
 
 static bool check_seed(Context *ctx, const Tensor *output, const Tensor *gradient) {
-  if (!gradient || (tensors_same_shape(output, gradient) && output->backend == gradient->backend))
+  if (!gradient || (tensors_same_shape(output, gradient) && output->backend == gradient->backend)) {
     return true;
+  }
   return fail(ctx, "an output of shape %s on %s cannot have a gradient of shape %s on %s",
               tensor_shape_text(output).text, output->backend->name,
               tensor_shape_text(gradient).text, gradient->backend->name);
@@ -50,8 +51,9 @@ static bool prepare_deposit(Context *ctx, Tensor *owner, Tensor **grad) {
 }
 
 static bool deposit(Context *ctx, Tensor *owner, Tensor **grad) {
-  if (adds_in_place(ctx, owner->grad))
+  if (adds_in_place(ctx, owner->grad)) {
     return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){owner->grad, *grad});
+  }
   tensor_replace(ctx, &owner->grad, *grad);
   return true;
 }
@@ -74,8 +76,9 @@ static bool for_each_owner(Context *ctx, const Pass *pass,
 static void target_owners(Tape *tape) {
   for (size_t slot = 0; slot < tape->count; slot++) {
     Step *step = &tape->steps[slot];
-    for (int i = 0; i < step->node->call.n_outputs; i++)
+    for (int i = 0; i < step->node->call.n_outputs; i++) {
       step->is_target |= step->node->owners[i] != NULL;
+    }
   }
 }
 

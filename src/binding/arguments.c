@@ -87,8 +87,9 @@ static bool match_names(Invocation *in, int options, Matches *matches) {
   lua_State *L = in->L;
   if (!lua_checkstack(L, MAX_PARAMS + LUA_MINSTACK)) return fail(in->ctx, "stack overflow");
   for (lua_pushnil(L); lua_next(L, options); lua_insert(L, -2)) {
-    if (lua_type(L, -2) != LUA_TSTRING)
+    if (lua_type(L, -2) != LUA_TSTRING) {
       return refuse_value(in, "an argument's name", "a string", -2);
+    }
     const char *name = lua_tostring(L, -2);
     int p = 1;
     while (p < matches->n_params && !is_called(&in->function->params[p], name)) p++;

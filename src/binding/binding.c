@@ -23,8 +23,9 @@ int raise_at_user_line(lua_State *L, const Binding *binding) {
   lua_Debug frame;
   for (int level = 1; lua_getstack(L, level, &frame); level++) {
     lua_getinfo(L, "Sl", &frame);
-    if (frame.currentline <= 0 || (library && strncmp(frame.source, library, length) == 0))
+    if (frame.currentline <= 0 || (library && strncmp(frame.source, library, length) == 0)) {
       continue;
+    }
     lua_pushfstring(L, "%s:%d: %s", frame.short_src, frame.currentline, lua_tostring(L, -2));
     return lua_error(L);
   }

@@ -48,14 +48,17 @@ static bool read_value(Reader *reader, Scalar *value) {
   Invocation *in = reader->in;
   if (to_scalar(in->L, -1, value)) return true;
   const Handle *handle = to_handle(in->L, in->binding, -1);
-  if (handle && handle->tensor && handle->tensor->numel == 1)
+  if (handle && handle->tensor && handle->tensor->numel == 1) {
     return read_item(in->ctx, handle->tensor, value);
+  }
   ShapeText path = path_text(reader, reader->shape.ndim);
-  if (handle && !handle->tensor)
+  if (handle && !handle->tensor) {
     return fail(in->ctx, "%s is a tensor that has been freed", path.text);
+  }
   if (handle) return fail(in->ctx, "%s is a tensor; to join tensors, use stack()", path.text);
-  if (lua_type(in->L, -1) != LUA_TTABLE)
+  if (lua_type(in->L, -1) != LUA_TTABLE) {
     return refuse_value(in, path.text, "a number or a boolean", -1);
+  }
   return fail(in->ctx, "the data is ragged: %s is a list, where a single value was expected",
               path.text);
 }
@@ -111,8 +114,9 @@ static bool check_visitable(Context *ctx, const Shape *shape) {
 static Tensor *read_into_tensor(Reader *reader, int index, const Backend *backend) {
   Context *ctx = reader->in->ctx;
   int64_t count;
-  if (!shape_count(ctx, &reader->shape, &count) || !check_visitable(ctx, &reader->shape))
+  if (!shape_count(ctx, &reader->shape, &count) || !check_visitable(ctx, &reader->shape)) {
     return NULL;
+  }
   char *elements = scope_allocate(ctx, count, (size_t)dtype_size(reader->dtype));
   if (!elements) return NULL;
   reader->next = elements;

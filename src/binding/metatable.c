@@ -20,8 +20,9 @@ static int release(lua_State *L) {
 }
 
 static int get_member(lua_State *L) {
-  if (lua_type(L, 2) != LUA_TSTRING)
+  if (lua_type(L, 2) != LUA_TSTRING) {
     return invoke(L, lua_touserdata(L, lua_upvalueindex(SUBSCRIPT)));
+  }
   lua_settop(L, 2);
   int type = lua_rawget(L, lua_upvalueindex(MEMBERS));
   if (type == LUA_TSTRING) return raise_at_user_line(L, binding_of(L));
@@ -32,8 +33,9 @@ static int get_member(lua_State *L) {
 }
 
 static int set_member(lua_State *L) {
-  if (lua_type(L, 2) != LUA_TSTRING)
+  if (lua_type(L, 2) != LUA_TSTRING) {
     return invoke(L, lua_touserdata(L, lua_upvalueindex(SUBSCRIPT)));
+  }
   lua_pushvalue(L, 2);
   if (lua_rawget(L, lua_upvalueindex(MEMBERS)) != LUA_TUSERDATA) {
     lua_pushfstring(L, "cannot set '%s' on a tensor: only grad and requires_grad are writable",

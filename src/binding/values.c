@@ -124,8 +124,9 @@ static Tensor *read_tensor(Invocation *in, const Param *param, int index) {
   const Handle *handle = to_handle(in->L, in->binding, index);
   if (handle) return tensor_of(in, param->name, handle);
   Scalar value;
-  if (param->kind == ARG_OPERAND && to_scalar(in->L, index, &value))
+  if (param->kind == ARG_OPERAND && to_scalar(in->L, index, &value)) {
     return tensor_number(in->ctx, value);
+  }
   if (param->kind == ARG_MASK || param->kind == ARG_INDEX) return read_selector(in, param, index);
   refuse_value(in, param->name, param->kind == ARG_OPERAND ? "a tensor or a number" : "a tensor",
                index);
@@ -160,8 +161,9 @@ static bool read_dtype(Context *ctx, const char *text, DType *dtype) {
 }
 
 static bool read_text(Invocation *in, const Param *param, int index, Arg *arg) {
-  if (lua_type(in->L, index) != LUA_TSTRING)
+  if (lua_type(in->L, index) != LUA_TSTRING) {
     return refuse_value(in, param->name, "a string", index);
+  }
   size_t length;
   const char *text = lua_tolstring(in->L, index, &length);
   if (param->kind == ARG_DTYPE) return read_dtype(in->ctx, text, &arg->dtype);

@@ -16,8 +16,9 @@ static Node *node_new(Context *ctx, const Call *call) {
   node->call.inputs = (Tensor **)(node->versions + n_tensors);
   node->call.outputs = node->call.inputs + call->n_inputs;
   node->owners = node->call.outputs + n_outputs;
-  if (call->attrs)
+  if (call->attrs) {
     node->call.attrs = memcpy(node->owners + n_outputs, call->attrs, call->attrs_size);
+  }
   return node;
 }
 

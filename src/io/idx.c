@@ -104,11 +104,13 @@ static bool read_elements_into(const Reader *reader, const Tensor *tensor) {
   if (!piece) return false;
   for (int64_t done = 0; done < total; done += PIECE_SIZE) {
     int wanted = (int)min_int64(PIECE_SIZE, total - done);
-    if (read_bytes(reader, piece, wanted) != wanted)
+    if (read_bytes(reader, piece, wanted) != wanted) {
       return refuse_truncated(reader, tensor->dtype, &shape);
+    }
     to_host_order(piece, wanted / size, size);
-    if (!tensor->backend->upload(ctx, tensor->storage, (size_t)done, piece, (size_t)wanted))
+    if (!tensor->backend->upload(ctx, tensor->storage, (size_t)done, piece, (size_t)wanted)) {
       return false;
+    }
   }
   // Reading on to the end also has zlib verify its checksum.
   return read_bytes(reader, piece, 1) == 0 ||

@@ -91,8 +91,9 @@ static Tensor *survivors(Context *ctx, const Tensor *x, const Tensor *values,
 static Tensor *put_rule(Context *ctx, const Backward *b) {
   Selection selection = selection_of(b, 2);
   bool accumulates = selection.attrs.accumulates;
-  if (b->input == 0)
+  if (b->input == 0) {
     return accumulates ? b->grad : op_put(ctx, b->grad, &selection, integer(ctx, 0));
+  }
   Tensor *grad = op_take(ctx, b->grad, &selection);
   if (accumulates) return grad;
   return op_where(ctx, survivors(ctx, b->inputs[0], b->inputs[1], &selection), grad, real(ctx, 0));
@@ -143,8 +144,9 @@ static Tensor *at_least_vector(Context *ctx, Tensor *x) {
 
 Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index) {
   if (!x || !index) return NULL;
-  if (x->ndim == 0)
+  if (x->ndim == 0) {
     return op_reshape_like(ctx, op_index_select(ctx, op_flatten_all(ctx, x), 0, index), x);
+  }
   if (index->ndim > 1) {
     return fail(ctx, "the index must be a vector, not shape %s", tensor_shape_text(index).text);
   }
@@ -157,8 +159,9 @@ Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index) {
 static bool check_index_within(Context *ctx, const Tensor *index, const Tensor *tensor,
                                int free_dim) {
   bool fits = index->ndim == tensor->ndim;
-  for (int d = 0; fits && d < index->ndim; d++)
+  for (int d = 0; fits && d < index->ndim; d++) {
     fits = d == free_dim || index->shape[d] <= tensor->shape[d];
+  }
   return fits || fail(ctx, "an index of shape %s does not fit a tensor of shape %s",
                       tensor_shape_text(index).text, tensor_shape_text(tensor).text);
 }
@@ -173,8 +176,9 @@ static bool select_per_element(Context *ctx, const Tensor *x, int dim, Tensor *i
 static Tensor *gather(Context *ctx, Tensor *x, int dim, Tensor *index, PositionKind positions) {
   Selection selection;
   x = at_least_vector(ctx, x);
-  if (!select_per_element(ctx, x, dim, at_least_vector(ctx, index), positions, &selection))
+  if (!select_per_element(ctx, x, dim, at_least_vector(ctx, index), positions, &selection)) {
     return NULL;
+  }
   return op_reshape_like(ctx, op_take(ctx, x, &selection), index);
 }
 
@@ -191,8 +195,9 @@ static Tensor *plan_scatter(Context *ctx, const Tensor *target, const Scatter *s
                             Selection *selection) {
   Tensor *index = at_least_vector(ctx, scatter->index);
   Tensor *source = scatter->source;
-  if (!source || !select_per_element(ctx, target, scatter->dim, index, POSITION_INDEX, selection))
+  if (!source || !select_per_element(ctx, target, scatter->dim, index, POSITION_INDEX, selection)) {
     return NULL;
+  }
   selection->attrs.accumulates = scatter->accumulates;
   if (!source->is_number && !check_result_dtype(ctx, target, source->dtype)) return NULL;
   if (source->ndim == 0) return source;
@@ -213,8 +218,9 @@ Tensor *op_scatter(Context *ctx, Tensor *x, const Scatter *scatter) {
 }
 
 bool op_scatter_into(Context *ctx, Tensor *x, const Scatter *scatter) {
-  if (x && scatter->accumulates && dtype_is_half(x->dtype))
+  if (x && scatter->accumulates && dtype_is_half(x->dtype)) {
     return op_assign(ctx, x, op_scatter(ctx, x, scatter));
+  }
   Selection selection;
   Tensor *target = at_least_vector(ctx, x);
   Tensor *values = plan_scatter(ctx, target, scatter, &selection);
@@ -234,8 +240,9 @@ static const Primitive nonzero_op = {.id = OP_NONZERO, .name = "nonzero", .infer
 Tensor *op_nonzero(Context *ctx, Tensor *x) {
   Tensor *mask = op_cast(ctx, x, DTYPE_BOOL);
   Scalar count;
-  if (!mask || !read_item(ctx, op_count_nonzero(ctx, mask, all_dims(mask->ndim)), &count))
+  if (!mask || !read_item(ctx, op_count_nonzero(ctx, mask, all_dims(mask->ndim)), &count)) {
     return NULL;
+  }
   NonzeroAttrs attrs = {count.integer};
   return apply(ctx, &nonzero_op, 1, &mask, &attrs, sizeof attrs);
 }

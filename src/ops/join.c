@@ -48,8 +48,9 @@ static bool check_joinable(Context *ctx, const Call *call, int part) {
   const Tensor *other = call->inputs[part];
   int dim = ((const Cuts *)call->attrs)->dim;
   bool fits = first->ndim == other->ndim;
-  for (int d = 0; fits && d < first->ndim; d++)
+  for (int d = 0; fits && d < first->ndim; d++) {
     fits = d == dim || first->shape[d] == other->shape[d];
+  }
   if (!fits) {
     return fail(ctx, "cannot join %s with %s (tensor %d) along dimension %d",
                 tensor_shape_text(first).text, tensor_shape_text(other).text, part + 1, dim + 1);

@@ -201,8 +201,9 @@ Tensor *op_kron(Context *ctx, Tensor *a, Tensor *b) {
 }
 
 Tensor *op_trace(Context *ctx, Tensor *x) {
-  if (x && x->ndim != 2)
+  if (x && x->ndim != 2) {
     return fail(ctx, "needs a matrix, not shape %s", tensor_shape_text(x).text);
+  }
   return op_reduce_all(ctx, OP_SUM, op_diagonal(ctx, x, 0, 0, 1));
 }
 

@@ -165,8 +165,9 @@ Tensor *op_reduce_truth(Context *ctx, OpId id, Tensor *x, DimSet dims, bool keep
 
 bool read_all(Context *ctx, Tensor *x, bool *result) {
   Scalar value;
-  if (!read_item(ctx, op_reduce_truth(ctx, OP_AMIN, x, all_dims(MAX_RANK), false), &value))
+  if (!read_item(ctx, op_reduce_truth(ctx, OP_AMIN, x, all_dims(MAX_RANK), false), &value)) {
     return false;
+  }
   *result = value.integer;
   return true;
 }

@@ -170,8 +170,9 @@ Tensor *op_transpose(Context *ctx, Tensor *x, int dim, int other) {
 
 Tensor *op_matrix_transpose(Context *ctx, Tensor *x) {
   if (!x) return NULL;
-  if (x->ndim < 2)
+  if (x->ndim < 2) {
     return fail(ctx, "needs at least two dimensions, not shape %s", tensor_shape_text(x).text);
+  }
   return op_transpose(ctx, x, x->ndim - 2, x->ndim - 1);
 }
 

@@ -73,8 +73,9 @@ static bool resolve_entry(Context *ctx, const Subscript *entry, int dim, Resolve
   Slice slice = {.dim = dim, .length = 1, .step = 1};
   if (entry->kind == SUBSCRIPT_POSITION) {
     resolved->fixed |= dim_bit(dim);
-    if (!resolve_position(ctx, entry->first, extent, dim, POSITION_INDEX, &slice.start))
+    if (!resolve_position(ctx, entry->first, extent, dim, POSITION_INDEX, &slice.start)) {
       return false;
+    }
   } else if (!resolve_range(ctx, entry, extent, &slice)) {
     return false;
   }
@@ -152,8 +153,9 @@ static bool resolve_flag(Context *ctx, Tensor *x, Tensor *flag, Resolved *resolv
 
 static bool resolve(Context *ctx, Tensor *x, const Subscripts *subscripts, Resolved *resolved) {
   const Subscript *only = only_entry(subscripts);
-  if (only && is_mask(only) && only->tensor->ndim == 0)
+  if (only && is_mask(only) && only->tensor->ndim == 0) {
     return resolve_flag(ctx, x, only->tensor, resolved);
+  }
   return resolve_entries(ctx, x, subscripts, resolved);
 }
 
@@ -184,12 +186,14 @@ static bool fill_under_mask(Context *ctx, Tensor *x, Tensor *mask, Tensor *value
 bool op_assign_subscript(Context *ctx, Tensor *x, const Subscripts *subscripts, Tensor *value) {
   if (!x || !value || !check_entry_count(ctx, x, subscripts)) return false;
   const Subscript *only = only_entry(subscripts);
-  if (only && is_mask(only) && value->ndim == 0)
+  if (only && is_mask(only) && value->ndim == 0) {
     return fill_under_mask(ctx, x, only->tensor, value);
+  }
   Resolved resolved;
   if (!resolve(ctx, x, subscripts, &resolved)) return false;
-  if (!resolved.has_indices)
+  if (!resolved.has_indices) {
     return op_assign(ctx, op_squeeze(ctx, resolved.view, resolved.fixed), value);
+  }
   Selection selection;
   return select_indexed(ctx, &resolved, &selection) &&
          op_put_into(ctx, resolved.view, &selection, value);

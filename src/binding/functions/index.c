@@ -44,8 +44,9 @@ static bool read_subscripts(Invocation *in, int index, Subscripts *subscripts) {
   lua_State *L = in->L;
   subscripts->count = 1;
   if (lua_type(L, index) != LUA_TTABLE) return read_entry(in, index, &subscripts->entries[0]);
-  if (lua_rawlen(L, index) > MAX_RANK)
+  if (lua_rawlen(L, index) > MAX_RANK) {
     return fail(in->ctx, "too many indices: there are more than %d", MAX_RANK);
+  }
   subscripts->count = (int)lua_rawlen(L, index);
   for (int i = 0; i < subscripts->count; i++) {
     lua_rawgeti(L, index, i + 1);

@@ -63,14 +63,16 @@ static bool pair_ends(Invocation *in, Dims pairs[2]) {
 }
 
 static bool read_pairs(Invocation *in, int index, Dims pairs[2]) {
-  if (lua_rawlen(in->L, index) != 2)
+  if (lua_rawlen(in->L, index) != 2) {
     return fail(in->ctx, "dims must be a count, or two lists of dimensions");
+  }
   for (int side = 0; side < 2; side++) {
     int ndim = in->args[side].tensor->ndim;
     lua_rawgeti(in->L, index, side + 1);
     if (!read_dims(in, "dims", lua_gettop(in->L), 0, ndim, &pairs[side])) return false;
-    if (pairs[side].count > ndim)
+    if (pairs[side].count > ndim) {
       return fail(in->ctx, "a tensor of rank 0 has no dimension to sum over");
+    }
   }
   return pairs[0].count == pairs[1].count ||
          fail(in->ctx, "the lists in dims have lengths %d and %d", pairs[0].count, pairs[1].count);

@@ -70,8 +70,9 @@ static Tensor *call_mark_parameter(Invocation *in) {
 static const Param path_params[] = {REQUIRED("path", ARG_STRING), END};
 
 static Tensor *call_read_idx(Invocation *in) {
-  if (strlen(in->args[0].text) != in->args[0].length)
+  if (strlen(in->args[0].text) != in->args[0].length) {
     return fail(in->ctx, "the path contains a zero byte");
+  }
   return read_idx(in->ctx, in->args[0].text);
 }
 

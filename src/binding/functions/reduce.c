@@ -64,8 +64,9 @@ static const Param spread_params[] = {INPUT,
 
 static Tensor *call_spread(Invocation *in) {
   const Arg *args = in->args;
-  if (args[2].is_given && args[4].is_given)
+  if (args[2].is_given && args[4].is_given) {
     return fail(in->ctx, "give correction or unbiased, not both");
+  }
   double correction = args[2].is_given ? args[2].real : args[4].boolean;
   return (in->function->variant == VARIANCE ? op_var : op_std)(
       in->ctx, args[0].tensor, chosen_dims(in), correction, args[3].boolean);
@@ -84,8 +85,9 @@ static Tensor *over_all(Invocation *in, Tensor *result) {
 static Tensor *call_arg_extreme(Invocation *in) {
   OpId id = (OpId)in->function->variant;
   Tensor *x = in->args[0].tensor;
-  if (in->args[1].is_given)
+  if (in->args[1].is_given) {
     return op_arg_extreme(in->ctx, id, x, in->args[1].dim, in->args[2].boolean);
+  }
   return over_all(in, op_arg_extreme(in->ctx, id,
                                      op_flatten_all(in->ctx, tensor_detach(in->ctx, x)), 0, false));
 }
@@ -97,8 +99,9 @@ static const Param extreme_params[] = {INPUT, OPTIONAL("dim", ARG_ANY),
 static Tensor *call_extreme(Invocation *in) {
   bool is_max = in->function->variant == OP_ARGMAX;
   Tensor *x = in->args[0].tensor;
-  if (!in->args[1].is_given)
+  if (!in->args[1].is_given) {
     return over_all(in, op_reduce_all(in->ctx, is_max ? OP_AMAX : OP_AMIN, x));
+  }
   int index = in->args[1].index;
   bool has_other = to_handle(in->L, in->binding, index) != NULL;
   Arg second;

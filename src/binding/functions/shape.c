@@ -103,8 +103,9 @@ static Tensor *call_narrow(Invocation *in) {
   int64_t extent = x->shape[dim], start = in->args[2].integer, length = in->args[3].integer;
   int64_t offset = extent; // an empty part may start just past the end
   if (start != extent + 1 &&
-      !resolve_position(in->ctx, start, extent, dim, POSITION_INDEX, &offset))
+      !resolve_position(in->ctx, start, extent, dim, POSITION_INDEX, &offset)) {
     return NULL;
+  }
   if (length < 0 || length > extent - offset) {
     return fail(in->ctx,
                 "%" PRId64 " elements from position %" PRId64

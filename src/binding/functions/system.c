@@ -31,8 +31,9 @@ static const Param dtype_params[] = {REQUIRED("dtype", ARG_DTYPE), END};
 
 static Tensor *call_set_dtype(Invocation *in) {
   DType dtype = in->args[0].dtype;
-  if (!dtype_is_float(dtype))
+  if (!dtype_is_float(dtype)) {
     return fail(in->ctx, "the default must be a float dtype, not %s", dtype_name(dtype));
+  }
   in->ctx->default_dtype = dtype;
   return NULL;
 }
@@ -45,8 +46,9 @@ static const Param threads_params[] = {REQUIRED("n", ARG_INTEGER), END};
 
 static Tensor *call_set_threads(Invocation *in) {
   int64_t n = in->args[0].integer;
-  if (n < 1 || n > MAX_THREADS)
+  if (n < 1 || n > MAX_THREADS) {
     return fail(in->ctx, "n must be from 1 to %d, not %" PRId64, MAX_THREADS, n);
+  }
   in->ctx->n_threads = (int)n;
   return NULL;
 }

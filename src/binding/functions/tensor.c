@@ -121,8 +121,9 @@ static Tensor *call_get(Invocation *in) {
   Layout element = {.dtype = x->dtype, .offset = x->offset};
   for (int d = 0; d < x->ndim; d++) {
     int64_t offset;
-    if (!resolve_position(in->ctx, position->dims[d], x->shape[d], d, POSITION_INDEX, &offset))
+    if (!resolve_position(in->ctx, position->dims[d], x->shape[d], d, POSITION_INDEX, &offset)) {
       return NULL;
+    }
     element.offset += offset * x->strides[d];
   }
   return give_item(in, tensor_view(in->ctx, x, &element));
@@ -163,8 +164,9 @@ static const Param to_params[] = {INPUT, OPTIONAL("other", ARG_ANY), OPTIONAL("d
 static Tensor *call_to(Invocation *in) {
   const Arg *args = in->args;
   Spec spec = spec_of(self(in));
-  if (!args[1].is_given && !args[2].is_given && !args[3].is_given)
+  if (!args[1].is_given && !args[2].is_given && !args[3].is_given) {
     return fail(in->ctx, "needs a dtype or a backend");
+  }
   if (args[1].is_given && !read_destination(in, args[1].index, &spec)) return NULL;
   Tensor *cast = op_cast(in->ctx, self(in), args[2].is_given ? args[2].dtype : spec.dtype);
   return op_transfer(in->ctx, cast, args[3].is_given ? args[3].backend : spec.backend);

@@ -74,8 +74,9 @@ SPECIALIZED void fold_band(OpId id, vec (*combine)(vec, vec), wide *restrict tot
     for (; j + WIDTH <= width; j += WIDTH) {
       store(partials + j, fold_down(combine, x + first + j, WIDTH, rows, row_stride));
     }
-    if (j < width)
+    if (j < width) {
       store(partials + j, fold_down(combine, x + first + j, width - j, rows, row_stride));
+    }
     for (j = 0; j < width; j++) totals[first + j] = fold_wide(id, totals[first + j], partials[j]);
   }
 }

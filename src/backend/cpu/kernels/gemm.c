@@ -40,8 +40,9 @@ SPECIALIZED void multiply_patch(const Patch *patch, int rows, int vectors) {
   vec sums[ROWS][VECTORS] = {0};
   const number *a[ROWS];
 #pragma GCC unroll 6
-  for (int i = 0; i < rows; i++)
+  for (int i = 0; i < rows; i++) {
     a[i] = patch->a + min_int64(i, patch->rows - 1) * patch->a_row_stride;
+  }
   const number *b = patch->b;
 #pragma GCC unroll 2
   for (int64_t left = patch->depth, at = 0; left > 0; left--) {
@@ -153,8 +154,9 @@ void VARIANT(multiply)(const Product *p) {
   for (int64_t row = 0; row < p->m; row += BAND) {
     // With k = 0, one round still has to write the zeros.
     for (int64_t first = 0; first < max_int64(p->k, 1); first += DEPTH) {
-      for (int64_t column = 0; column < p->n; column += COLUMNS)
+      for (int64_t column = 0; column < p->n; column += COLUMNS) {
         multiply_panel(p, row, column, first);
+      }
     }
   }
 }

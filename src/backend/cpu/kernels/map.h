@@ -31,8 +31,9 @@ SPECIALIZED void map3(const Tile *tile, vec (*function)(vec, vec, vec)) {
   const number *c = tile->in[2];
   int64_t n = tile->n;
   int64_t i = 0;
-  for (; i + WIDTH <= n; i += WIDTH)
+  for (; i + WIDTH <= n; i += WIDTH) {
     store(out + i, function(load(a + i), load(b + i), load(c + i)));
+  }
   if (i == n) return;
   vec last = function(load_some(a + i, n - i), load_some(b + i, n - i), load_some(c + i, n - i));
   store_some(out + i, n - i, last);
