@@ -45,7 +45,7 @@ lint format:
 	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)
 
 bench: all
-	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax
+	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax einops
 	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) $(WORKLOADS)
 	$(BUILD)/bin/wick bench/footprint.lua
 
@@ -58,7 +58,7 @@ install-rock: all
 # Libraries. pkg-config is asked only once a recipe needs its answer, which is after `deps`.
 
 LUA_PACKAGE ?= lua5.4
-PACKAGES := openblas sleef zlib
+PACKAGES := lapacke openblas sleef zlib
 once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
 PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES))
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))

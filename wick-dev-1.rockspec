@@ -12,7 +12,7 @@ description = {
 
 supported_platforms = { "linux" }
 
--- OpenBLAS, SLEEF and zlib are found by pkg-config, in the Makefile: `external_dependencies`
+-- The libraries are found by pkg-config, in the Makefile: `external_dependencies`
 -- does not look in Debian's multiarch folders.
 dependencies = { "lua >= 5.4, < 5.5" }
 

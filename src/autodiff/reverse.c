@@ -38,7 +38,7 @@ static bool make_private(Context *ctx, Tensor **grad, const Tensor *tensor) {
 }
 
 static bool adds_in_place(const Context *ctx, const Tensor *old) {
-  return old && !ctx->is_recording && !old->requires_grad && !tensor_is_broadcast(old);
+  return old && !ctx->is_recording && !old->requires_grad && !tensor_overlaps_itself(old);
 }
 
 // All that can fail in adding a gradient to `.grad`.

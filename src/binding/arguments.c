@@ -19,7 +19,8 @@ static bool takes_list(ArgKind kind) {
 }
 
 static bool is_loose_at(lua_State *L, const Param *param, int index) {
-  return param->may_be_loose && lua_type(L, index) == LUA_TNUMBER;
+  int item_type = param->kind == ARG_TENSORS ? LUA_TUSERDATA : LUA_TNUMBER;
+  return param->may_be_loose && lua_type(L, index) == item_type;
 }
 
 // An empty table is a list where a list can stand, and otherwise a lack of options.

@@ -34,7 +34,7 @@ static const char *const respellings[][2] = {
 static bool takes_tensor_first(const Function *function) {
   ArgKind kind = function->params[0].kind;
   return function->params[0].name &&
-         (kind == ARG_TENSOR || kind == ARG_OPERAND || kind == ARG_MASK);
+         (kind == ARG_TENSOR || kind == ARG_OPERAND || kind == ARG_MASK || kind == ARG_INDEX);
 }
 
 // Adds a function to the table on top of the stack, and, if asked and it suits, to the methods.
@@ -58,9 +58,10 @@ static void add_functions(lua_State *L, const Function *functions, bool with_met
 }
 
 static void add_public_functions(lua_State *L) {
-  static const Function *const lists[] = {create_functions, random_functions, pointwise_functions,
-                                          reduce_functions, shape_functions,  index_functions,
-                                          matmul_functions, tensor_functions, system_functions};
+  static const Function *const lists[] = {
+      create_functions, random_functions, pointwise_functions, reduce_functions,
+      shape_functions,  index_functions,  arrange_functions,   statistics_functions,
+      matmul_functions, tensor_functions, system_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(Function *); i++) add_functions(L, lists[i], true);
   for (OpId id = 0; id < POINTWISE_OP_COUNT; id++) {

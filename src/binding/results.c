@@ -83,19 +83,19 @@ Tensor *give_list(Invocation *in, TensorList list) {
   return give_pushed(in, push_list);
 }
 
-static int push_pair(lua_State *L, const Invocation *in) {
-  push_tensor(L, in, 0);
-  push_tensor(L, in, 1);
-  return 2;
+static int push_several(lua_State *L, const Invocation *in) {
+  for (int i = 0; i < in->result.tensors.count; i++) push_tensor(L, in, i);
+  return in->result.tensors.count;
+}
+
+Tensor *give_several(Invocation *in, int count, Tensor *const *tensors) {
+  in->result.tensors = tensor_list_new(in->ctx, count);
+  for (int i = 0; i < in->result.tensors.count; i++) in->result.tensors.items[i] = tensors[i];
+  return give_pushed(in, push_several);
 }
 
 Tensor *give_picked(Invocation *in, Picked picked) {
-  TensorList pair = tensor_list_new(in->ctx, 2);
-  if (!picked.values || !pair.items) return NULL;
-  pair.items[0] = picked.values;
-  pair.items[1] = picked.indices;
-  in->result.tensors = pair;
-  return give_pushed(in, push_pair);
+  return give_several(in, 2, (Tensor *[]){picked.values, picked.indices});
 }
 
 // Gives the element after the last that it pushed.

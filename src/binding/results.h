@@ -13,7 +13,8 @@ Tensor *give_string(Invocation *in, const char *text);
 Tensor *give_integers(Invocation *in, int count, const int64_t *integers);
 Tensor *give_list(Invocation *in, TensorList list);
 
-// Two Lua values.
+// A Lua value for each of a few tensors. After an error they may be NULL.
+Tensor *give_several(Invocation *in, int count, Tensor *const *tensors);
 Tensor *give_picked(Invocation *in, Picked picked);
 
 // The values as nested lists.

@@ -1,4 +1,6 @@
 // How each kind of argument is read.
+#include <stdio.h>
+#include <string.h>
 
 #include "binding/arguments.h"
 #include "binding/data.h"
@@ -133,15 +135,16 @@ static Tensor *read_tensor(Invocation *in, const Param *param, int index) {
   return NULL;
 }
 
-static bool read_tensors(Invocation *in, const char *name, int index, TensorList *list) {
+static bool read_tensors(Invocation *in, const char *name, int index, int n_loose,
+                         TensorList *list) {
   lua_State *L = in->L;
   bool is_list = lua_type(L, index) == LUA_TTABLE;
-  *list = tensor_list_new(in->ctx, is_list ? (int64_t)lua_rawlen(L, index) : 1);
+  *list = tensor_list_new(in->ctx, is_list ? (int64_t)lua_rawlen(L, index) : max_int64(n_loose, 1));
   for (int i = 0; i < list->count; i++) {
     if (is_list) {
       lua_rawgeti(L, index, i + 1);
     } else {
-      lua_pushvalue(L, index);
+      lua_pushvalue(L, index + i);
     }
     const Handle *handle = to_handle(L, in->binding, -1);
     if (!handle) return refuse_value(in, name, "made of tensors", -1);
@@ -173,6 +176,21 @@ static bool read_text(Invocation *in, const Param *param, int index, Arg *arg) {
   return true;
 }
 
+bool read_choice(Invocation *in, int param, const char *const *choices, int *choice) {
+  const Arg *arg = &in->args[param];
+  char listed[128] = "";
+  for (*choice = 0; choices[*choice]; ++*choice) {
+    const char *name = choices[*choice];
+    if (!arg->is_given || (arg->length == strlen(name) && strcmp(arg->text, name) == 0))
+      return true;
+    const char *joint = choices[*choice + 1] ? ", " : " or ";
+    size_t length = strlen(listed);
+    snprintf(listed + length, sizeof listed - length, "%s'%s'", length ? joint : "", name);
+  }
+  return fail(in->ctx, "%s must be %s, not '%.40s'", in->function->params[param].name, listed,
+              arg->text);
+}
+
 bool read_argument(Invocation *in, const Param *param, int index, int n_loose, Arg *arg) {
   lua_State *L = in->L;
   const char *name = param->name;
@@ -181,7 +199,7 @@ bool read_argument(Invocation *in, const Param *param, int index, int n_loose, A
   case ARG_OPERAND:
   case ARG_MASK:
   case ARG_INDEX: return (arg->tensor = read_tensor(in, param, index)) != NULL;
-  case ARG_TENSORS: return read_tensors(in, name, index, &arg->tensors);
+  case ARG_TENSORS: return read_tensors(in, name, index, n_loose, &arg->tensors);
   case ARG_INTEGER: return read_integer(in, name, index, &arg->integer);
   case ARG_REAL:
     arg->real = lua_tonumber(L, index);

@@ -74,6 +74,12 @@ typedef struct {
   DType dtype;
 } LineAttrs;
 
+// OP_SEARCH takes two matrices of one dtype and as many rows: sorted lines, and values. It gives
+// the position that each value would take in its line. NaN is the largest value.
+typedef struct {
+  bool goes_right; // of the elements that equal it
+} SearchAttrs;
+
 // OP_SGD and OP_ADAM take the n tensors that they update and give their new values, then
 // the gradient, the count of earlier steps and the learning rate. The n are the parameter and
 //   for OP_SGD, the momentum buffer if there is momentum;

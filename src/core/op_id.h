@@ -99,6 +99,8 @@ typedef enum {
   OP_UNSLICE,
   OP_DIAGONAL,
   OP_UNDIAGONAL,
+  OP_UNFOLD,
+  OP_FOLD,
   OP_SPLIT,
   OP_CAT,
 
@@ -114,11 +116,13 @@ typedef enum {
   OP_AMAX,
   OP_AMIN,
   OP_LOGSUMEXP,
+  OP_NORM,
 
   // Along one dimension.
   OP_ARGMAX,
   OP_ARGMIN,
   OP_ARGSORT,
+  OP_SEARCH,
   OP_CUMSUM,
   OP_CUMPROD,
   OP_RECURRENCE, // a, b: y[i] = a[i] * y[i - 1] + b[i], from y[0] = b[0]
@@ -129,6 +133,7 @@ typedef enum {
 
   OP_MATMUL, // a, b: of rank 2 or more, with batch dimensions that broadcast
   OP_LINEAR, // x [m, k], weight [n, k], and perhaps a bias [n]
+  OP_DISTANCES,
   OP_SGD,
   OP_ADAM,
 

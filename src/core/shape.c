@@ -38,6 +38,11 @@ bool shape_count(Context *ctx, const Shape *shape, int64_t *count) {
   return true;
 }
 
+bool multiply_extents(Context *ctx, int64_t a, int64_t b, int64_t *product) {
+  return !__builtin_mul_overflow(a, b, product) ||
+         fail(ctx, "the result is too large: its size overflows");
+}
+
 bool check_rank(Context *ctx, int64_t ndim) {
   if (ndim <= MAX_RANK) return true;
   return fail(ctx, "a tensor has at most %d dimensions, not %" PRId64, MAX_RANK, ndim);

@@ -36,6 +36,9 @@ bool shapes_equal(const Shape *a, const Shape *b);
 // Counts the elements. Fails for a negative extent, or if their bytes would overflow.
 bool shape_count(Context *ctx, const Shape *shape, int64_t *count);
 
+// Fails where the product of two extents overflows.
+bool multiply_extents(Context *ctx, int64_t a, int64_t b, int64_t *product);
+
 // Fails past MAX_RANK.
 bool check_rank(Context *ctx, int64_t ndim);
 bool shape_insert(Context *ctx, Shape *shape, int dim, int64_t extent);

@@ -1,5 +1,6 @@
 #include "core/tensor.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/node.h"
@@ -219,9 +220,16 @@ bool tensor_is_dense(const Tensor *tensor) {
   return true;
 }
 
-bool tensor_is_broadcast(const Tensor *tensor) {
+// Nothing overlaps where each stride steps past all that the shorter strides reach.
+bool tensor_overlaps_itself(const Tensor *tensor) {
   for (int d = 0; d < tensor->ndim && !tensor->is_contiguous; d++) {
-    if (tensor->shape[d] > 1 && tensor->strides[d] == 0) return true;
+    int64_t stride = llabs(tensor->strides[d]);
+    int64_t reach = 0;
+    for (int other = 0; other < tensor->ndim; other++) {
+      int64_t shorter = llabs(tensor->strides[other]);
+      if (other != d && shorter <= stride) reach += (tensor->shape[other] - 1) * shorter;
+    }
+    if (tensor->shape[d] > 1 && stride <= reach) return true;
   }
   return false;
 }

@@ -92,8 +92,8 @@ bool tensors_same_strides(const Tensor *a, const Tensor *b);
 // Whether the elements fill a stretch of storage exactly once, in some order of dimensions.
 bool tensor_is_dense(const Tensor *tensor);
 
-// Whether some dimension repeats one element.
-bool tensor_is_broadcast(const Tensor *tensor);
+// Whether two positions may share an element, as they do in a broadcast or in overlapping windows.
+bool tensor_overlaps_itself(const Tensor *tensor);
 
 // The stride along dimension `dim` of a result of rank `ndim` that the tensor is broadcast to.
 static inline int64_t broadcast_stride(const Tensor *tensor, int ndim, int dim) {

@@ -24,7 +24,7 @@ const Primitive copy_op = {
 
 static Tensor *copy(Context *ctx, Tensor *x, DType dtype, const Tensor *model) {
   CopyAttrs attrs = {.dtype = dtype};
-  if (model && !model->is_contiguous && !tensor_is_broadcast(model)) {
+  if (model && !model->is_contiguous && !tensor_overlaps_itself(model)) {
     memcpy(attrs.order, model->strides, (size_t)model->ndim * sizeof(int64_t));
   }
   return apply(ctx, &copy_op, 1, &x, &attrs, sizeof attrs);
@@ -133,4 +133,9 @@ bool check_float(Context *ctx, const Tensor *x) {
   if (!x || dtype_is_float(x->dtype)) return x != NULL;
   return fail(ctx, "needs a float tensor, not %s; convert with to(\"float32\")",
               dtype_name(x->dtype));
+}
+
+bool check_at_least(Context *ctx, const char *name, int64_t value, int64_t lowest) {
+  return value >= lowest ||
+         fail(ctx, "%s must be at least %" PRId64 ", not %" PRId64, name, lowest, value);
 }

@@ -22,7 +22,7 @@ Tensor *op_widen(Context *ctx, Tensor *x);
 // A tensor in the dtype of `model`. A number becomes a tensor of rank 0 on its backend.
 Tensor *op_like(Context *ctx, Tensor *x, const Tensor *model);
 
-// A copy, ordered in memory as `model` is.
+// A copy, ordered in memory as `model` is, or row-major if that is NULL.
 Tensor *op_clone_like(Context *ctx, Tensor *x, const Tensor *model);
 static inline Tensor *op_clone(Context *ctx, Tensor *x) { return op_clone_like(ctx, x, x); }
 
@@ -43,5 +43,8 @@ Tensor *tensor_from_elements(Context *ctx, const Backend *backend, DType dtype, 
 bool check_fits(Context *ctx, Scalar value, DType dtype);
 bool check_mask(Context *ctx, const Tensor *mask);
 bool check_float(Context *ctx, const Tensor *x);
+
+// Checks the user's argument of this name.
+bool check_at_least(Context *ctx, const char *name, int64_t value, int64_t lowest);
 
 #endif

@@ -227,6 +227,25 @@ bool op_scatter_into(Context *ctx, Tensor *x, const Scatter *scatter) {
   return values && op_put_into(ctx, target, &selection, values);
 }
 
+Tensor *op_index_per_slice(Context *ctx, const Tensor *x, int dim, Tensor *index,
+                           const Tensor *source) {
+  if (!x || !source || !check_index_dtype(ctx, index)) return NULL;
+  if (index->ndim > 1) {
+    return fail(ctx, "the index must be a vector, not shape %s", tensor_shape_text(index).text);
+  }
+  Shape wanted = x->ndim > 0 ? tensor_shape(x) : (Shape){1, {1}};
+  wanted.dims[dim] = index->numel;
+  Shape given = source->ndim > 0 ? tensor_shape(source) : (Shape){1, {1}};
+  if (!shapes_equal(&wanted, &given)) {
+    return fail(ctx, "the source must have shape %s, a slice of %s for each index, not %s",
+                shape_text(&wanted).text, tensor_shape_text(x).text,
+                tensor_shape_text(source).text);
+  }
+  Shape line = wanted;
+  for (int d = 0; d < line.ndim; d++) line.dims[d] = d == dim ? index->numel : 1;
+  return op_expand(ctx, op_reshape(ctx, op_cast(ctx, index, DTYPE_INT64), &line), &wanted);
+}
+
 static bool infer_nonzero(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;
   layout->dtype = DTYPE_INT64;

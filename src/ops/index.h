@@ -32,6 +32,10 @@ typedef struct {
 Tensor *op_scatter(Context *ctx, Tensor *x, const Scatter *scatter);
 bool op_scatter_into(Context *ctx, Tensor *x, const Scatter *scatter);
 
+// The index as a scatter of `source` into x needs it, from a position for each slice along `dim`.
+Tensor *op_index_per_slice(Context *ctx, const Tensor *x, int dim, Tensor *index,
+                           const Tensor *source);
+
 // As `op_gather`, for class labels, which do not count from the end.
 Tensor *op_gather_labels(Context *ctx, Tensor *x, int dim, Tensor *labels);
 

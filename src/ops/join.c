@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/view.h"
 #include "ops/write.h"
@@ -197,17 +198,13 @@ static TensorList split_evenly(Context *ctx, Tensor *x, int dim, int64_t size, i
   return split(ctx, x, cuts, (int)count);
 }
 
-static bool check_positive(Context *ctx, const char *name, int64_t value) {
-  return value > 0 || fail(ctx, "%s must be at least 1, not %" PRId64, name, value);
-}
-
 TensorList op_split(Context *ctx, Tensor *x, int dim, int64_t size) {
-  if (!check_has_dims(ctx, x) || !check_positive(ctx, "split_size", size)) return no_list;
+  if (!check_has_dims(ctx, x) || !check_at_least(ctx, "split_size", size, 1)) return no_list;
   return split_evenly(ctx, x, dim, size, max_int64(x->shape[dim] - 1, 0) / size + 1);
 }
 
 TensorList op_chunk(Context *ctx, Tensor *x, int dim, int64_t chunks) {
-  if (!check_has_dims(ctx, x) || !check_positive(ctx, "chunks", chunks)) return no_list;
+  if (!check_has_dims(ctx, x) || !check_at_least(ctx, "chunks", chunks, 1)) return no_list;
   if (x->shape[dim] == 0) return split_evenly(ctx, x, dim, 0, chunks);
   return op_split(ctx, x, dim, (x->shape[dim] - 1) / chunks + 1);
 }

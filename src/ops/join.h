@@ -18,6 +18,10 @@ TensorList tensor_list_new(Context *ctx, int64_t count);
 Tensor *op_cat(Context *ctx, TensorList parts, int dim);
 Tensor *op_stack(Context *ctx, TensorList parts, int dim);
 
+static inline Tensor *op_cat_pair(Context *ctx, Tensor *first, Tensor *second, int dim) {
+  return op_cat(ctx, (TensorList){(Tensor *[]){first, second}, 2}, dim);
+}
+
 // These give views, whose gradients are joined once rather than each being padded with zeros.
 TensorList op_split_sizes(Context *ctx, Tensor *x, int dim, const int64_t *sizes, int64_t count);
 TensorList op_split(Context *ctx, Tensor *x, int dim, int64_t size);

@@ -186,9 +186,7 @@ Tensor *op_kron(Context *ctx, Tensor *a, Tensor *b) {
   Shape spread_a = {0}, spread_b = {0};
   for (int d = 0; d < result.ndim; d++) {
     int64_t extents[] = {extent_at(a, result.ndim, d), extent_at(b, result.ndim, d)};
-    if (__builtin_mul_overflow(extents[0], extents[1], &result.dims[d])) {
-      return fail(ctx, "the result is too large: its size overflows");
-    }
+    if (!multiply_extents(ctx, extents[0], extents[1], &result.dims[d])) return NULL;
     for (int own = 0; own < 2; own++) {
       if (extents[own] == 1) continue;
       if (!shape_insert(ctx, &spread_a, spread_a.ndim, own == 0 ? extents[0] : 1)) return NULL;

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "ops/convert.h"
-#include "ops/index.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
 #include "ops/scan.h"
@@ -141,11 +140,6 @@ Tensor *op_randperm(Context *ctx, const Spec *spec) {
   return op_cast(ctx, op_argsort(ctx, draw_bits(ctx, spec), 0, false), spec->dtype);
 }
 
-static bool require_all(Context *ctx, Tensor *condition, const char *complaint) {
-  bool holds;
-  return read_all(ctx, condition, &holds) && (holds || fail(ctx, "%s", complaint));
-}
-
 Tensor *op_bernoulli(Context *ctx, Tensor *probabilities) {
   if (!check_float(ctx, probabilities)) return NULL;
   Tensor *p = op_widen(ctx, tensor_detach(ctx, probabilities));
@@ -157,27 +151,15 @@ Tensor *op_bernoulli(Context *ctx, Tensor *probabilities) {
                  probabilities->dtype);
 }
 
-// Bisects the running sums for the first that exceeds a uniform share of the total. That one has
-// a nonzero weight, since it exceeds the sum before it.
+// Finds the first running sum that exceeds a uniform share of the total. That one has a nonzero
+// weight, since it exceeds the sum before it.
 static Tensor *draw_with_replacement(Context *ctx, Tensor *weights, int64_t count) {
   int dim = weights->ndim - 1;
-  int64_t n = weights->shape[dim];
   Spec spec = spec_of(weights);
   spec.shape.dims[dim] = count;
   Tensor *sums = op_cumsum(ctx, weights, dim);
-  sums = op_div(ctx, sums, op_narrow(ctx, sums, dim, n - 1, 1));
-  Tensor *share = draw(ctx, &spec, RANDOM_UNIFORM);
-  spec.dtype = DTYPE_INT64;
-  Tensor *passed = op_full(ctx, &spec, scalar_integer(0)); // sums known not to exceed the share
-  for (int64_t step = (int64_t)1 << (63 - __builtin_clzll((uint64_t)n)); step > 0; step /= 2) {
-    Scope scope = scope_open(ctx);
-    Tensor *probe =
-        op_binary(ctx, OP_MINIMUM, op_add(ctx, passed, integer(ctx, step)), integer(ctx, n));
-    Tensor *is_passed = op_binary(ctx, OP_LE, op_gather(ctx, sums, dim, probe), share);
-    if (!op_assign(ctx, passed, op_where(ctx, is_passed, probe, passed))) return NULL;
-    scope_close(ctx, scope);
-  }
-  return op_add(ctx, passed, integer(ctx, 1));
+  sums = op_div(ctx, sums, op_narrow(ctx, sums, dim, weights->shape[dim] - 1, 1));
+  return op_searchsorted(ctx, sums, draw(ctx, &spec, RANDOM_UNIFORM), true);
 }
 
 // Each item arrives after an exponential wait at the rate of its weight, and the first to arrive

@@ -13,7 +13,7 @@ int64_t count_reduced(const Tensor *x, DimSet dims) {
   return count;
 }
 
-static Shape reduced_shape(const Tensor *x, DimSet dims, bool keepdim) {
+Shape reduced_shape(const Tensor *x, DimSet dims, bool keepdim) {
   Shape shape = tensor_shape(x);
   for (int d = x->ndim - 1; d >= 0; d--) {
     if (!has_dim(dims, d)) continue;
@@ -170,6 +170,11 @@ bool read_all(Context *ctx, Tensor *x, bool *result) {
   }
   *result = value.integer;
   return true;
+}
+
+bool require_all(Context *ctx, Tensor *condition, const char *complaint) {
+  bool holds;
+  return read_all(ctx, condition, &holds) && (holds || fail(ctx, "%s", complaint));
 }
 
 Tensor *op_count_nonzero(Context *ctx, Tensor *x, DimSet dims) {

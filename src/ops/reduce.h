@@ -15,11 +15,20 @@ Tensor *op_sum_to(Context *ctx, Tensor *x, const Tensor *model);
 
 // OP_AMAX gives "any" and OP_AMIN gives "all".
 Tensor *op_reduce_truth(Context *ctx, OpId id, Tensor *x, DimSet dims, bool keepdim);
-bool read_all(Context *ctx, Tensor *x, bool *result);
 Tensor *op_count_nonzero(Context *ctx, Tensor *x, DimSet dims);
+
+// These read values. The second fails with the complaint unless every element is true.
+bool read_all(Context *ctx, Tensor *x, bool *result);
+bool require_all(Context *ctx, Tensor *condition, const char *complaint);
 
 Tensor *op_var(Context *ctx, Tensor *x, DimSet dims, double correction, bool keepdim);
 Tensor *op_std(Context *ctx, Tensor *x, DimSet dims, double correction, bool keepdim);
+
+// The covariances of a matrix's rows. A weight for each column counts it so many times, or says
+// how far it is trusted; either may be NULL.
+Tensor *op_cov(Context *ctx, Tensor *x, double correction, Tensor *frequencies, Tensor *trust);
+
+Shape reduced_shape(const Tensor *x, DimSet dims, bool keepdim);
 
 // The elements that fold into each result.
 int64_t count_reduced(const Tensor *x, DimSet dims);

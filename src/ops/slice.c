@@ -1,5 +1,7 @@
 // Views of a part of a tensor. The gradient of each is its transpose, which sets the part into
 // zeros; and the gradient of that is the view again.
+#include <stdlib.h>
+
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/view.h"
@@ -95,6 +97,19 @@ Tensor *op_diagonal(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2)
   return apply(ctx, &diagonal_op, 1, &x, &diagonal, sizeof diagonal);
 }
 
+Tensor *op_diag_embed(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2) {
+  if (!check_has_dims(ctx, x)) return NULL;
+  if (dim1 == dim2) return fail(ctx, "dim1 and dim2 are both dimension %d", dim1 + 1);
+  if (offset < -INT32_MAX || offset > INT32_MAX) {
+    return fail(ctx, "the result is too large: its size overflows");
+  }
+  int64_t side = x->shape[x->ndim - 1] + llabs(offset);
+  Embedding attrs = {.whole = shape_of(x->ndim - 1, x->shape), .diagonal = {offset, dim1, dim2}};
+  bool fits = shape_insert(ctx, &attrs.whole, dim1 < dim2 ? dim1 : dim2, side) &&
+              shape_insert(ctx, &attrs.whole, dim1 < dim2 ? dim2 : dim1, side);
+  return fits ? apply(ctx, &undiagonal_op, 1, &x, &attrs, sizeof attrs) : NULL;
+}
+
 static bool infer_embedding(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;
   layout->dtype = call->inputs[0]->dtype;
@@ -133,7 +148,7 @@ static const Primitive unslice_op = {.id = OP_UNSLICE,
                                      .decompose = decompose_embedding};
 
 static const Primitive undiagonal_op = {.id = OP_UNDIAGONAL,
-                                        .name = "diagonal_backward",
+                                        .name = "diag_embed",
                                         .infer = infer_embedding,
                                         .vjp = undiagonal_rule,
                                         .decompose = decompose_embedding};

@@ -95,3 +95,77 @@ Tensor *op_median_all(Context *ctx, Tensor *x) {
       op_reduce_all(ctx, OP_AMIN, op_where(ctx, chosen, line, real(ctx, INFINITY)));
   return op_where(ctx, op_binary(ctx, OP_LT, from_below, real(ctx, 0)), from_above, from_below);
 }
+
+// Where each share falls in a sorted line, as an offset that need not be whole.
+static Tensor *quantile_ranks(Context *ctx, Tensor *sorted, Tensor *shares) {
+  int last = sorted->ndim - 1;
+  int64_t length = sorted->shape[last];
+  Tensor *ranks = op_mul(ctx, op_cast(ctx, shares, DTYPE_FLOAT64), integer(ctx, length - 1));
+  Tensor *has_nan = op_unary(ctx, OP_ISNAN, op_narrow(ctx, sorted, last, length - 1, 1));
+  return op_where(ctx, has_nan, integer(ctx, length - 1), ranks);
+}
+
+static Tensor *at_rank(Context *ctx, Tensor *sorted, Tensor *ranks, OpId rounding) {
+  Tensor *offsets = op_cast(ctx, op_unary(ctx, rounding, tensor_detach(ctx, ranks)), DTYPE_INT64);
+  return op_gather(ctx, sorted, sorted->ndim - 1, op_add(ctx, offsets, integer(ctx, 1)));
+}
+
+static Tensor *interpolate(Context *ctx, Tensor *sorted, Tensor *ranks, Interpolation how) {
+  if (how == INTERPOLATION_LOWER) return at_rank(ctx, sorted, ranks, OP_FLOOR);
+  if (how == INTERPOLATION_HIGHER) return at_rank(ctx, sorted, ranks, OP_CEIL);
+  if (how == INTERPOLATION_NEAREST) return at_rank(ctx, sorted, ranks, OP_ROUND);
+  Tensor *below = at_rank(ctx, sorted, ranks, OP_FLOOR);
+  Tensor *above = at_rank(ctx, sorted, ranks, OP_CEIL);
+  Tensor *weight = real(ctx, 0.5);
+  if (how == INTERPOLATION_LINEAR) {
+    weight = op_like(ctx, op_sub(ctx, ranks, op_unary(ctx, OP_FLOOR, ranks)), sorted);
+  }
+  return op_pointwise(ctx, OP_LERP, (Tensor *[]){below, above, weight});
+}
+
+Tensor *op_quantile(Context *ctx, Tensor *x, Tensor *shares, int dim, Interpolation interpolation) {
+  if (!check_float(ctx, x) || !check_not_empty(ctx, x, dim)) return NULL;
+  Tensor *is_share = op_and(ctx, op_binary(ctx, OP_GE, shares, real(ctx, 0)),
+                            op_binary(ctx, OP_LE, shares, real(ctx, 1)));
+  if (!require_all(ctx, is_share, "q must lie between 0 and 1")) return NULL;
+  int last = x->ndim - 1;
+  Tensor *sorted = op_sort(ctx, op_movedim(ctx, x, 1, &dim, &last), last, false).values;
+  if (!sorted) return NULL;
+  Tensor *quantiles = interpolate(ctx, sorted, quantile_ranks(ctx, sorted, shares), interpolation);
+  return op_movedim(ctx, quantiles, 1, &last, &dim);
+}
+
+static bool infer_search(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)ctx, (void)output;
+  layout->dtype = DTYPE_INT64;
+  layout->shape = tensor_shape(call->inputs[1]);
+  layout_make_row_major(layout);
+  return true;
+}
+
+static const Primitive search_op = {.id = OP_SEARCH, .name = "searchsorted", .infer = infer_search};
+
+Tensor *op_searchsorted(Context *ctx, Tensor *sorted, Tensor *values, bool goes_right) {
+  if (!check_has_dims(ctx, sorted) || !values) return NULL;
+  int last = sorted->ndim - 1;
+  bool is_aligned = last == 0 || values->ndim == sorted->ndim;
+  for (int d = 0; is_aligned && d < last; d++) is_aligned = values->shape[d] == sorted->shape[d];
+  if (!is_aligned) {
+    return fail(ctx,
+                "a sequence of shape %s and values of shape %s may differ only in the last size",
+                tensor_shape_text(sorted).text, tensor_shape_text(values).text);
+  }
+  // A number is compared by its true value, even where the sequence's dtype cannot hold that.
+  DType dtype = promoted_dtype(ctx, 2, (Tensor *[]){sorted, values});
+  if (values->ndim == 0 && !dtype_is_float(sorted->dtype)) {
+    dtype = dtype_is_float(values->dtype) ? DTYPE_FLOAT64 : DTYPE_INT64;
+  }
+  int64_t rows = count_reduced(sorted, all_dims(last));
+  Tensor *lines = op_reshape(ctx, op_cast(ctx, tensor_detach(ctx, sorted), dtype),
+                             &(Shape){2, {rows, sorted->shape[last]}});
+  Tensor *sought = op_reshape(ctx, op_like(ctx, tensor_detach(ctx, values), lines),
+                              &(Shape){2, {rows, last ? values->shape[last] : values->numel}});
+  SearchAttrs attrs = {goes_right};
+  Tensor *positions = apply(ctx, &search_op, 2, (Tensor *[]){lines, sought}, &attrs, sizeof attrs);
+  return op_reshape_like(ctx, positions, values);
+}

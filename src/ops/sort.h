@@ -22,4 +22,20 @@ Picked op_topk(Context *ctx, Tensor *x, int dim, int64_t k, bool largest);
 Picked op_median(Context *ctx, Tensor *x, int dim, bool keepdim);
 Tensor *op_median_all(Context *ctx, Tensor *x);
 
+// Between the nearest values, or one of them.
+typedef enum {
+  INTERPOLATION_LINEAR,
+  INTERPOLATION_LOWER,
+  INTERPOLATION_HIGHER,
+  INTERPOLATION_NEAREST,
+  INTERPOLATION_MIDPOINT,
+} Interpolation;
+
+// The quantiles at a vector of shares, which take the place of `dim`; NaN if the line has one.
+Tensor *op_quantile(Context *ctx, Tensor *x, Tensor *shares, int dim, Interpolation interpolation);
+
+// The position that each value would take in the sorted last dimension. A sorted vector serves
+// any values; otherwise the leading dimensions agree.
+Tensor *op_searchsorted(Context *ctx, Tensor *sorted, Tensor *values, bool goes_right);
+
 #endif

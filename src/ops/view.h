@@ -47,6 +47,12 @@ static inline Tensor *op_select(Context *ctx, Tensor *x, int dim, int64_t at) {
 
 Tensor *op_diagonal(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2);
 
+// Zeros, with the last dimension of x on a diagonal. The dims are those of the result.
+Tensor *op_diag_embed(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2);
+
+// Windows of `size` elements that start `step` apart along `dim`, as a new last dimension.
+Tensor *op_unfold(Context *ctx, Tensor *x, int dim, int64_t size, int64_t step);
+
 // A copy.
 Tensor *op_flip(Context *ctx, Tensor *x, DimSet dims);
 

@@ -16,10 +16,10 @@ bool check_writable(Context *ctx, Tensor *target, int n_sources, Tensor *const *
                 "wick.no_grad, or build a new tensor with stack or scatter",
                 target_needs ? "target" : "source");
   }
-  if (tensor_is_broadcast(target)) {
+  if (tensor_overlaps_itself(target)) {
     return fail(ctx,
-                "cannot write to a broadcast view of shape %s, whose elements share memory; "
-                "clone() it first",
+                "cannot write to a broadcast or overlapping view of shape %s, whose elements share "
+                "memory; clone() it first",
                 tensor_shape_text(target).text);
   }
   return true;

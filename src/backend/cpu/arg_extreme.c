@@ -44,7 +44,7 @@ bool cpu_arg_extreme(Context *ctx, const Call *call) {
   if (!x || !out) return false;
   int last = x->ndim - 1;
   // Long lines across memory would each fetch every cache line; a blocked copy does so once.
-  if (x->strides[last] > 1 && x->shape[last] > TILE / 8 && !tensor_is_broadcast(x)) {
+  if (x->strides[last] > 1 && x->shape[last] > TILE / 8 && !tensor_overlaps_itself(x)) {
     x = stage_input(ctx, x, x->dtype);
     if (!x) return false;
   }

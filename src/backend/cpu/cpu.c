@@ -18,6 +18,7 @@ static const Kernel kernels[OP_COUNT] = {
     [OP_ARGMAX] = cpu_arg_extreme,
     [OP_ARGMIN] = cpu_arg_extreme,
     [OP_ARGSORT] = cpu_argsort,
+    [OP_SEARCH] = cpu_search,
     [OP_CUMSUM] = cpu_scan,
     [OP_CUMPROD] = cpu_scan,
     [OP_RECURRENCE] = cpu_scan,

@@ -31,6 +31,7 @@ bool cpu_nonzero(Context *ctx, const Call *call);
 bool cpu_reduce(Context *ctx, const Call *call);
 bool cpu_arg_extreme(Context *ctx, const Call *call);
 bool cpu_argsort(Context *ctx, const Call *call);
+bool cpu_search(Context *ctx, const Call *call);
 bool cpu_scan(Context *ctx, const Call *call);
 bool cpu_softmax(Context *ctx, const Call *call);
 bool cpu_matmul(Context *ctx, const Call *call);

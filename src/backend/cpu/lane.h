@@ -70,6 +70,8 @@ typedef struct {
   void (*scan)(OpId id, bool reverse, const Tile *line);
   // Keys whose unsigned order is the order of the values.
   void (*sort_keys)(uint64_t *keys, const void *x, int64_t n);
+  // Where each of the values would go in a sorted line, as int64 positions.
+  void (*search)(const void *sorted, int64_t length, bool goes_right, const Tile *values);
   // Elements [first, first + n) of a draw, where `first` is a multiple of TILE and n <= TILE.
   void (*random)(const RandomAttrs *attrs, const int64_t state[2], int64_t first, int64_t n,
                  void *out);

@@ -1,5 +1,5 @@
-// Ops that need a whole line at once: scans, softmax and sorting. Their kernels take contiguous
-// lines in a lane's type; other operands go there and back through a blocked copy.
+// Ops that need a whole line at once: scans, softmax, sorting and searching. Their kernels take
+// contiguous lines in a lane's type; other operands go there and back through a blocked copy.
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/lane.h"
 #include "backend/cpu/pool.h"
@@ -107,5 +107,39 @@ bool cpu_argsort(Context *ctx, const Call *call) {
   lines.scratch = scope_allocate(ctx, parts * sort_words(&lines), sizeof(uint64_t));
   if (!lines.scratch) return false;
   run_lines(ctx, &lines, argsort_share);
+  return true;
+}
+
+typedef struct {
+  const Lane *lane;
+  bool goes_right;
+  Tensor *sorted, *values, *out;
+} Search;
+
+// The items are the values of all the rows.
+static void search_share(const void *job, Share share) {
+  const Search *search = job;
+  int64_t width = search->values->shape[1];
+  int64_t size = dtype_size(search->lane->dtype);
+  for (int64_t first = share.begin; first < share.end;) {
+    Tile tile = {.out = (int64_t *)tensor_data(search->out) + first,
+                 .in = {(char *)tensor_data(search->values) + first * size},
+                 .n = min_int64(share.end - first, width - first % width)};
+    search->lane->search(line_of(search->sorted, first / width), search->sorted->shape[1],
+                         search->goes_right, &tile);
+    first += tile.n;
+  }
+}
+
+bool cpu_search(Context *ctx, const Call *call) {
+  const Lane *lane = numeric_lane_for(call->inputs[0]->dtype);
+  Search search = {.lane = lane,
+                   .goes_right = ((const SearchAttrs *)call->attrs)->goes_right,
+                   .sorted = stage_input(ctx, call->inputs[0], lane->dtype),
+                   .values = stage_input(ctx, call->inputs[1], lane->dtype),
+                   .out = stage_output(ctx, call->outputs[0], DTYPE_INT64)};
+  if (!search.sorted || !search.values || !search.out) return false;
+  parallel_for(ctx, search.out->numel, GRAIN_HEAVY, search_share, &search);
+  unstage_output(ctx, call->outputs[0], search.out);
   return true;
 }

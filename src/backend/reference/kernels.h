@@ -37,6 +37,7 @@ bool reference_nonzero(Context *ctx, const Call *call);
 bool reference_reduce(Context *ctx, const Call *call);
 bool reference_arg_extreme(Context *ctx, const Call *call);
 bool reference_argsort(Context *ctx, const Call *call);
+bool reference_search(Context *ctx, const Call *call);
 bool reference_scan(Context *ctx, const Call *call);
 bool reference_matmul(Context *ctx, const Call *call);
 

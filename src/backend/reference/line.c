@@ -71,6 +71,29 @@ bool reference_argsort(Context *ctx, const Call *call) {
   return true;
 }
 
+bool reference_search(Context *ctx, const Call *call) {
+  (void)ctx;
+  const Tensor *sorted = call->inputs[0];
+  const Tensor *out = call->outputs[0];
+  bool goes_right = ((const SearchAttrs *)call->attrs)->goes_right;
+  for (int64_t i = 0; i < out->numel; i++) {
+    Place place = place_of(i, 2, out->shape);
+    Scalar value = element_get(call->inputs[1], &place);
+    int64_t low = 0, high = sorted->shape[1];
+    while (low < high) {
+      Place middle = {2, {place.at[0], low + (high - low) / 2}};
+      int order = scalar_compare(element_get(sorted, &middle), value);
+      if (order < 0 || (order == 0 && goes_right)) {
+        low = middle.at[1] + 1;
+      } else {
+        high = middle.at[1];
+      }
+    }
+    element_set(out, &place, scalar_integer(low + 1));
+  }
+  return true;
+}
+
 static Scalar scan_step(const Call *call, const Place *place, Scalar previous) {
   Scalar value = element_get(call->inputs[0], place);
   if (call->op->id == OP_CUMSUM) return scalar_add(previous, value);

@@ -10,9 +10,9 @@ static const Kernel kernels[OP_COUNT] = {
     [OP_MEAN] = reference_reduce,        [OP_PROD] = reference_reduce,
     [OP_AMAX] = reference_reduce,        [OP_AMIN] = reference_reduce,
     [OP_ARGMAX] = reference_arg_extreme, [OP_ARGMIN] = reference_arg_extreme,
-    [OP_ARGSORT] = reference_argsort,    [OP_CUMSUM] = reference_scan,
-    [OP_CUMPROD] = reference_scan,       [OP_RECURRENCE] = reference_scan,
-    [OP_MATMUL] = reference_matmul,
+    [OP_ARGSORT] = reference_argsort,    [OP_SEARCH] = reference_search,
+    [OP_CUMSUM] = reference_scan,        [OP_CUMPROD] = reference_scan,
+    [OP_RECURRENCE] = reference_scan,    [OP_MATMUL] = reference_matmul,
 };
 
 static Kernel find_kernel(const Call *call) {

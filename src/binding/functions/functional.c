@@ -1,6 +1,5 @@
 // wick.nn.functional
-#include <string.h>
-
+#include "binding/arguments.h"
 #include "binding/functions/functions.h"
 #include "ops/loss.h"
 #include "ops/matmul.h"
@@ -14,13 +13,11 @@ static Tensor *call_linear(Invocation *in) {
                    args[2].is_given ? &args[2].tensor : NULL);
 }
 
-static bool read_reduction(Context *ctx, const Arg *arg, LossReduction *reduction) {
-  static const char *const names[] = {
-      [REDUCTION_MEAN] = "mean", [REDUCTION_SUM] = "sum", [REDUCTION_NONE] = "none"};
-  for (*reduction = REDUCTION_MEAN; *reduction <= REDUCTION_NONE; ++*reduction) {
-    if (!arg->is_given || strcmp(arg->text, names[*reduction]) == 0) return true;
-  }
-  return fail(ctx, "reduction must be 'mean', 'sum' or 'none', not '%.40s'", arg->text);
+static bool read_reduction(Invocation *in, int param, LossReduction *reduction) {
+  int choice;
+  if (!read_choice(in, param, (const char *[]){"mean", "sum", "none", NULL}, &choice)) return false;
+  *reduction = (LossReduction)choice;
+  return true;
 }
 
 static const Param mse_params[] = {INPUT, REQUIRED("target", ARG_TENSOR),
@@ -28,7 +25,7 @@ static const Param mse_params[] = {INPUT, REQUIRED("target", ARG_TENSOR),
 
 static Tensor *call_mse_loss(Invocation *in) {
   LossReduction reduction;
-  if (!read_reduction(in->ctx, &in->args[2], &reduction)) return NULL;
+  if (!read_reduction(in, 2, &reduction)) return NULL;
   return op_mse_loss(in->ctx, in->args[0].tensor, in->args[1].tensor, reduction);
 }
 
@@ -40,7 +37,7 @@ static bool read_class_loss(Invocation *in, ClassLoss *options) {
   const Arg *args = in->args;
   *options = (ClassLoss){
       .weight = args[2].tensor, .ignores = args[3].is_given, .ignore_index = args[3].integer};
-  return read_reduction(in->ctx, &args[4], &options->reduction);
+  return read_reduction(in, 4, &options->reduction);
 }
 
 static const Param nll_params[] = {CLASS_LOSS_PARAMS, END};

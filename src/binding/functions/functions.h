@@ -8,6 +8,7 @@
 // In `wick`. Those whose first argument is a tensor are methods too.
 extern const Function create_functions[], random_functions[], pointwise_functions[];
 extern const Function reduce_functions[], shape_functions[], index_functions[], matmul_functions[];
+extern const Function arrange_functions[], statistics_functions[];
 extern const Function tensor_functions[], system_functions[];
 
 // The function for a pointwise op with the usual arguments; without help if there is none.

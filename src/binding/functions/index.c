@@ -4,6 +4,7 @@
 #include "binding/arguments.h"
 #include "binding/data.h"
 #include "binding/functions/functions.h"
+#include "ops/pointwise.h"
 #include "ops/subscript.h"
 
 static bool read_range(Invocation *in, int index, Subscript *entry) {
@@ -105,12 +106,34 @@ static const Param scatter_params[] = {INPUT,
                                        {.name = "src", .alias = "value", .kind = ARG_OPERAND},
                                        END};
 
+static Tensor *run_scatter(Invocation *in, Scatter scatter) {
+  Tensor *x = in->args[0].tensor;
+  if (!in->is_in_place) return op_scatter(in->ctx, x, &scatter);
+  return op_scatter_into(in->ctx, x, &scatter) ? x : NULL;
+}
+
 static Tensor *call_scatter(Invocation *in) {
   const Arg *args = in->args;
-  Scatter scatter = {args[1].dim, args[2].tensor, args[3].tensor,
-                     in->function->variant == ACCUMULATES};
-  if (!in->is_in_place) return op_scatter(in->ctx, args[0].tensor, &scatter);
-  return op_scatter_into(in->ctx, args[0].tensor, &scatter) ? args[0].tensor : NULL;
+  return run_scatter(in, (Scatter){args[1].dim, args[2].tensor, args[3].tensor,
+                                   in->function->variant == ACCUMULATES});
+}
+
+static const Param index_add_params[] = {INPUT,
+                                         REQUIRED("dim", ARG_DIM),
+                                         REQUIRED("index", ARG_INDEX),
+                                         REQUIRED("source", ARG_TENSOR),
+                                         NAMED("alpha", ARG_OPERAND),
+                                         END};
+
+static Tensor *call_index_add(Invocation *in) {
+  const Arg *args = in->args;
+  Tensor *x = args[0].tensor;
+  Tensor *source = args[3].tensor;
+  if (args[4].is_given) {
+    source = op_scaled_operand(in->ctx, (Tensor *[]){x, source}, args[4].tensor);
+  }
+  Tensor *index = op_index_per_slice(in->ctx, x, args[1].dim, args[2].tensor, source);
+  return run_scatter(in, (Scatter){args[1].dim, index, source, true});
 }
 
 static const Param masked_params[] = {INPUT, REQUIRED("mask", ARG_MASK), END};
@@ -130,6 +153,8 @@ const Function index_functions[] = {
      "Stores where gather would read."},
     {"scatter_add", call_scatter, scatter_params, HAS_IN_PLACE, ACCUMULATES,
      "Adds where gather would read."},
+    {"index_add", call_index_add, index_add_params, HAS_IN_PLACE, 0,
+     "Adds where index_select would read."},
     {"masked_select", call_masked_select, masked_params, 0, 0,
      "The elements where the mask is true."},
     {"nonzero", call_nonzero, input_params, 0, 0,

@@ -137,6 +137,15 @@ static Tensor *call_diagonal(Invocation *in) {
                      in->args[3].dim);
 }
 
+static const Param unfold_params[] = {INPUT, REQUIRED("dimension", ARG_DIM),
+                                      REQUIRED("size", ARG_INTEGER), REQUIRED("step", ARG_INTEGER),
+                                      END};
+
+static Tensor *call_unfold(Invocation *in) {
+  const Arg *args = in->args;
+  return op_unfold(in->ctx, args[0].tensor, args[1].dim, args[2].integer, args[3].integer);
+}
+
 static const Param cat_params[] = {REQUIRED("tensors", ARG_TENSORS), DEFAULT("dim", ARG_DIM, 1),
                                    END};
 static const Param stack_params[] = {REQUIRED("tensors", ARG_TENSORS),
@@ -193,6 +202,7 @@ const Function shape_functions[] = {
     {"select", call_select, select_params, 0, 0,
      "One position along a dimension, which is removed."},
     {"diagonal", call_diagonal, diagonal_params, 0, 0, "A diagonal, as the last dimension."},
+    {"unfold", call_unfold, unfold_params, 0, 0, "Sliding windows, as the last dimension."},
     {"flip", call_flip, dims_params, 0, 0, "A copy with dimensions reversed."},
     {"cat", call_cat, cat_params, 0, 0, "Joins tensors along a dimension."},
     {"stack", call_stack, stack_params, 0, 0, "Joins tensors along a new dimension."},

@@ -40,3 +40,34 @@ void VARIANT(sort_keys)(uint64_t *keys, const void *x, int64_t n) {
     keys[i] = is_nan_number(value) ? all : ((uint64_t)pattern ^ flips) & all;
   }
 }
+
+SPECIALIZED bool is_passed(number element, number value, bool goes_right) {
+  if (is_nan_number(value)) return goes_right || !is_nan_number(element);
+  return goes_right ? element <= value : element < value;
+}
+
+// Several searches halve their ranges in step, so that their cache misses overlap.
+enum { SEARCHES = 8 };
+
+SPECIALIZED void search_all(const number *line, int64_t length, bool goes_right, const Tile *tile) {
+  for (int64_t first = 0; first < tile->n; first += SEARCHES) {
+    const number *values = (const number *)tile->in[0] + first;
+    int64_t count = min_int64(SEARCHES, tile->n - first);
+    int64_t passed[SEARCHES] = {0};
+    for (int64_t left = length; left > 0; left /= 2) {
+      int64_t step = left - left / 2;
+      for (int64_t i = 0; i < count; i++) {
+        passed[i] += step * is_passed(line[passed[i] + step - 1], values[i], goes_right);
+      }
+    }
+    for (int64_t i = 0; i < count; i++) ((int64_t *)tile->out)[first + i] = passed[i] + 1;
+  }
+}
+
+void VARIANT(search)(const void *sorted, int64_t length, bool goes_right, const Tile *values) {
+  if (goes_right) {
+    search_all(sorted, length, true, values);
+  } else {
+    search_all(sorted, length, false, values);
+  }
+}

@@ -11,6 +11,7 @@ const Lane VARIANT(lane) = {
     .improve = VARIANT(improve),
     .scan = VARIANT(scan),
     .sort_keys = VARIANT(sort_keys),
+    .search = VARIANT(search),
     .random = VARIANT(random),
     .multiply = VARIANT(multiply),
 #endif

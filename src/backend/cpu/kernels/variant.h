@@ -59,6 +59,7 @@ void VARIANT(reduce_columns)(OpId id, void *totals, const void *x, int64_t n, in
 int64_t VARIANT(improve)(bool wants_largest, void *best, const void *x, int64_t n);
 void VARIANT(scan)(OpId id, bool reverse, const Tile *line);
 void VARIANT(sort_keys)(uint64_t *keys, const void *x, int64_t n);
+void VARIANT(search)(const void *sorted, int64_t length, bool goes_right, const Tile *values);
 void VARIANT(random)(const RandomAttrs *attrs, const int64_t state[2], int64_t first, int64_t n,
                      void *out);
 void VARIANT(multiply)(const Product *product);
