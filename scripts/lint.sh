@@ -37,7 +37,7 @@ tidy() {
 }
 
 echo clang-tidy
-tidy '^src/[a-z]+/((cpu|reference|functions)/)?[a-z_]+\.c$' "$@"
+tidy '^src/[a-z]+/((cpu|cpu/lapack|reference|functions|linalg)/)?[a-z_]+\.c$' "$@"
 # The kernels, in each lane, by the lists that the Makefile exports.
 for lane in bool i64 f32 f64; do
   names=$(printenv "KERNELS_$lane" | tr ' ' '|')

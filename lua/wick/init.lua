@@ -24,6 +24,7 @@ end)
 local lazy = {
   autograd = "wick.autograd",
   data = "wick.data",
+  linalg = "wick.linalg",
   load = "wick.internal.load",
   nn = "wick.nn",
   optim = "wick.optim",

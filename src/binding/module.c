@@ -1,4 +1,4 @@
-// Builds "wick.core": the tables `wick`, `functional`, `autograd` and `private`.
+// Builds "wick.core": the tables `wick`, `functional`, `autograd`, `linalg` and `private`.
 #include "binding/module.h"
 
 #include "api/engine.h"
@@ -29,6 +29,19 @@ static const char *const respellings[][2] = {
     {"concatenate", "cat()"},
     {"clip", "clamp()"},
     {"true_divide", "div()"},
+    {"repeat", "tile(), or rep() with a pattern"},
+    {"norm", "wick.linalg.norm()"},
+    {"inverse", "wick.linalg.inv()"},
+    {"pinverse", "wick.linalg.pinv()"},
+    {"det", "wick.linalg.det()"},
+    {"logdet", "wick.linalg.slogdet()"},
+    {"slogdet", "wick.linalg.slogdet()"},
+    {"cholesky", "wick.linalg.cholesky()"},
+    {"qr", "wick.linalg.qr()"},
+    {"svd", "wick.linalg.svd()"},
+    {"cross", "wick.linalg.cross()"},
+    {"matrix_exp", "wick.linalg.matrix_exp()"},
+    {"matrix_power", "wick.linalg.matrix_power()"},
 };
 
 static bool takes_tensor_first(const Function *function) {
@@ -77,9 +90,9 @@ static void add_public_functions(lua_State *L) {
 }
 
 static void add_namespace(lua_State *L, const char *name, const Function *functions) {
-  lua_newtable(L);
+  luaL_getsubtable(L, MODULE, name);
   add_functions(L, functions, false);
-  lua_setfield(L, MODULE, name);
+  lua_pop(L, 1);
 }
 
 static void add_respellings(lua_State *L) {
@@ -137,6 +150,8 @@ int luaopen_wick_core(lua_State *L) {
   add_public_functions(L);
   add_namespace(L, "functional", functional_functions);
   add_namespace(L, "autograd", autograd_functions);
+  add_namespace(L, "linalg", linalg_functions);
+  add_namespace(L, "linalg", norm_functions);
   lua_newtable(L);
   add_keyed_functions(L, binding, private_functions);
   add_state_functions(L, binding);

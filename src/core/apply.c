@@ -49,8 +49,15 @@ static bool check_outputs(Context *ctx, const Call *call) {
   return true;
 }
 
+static bool has_elements_to_write(const Call *call) {
+  for (int i = 0; i < call->n_outputs; i++) {
+    if (call->outputs[i]->numel > 0) return true;
+  }
+  return false;
+}
+
 static bool run_kernel(Context *ctx, Kernel kernel, const Call *call) {
-  if (call->outputs[0]->numel == 0) return true;
+  if (!has_elements_to_write(call)) return true;
   Scope scope = scope_open(ctx);
   bool ok = kernel(ctx, call);
   scope_close(ctx, scope);

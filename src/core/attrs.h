@@ -80,6 +80,41 @@ typedef struct {
   bool goes_right; // of the elements that equal it
 } SearchAttrs;
 
+// Linear algebra is in float32 or float64. Its ops never write in place, so their outputs lie as
+// their shape rules say: without gaps, in a row-major batch, and as LAPACK has them, column-major.
+// An error names the first matrix of the batch that has it.
+
+// OP_LU takes A and gives L and U in one matrix, and LAPACK's int32 pivots: A = P L U.
+typedef struct {
+  bool refuses_singular;
+} LuAttrs;
+
+// The next two take (B, factor), whose batches broadcast, and give a B that may be row-major.
+// OP_SWAP_ROWS takes pivots and gives P^T B, or in reverse P B.
+typedef struct {
+  bool reverse;
+} SwapAttrs;
+
+// OP_TRIANGULAR_SOLVE takes T and gives T^-1 B. It reads only the triangle.
+typedef struct {
+  bool is_upper;
+  bool has_unit_diagonal; // which it then does not read
+} Triangle;
+
+// OP_CHOLESKY reads the lower triangle and gives L.
+
+// OP_QR gives (R, Q), OP_SVD gives (S, U, Vh), and OP_EIGH gives (values, vectors). A call with
+// one output gets only the first.
+typedef struct {
+  bool is_full;     // the orthogonal factors are square
+  bool reads_upper; // of a symmetric matrix
+} FactorAttrs;
+
+// OP_LSTSQ takes (A, B) with one batch shape, and gives the solution of least norm.
+typedef struct {
+  double rcond; // singular values up to this share of the largest count as 0
+} LstsqAttrs;
+
 // OP_SGD and OP_ADAM take the n tensors that they update and give their new values, then
 // the gradient, the count of earlier steps and the learning rate. The n are the parameter and
 //   for OP_SGD, the momentum buffer if there is momentum;

@@ -15,9 +15,9 @@ typedef struct {
   void *data;
 } Storage;
 
-// Writes the call's outputs, of which the first is not empty. Inputs and outputs may have any
-// strides, and an input that is a number lies in host memory. A kernel that fails has written
-// nothing. The temporaries that it makes are released after it.
+// Writes the call's outputs, of which not all are empty. Inputs and outputs may have any
+// strides, and an input that is a number lies in host memory. A kernel that can run in place has
+// written nothing if it fails. The temporaries that it makes are released after it.
 typedef bool (*Kernel)(Context *ctx, const Call *call);
 
 struct Backend {

@@ -134,6 +134,23 @@ typedef enum {
   OP_MATMUL, // a, b: of rank 2 or more, with batch dimensions that broadcast
   OP_LINEAR, // x [m, k], weight [n, k], and perhaps a bias [n]
   OP_DISTANCES,
+
+  // Linear algebra, on the matrices in the last two dimensions.
+  OP_LU,
+  OP_SWAP_ROWS,
+  OP_TRIANGULAR_SOLVE,
+  OP_CHOLESKY,
+  OP_QR,
+  OP_SVD,
+  OP_EIGH,
+  OP_LSTSQ,
+  OP_SOLVE,
+  OP_DET,
+  OP_COFACTORS,
+  OP_SLOGDET,
+  OP_PINV,
+  OP_MATRIX_EXP,
+
   OP_SGD,
   OP_ADAM,
 

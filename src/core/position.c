@@ -25,3 +25,14 @@ bool resolve_dim(Context *ctx, int64_t position, int ndim, int *dim) {
   *dim = (int)offset;
   return true;
 }
+
+bool refuse_matrix(Context *ctx, const Shape *batch, int64_t offset, const char *fault) {
+  if (batch->ndim == 0) return fail(ctx, "the matrix %s", fault);
+  if (batch->ndim == 1) return fail(ctx, "batch element %" PRId64 " %s", offset + 1, fault);
+  Shape position = *batch;
+  for (int d = batch->ndim - 1; d >= 0; d--) {
+    position.dims[d] = offset % batch->dims[d] + 1;
+    offset /= batch->dims[d];
+  }
+  return fail(ctx, "batch element %s %s", shape_text(&position).text, fault);
+}

@@ -2,7 +2,7 @@
 #ifndef WICK_CORE_POSITION_H
 #define WICK_CORE_POSITION_H
 
-#include "core/context.h"
+#include "core/shape.h"
 
 typedef enum {
   POSITION_INDEX,
@@ -21,5 +21,8 @@ bool resolve_position(Context *ctx, int64_t position, int64_t extent, int dim, P
 
 // The same for a dimension of a tensor of rank `ndim`. As in PyTorch, rank 0 accepts 1 and -1.
 bool resolve_dim(Context *ctx, int64_t position, int ndim, int *dim);
+
+// Records that the matrix at a row-major offset in a batch has a fault, such as "is singular".
+bool refuse_matrix(Context *ctx, const Shape *batch, int64_t offset, const char *fault);
 
 #endif

@@ -93,6 +93,13 @@ void layout_make_row_major(Layout *layout) {
   layout->offset = 0;
 }
 
+void layout_make_column_major(Layout *layout) {
+  int rows = layout->shape.ndim - 2;
+  layout_make_row_major(layout);
+  layout->strides[rows] = 1;
+  layout->strides[rows + 1] = max_int64(layout->shape.dims[rows], 1);
+}
+
 void layout_make_dense_like(Layout *layout, const int64_t *strides) {
   int ndim = layout->shape.ndim;
   int order[MAX_RANK]; // innermost first; ties keep row-major order

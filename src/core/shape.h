@@ -50,6 +50,9 @@ bool shape_broadcast(Context *ctx, Shape *shape, int ndim, const int64_t *dims);
 // Gives `layout` row-major strides for its shape, from offset 0.
 void layout_make_row_major(Layout *layout);
 
+// The same, but with the matrices in the last two dimensions column-major.
+void layout_make_column_major(Layout *layout);
+
 // Gives `layout` strides without gaps, from offset 0, that are ordered as `strides` are.
 void layout_make_dense_like(Layout *layout, const int64_t *strides);
 

@@ -6,6 +6,8 @@
 
 void blas_start(void) { openblas_set_num_threads(1); }
 
+void blas_use_threads(int count) { openblas_set_num_threads(count); }
+
 // A matrix as BLAS takes it: row-major, perhaps to be transposed. `lead` is 0 if it is neither.
 typedef struct {
   enum CBLAS_TRANSPOSE transpose;
@@ -81,5 +83,28 @@ void blas_multiply(const Product *p, DType dtype) {
     add_matrix_vector(dtype, &b_transposed, p->n, p->k, p->a.data, p->a.column_stride, p->c, 1);
   } else {
     multiply_matrices(p, dtype, adds);
+  }
+}
+
+// BLAS takes both matrices in the order of x, and t as a transpose if it lies the other way.
+void blas_solve(const TriangularSystem *system, DType dtype) {
+  int n = (int)system->n, k = (int)system->k;
+  Form t = form_of(&system->t, n, n);
+  Form x = form_of(&system->x, n, k);
+  enum CBLAS_ORDER order = x.transpose == CblasNoTrans ? CblasRowMajor : CblasColMajor;
+  bool is_turned = t.transpose != x.transpose;
+  enum CBLAS_TRANSPOSE turn = is_turned ? CblasTrans : CblasNoTrans;
+  enum CBLAS_UPLO half = system->triangle.is_upper != is_turned ? CblasUpper : CblasLower;
+  enum CBLAS_DIAG diagonal = system->triangle.has_unit_diagonal ? CblasUnit : CblasNonUnit;
+  const void *a = system->t.data;
+  void *b = (void *)system->x.data;
+  if (k == 1 && dtype == DTYPE_FLOAT32) {
+    cblas_strsv(order, half, turn, diagonal, n, a, t.lead, b, x.lead);
+  } else if (k == 1) {
+    cblas_dtrsv(order, half, turn, diagonal, n, a, t.lead, b, x.lead);
+  } else if (dtype == DTYPE_FLOAT32) {
+    cblas_strsm(order, CblasLeft, half, turn, diagonal, n, k, 1, a, t.lead, b, x.lead);
+  } else {
+    cblas_dtrsm(order, CblasLeft, half, turn, diagonal, n, k, 1, a, t.lead, b, x.lead);
   }
 }

@@ -1,17 +1,29 @@
-// Matrix products through CBLAS.
+// Matrix products and triangular systems through CBLAS.
 #ifndef WICK_BACKEND_CPU_BLAS_H
 #define WICK_BACKEND_CPU_BLAS_H
 
 #include "backend/cpu/lane.h"
 
-// Keeps BLAS to the thread that calls it. wick's pool splits the products, and two pools would
-// spin against each other.
+// Keeps BLAS to the thread that calls it. wick's pool splits the work, and two pools would spin
+// against each other.
 void blas_start(void);
+
+// Lets BLAS use its own threads for a large job that wick cannot split, until `blas_start`.
+void blas_use_threads(int count);
 
 // Whether BLAS can read a matrix where it lies, as it is or as the transpose of one.
 bool blas_can_read(const Matrix *matrix, int64_t rows, int64_t columns);
 
 // For float32 and float64 operands that BLAS can read, with no size 0.
 void blas_multiply(const Product *product, DType dtype);
+
+// x = t^-1 x in place, where t is n by n and x is n by k. BLAS can read both.
+typedef struct {
+  int64_t n, k;
+  Matrix t, x;
+  Triangle triangle;
+} TriangularSystem;
+
+void blas_solve(const TriangularSystem *system, DType dtype);
 
 #endif

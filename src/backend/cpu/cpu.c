@@ -1,6 +1,7 @@
 #include "backend/cpu/cpu.h"
 
 #include "backend/cpu/drivers.h"
+#include "backend/cpu/lapack/lapack.h"
 
 static const Kernel kernels[OP_COUNT] = {
     [OP_COPY] = cpu_copy,
@@ -28,6 +29,14 @@ static const Kernel kernels[OP_COUNT] = {
     [OP_LOG_SOFTMAX_BACKWARD] = cpu_softmax,
     [OP_MATMUL] = cpu_matmul,
     [OP_LINEAR] = cpu_matmul,
+    [OP_LU] = lapack_lu,
+    [OP_SWAP_ROWS] = lapack_swap_rows,
+    [OP_TRIANGULAR_SOLVE] = cpu_triangular_solve,
+    [OP_CHOLESKY] = lapack_cholesky,
+    [OP_QR] = lapack_qr,
+    [OP_SVD] = lapack_svd,
+    [OP_EIGH] = lapack_eigh,
+    [OP_LSTSQ] = lapack_lstsq,
 };
 
 static Kernel find_kernel(const Call *call) {

@@ -35,6 +35,7 @@ bool cpu_search(Context *ctx, const Call *call);
 bool cpu_scan(Context *ctx, const Call *call);
 bool cpu_softmax(Context *ctx, const Call *call);
 bool cpu_matmul(Context *ctx, const Call *call);
+bool cpu_triangular_solve(Context *ctx, const Call *call);
 bool cpu_update(Context *ctx, const Call *call);
 
 // Whether the update's tensors are laid out alike, as `cpu_update` needs.

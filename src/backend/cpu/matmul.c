@@ -4,7 +4,7 @@
 
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
-#include "backend/cpu/iterator.h"
+#include "backend/cpu/matrices.h"
 #include "backend/cpu/pool.h"
 
 enum { C, A, B };
@@ -19,19 +19,6 @@ typedef struct {
   bool uses_blas;
   int64_t row_blocks, column_blocks;
 } Products;
-
-static Matrix matrix_of(const Tensor *tensor, bool is_transposed) {
-  const int64_t *strides = tensor->strides + tensor->ndim - 2;
-  return (Matrix){tensor_data(tensor), strides[is_transposed], strides[!is_transposed]};
-}
-
-// The tensor itself if its matrices are row-major or column-major and of the lane's type.
-static Tensor *stage_matrices(Context *ctx, Tensor *tensor, const Lane *lane) {
-  const int64_t *shape = tensor->shape + tensor->ndim - 2;
-  Matrix matrix = matrix_of(tensor, false);
-  if (tensor->dtype == lane->dtype && blas_can_read(&matrix, shape[0], shape[1])) return tensor;
-  return stage_input(ctx, tensor, lane->dtype);
-}
 
 static int64_t block_start(int64_t extent, int64_t blocks, int64_t block) {
   if (block == blocks) return extent;
@@ -91,17 +78,6 @@ static void cut_blocks(const Context *ctx, Products *all) {
   }
 }
 
-static void walk_batch(Iterator *batch, Tensor *const operands[3]) {
-  int ndim = operands[C]->ndim;
-  iterator_init(batch, ndim - 2, operands[C]->shape);
-  for (int k = 0; k < 3; k++) {
-    int64_t strides[MAX_RANK];
-    for (int d = 0; d < ndim; d++) strides[d] = broadcast_stride(operands[k], ndim, d);
-    iterator_add_strided(batch, operands[k], strides);
-  }
-  iterator_merge(batch);
-}
-
 static bool blas_can_multiply(const Product *p, const Lane *lane) {
   return dtype_is_float(lane->dtype) && p->k > 0 && p->c_stride <= INT_MAX &&
          blas_can_read(&p->a, p->m, p->k) && blas_can_read(&p->b, p->k, p->n);
@@ -118,8 +94,8 @@ bool cpu_matmul(Context *ctx, const Call *call) {
   Products all;
   all.lane = lane_for(call->outputs[0]->dtype);
   Tensor *c = stage_output(ctx, call->outputs[0], all.lane->dtype);
-  Tensor *a = stage_matrices(ctx, call->inputs[0], all.lane);
-  Tensor *b = stage_matrices(ctx, call->inputs[1], all.lane);
+  Tensor *a = stage_matrices(ctx, call->inputs[0], all.lane->dtype);
+  Tensor *b = stage_matrices(ctx, call->inputs[1], all.lane->dtype);
   Tensor *bias = call->n_inputs > 2 ? stage_input(ctx, call->inputs[2], all.lane->dtype) : NULL;
   if (!a || !b || !c || (call->n_inputs > 2 && !bias)) return false;
 
@@ -131,7 +107,7 @@ bool cpu_matmul(Context *ctx, const Call *call) {
                           .bias = bias ? tensor_data(bias) : NULL,
                           .c_stride = c->shape[c->ndim - 1]};
   all.uses_blas = blas_can_multiply(&all.product, all.lane) && favours_blas(&all.product);
-  walk_batch(&all.batch, (Tensor *[]){c, a, b});
+  walk_batch(&all.batch, 3, (Tensor *[]){c, a, b});
   cut_blocks(ctx, &all);
   int64_t blocks = all.row_blocks * all.column_blocks;
   int64_t grain =

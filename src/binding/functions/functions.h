@@ -19,8 +19,9 @@ extern const Function tensor_methods[], random_methods[], autograd_methods[];
 extern const Function tensor_getters[], tensor_setters[];
 extern const Function subscript_getter, subscript_setter;
 
-// In `wick.nn.functional` and `wick.autograd`.
+// In `wick.nn.functional`, `wick.autograd` and `wick.linalg`.
 extern const Function functional_functions[], autograd_functions[];
+extern const Function linalg_functions[], norm_functions[];
 
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
 extern const KeyedFunction operators[], private_functions[];

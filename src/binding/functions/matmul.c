@@ -1,10 +1,11 @@
-// Matrix products.
+// Matrix products, and the one solver that is not in wick.linalg.
 #include "ops/matmul.h"
 
 #include <inttypes.h>
 
 #include "binding/arguments.h"
 #include "binding/functions/functions.h"
+#include "ops/linalg/linalg.h"
 
 static const Param product_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
 
@@ -89,6 +90,15 @@ static Tensor *call_tensordot(Invocation *in) {
                       pairs[0].order, pairs[1].order);
 }
 
+static const Param cholesky_solve_params[] = {REQUIRED("B", ARG_TENSOR),
+                                              {.name = "L", .alias = "input2", .kind = ARG_TENSOR},
+                                              OPTIONAL("upper", ARG_BOOLEAN),
+                                              END};
+
+static Tensor *call_cholesky_solve(Invocation *in) {
+  return op_cholesky_solve(in->ctx, in->args[1].tensor, in->args[0].tensor, in->args[2].boolean);
+}
+
 const Function matmul_functions[] = {
     {"matmul", call_matmul, product_params, 0, 0,
      "The matrix product; leading dimensions broadcast."},
@@ -101,5 +111,7 @@ const Function matmul_functions[] = {
     {"trace", call_trace, input_params, 0, 0, "The sum of a matrix's diagonal."},
     {"tensordot", call_tensordot, tensordot_params, 0, 0,
      "Sums products over pairs of dimensions."},
+    {"cholesky_solve", call_cholesky_solve, cholesky_solve_params, 0, 0,
+     "X such that L L^T X = B."},
     {0},
 };

@@ -1,0 +1,60 @@
+// Runs a LAPACK routine on each matrix of a batch.
+//
+// Only LAPACKE's column-major `_work` functions are called. The others transpose into copies,
+// allocate without counting, and print. So does LAPACK for a bad argument, such as a leading
+// dimension of 0 or a norm that is NaN, which is why none may reach it.
+#ifndef WICK_BACKEND_CPU_LAPACK_BATCH_H
+#define WICK_BACKEND_CPU_LAPACK_BATCH_H
+
+#include <lapacke.h>
+
+#include "core/primitive.h"
+
+enum { MAX_ARRAYS = 4, WORK_QUERY = -1 };
+
+// One matrix of m rows and n columns, and the arrays that go with it.
+typedef struct {
+  const Call *call;
+  DType dtype;
+  lapack_int m, n;
+  void *arrays[MAX_ARRAYS];
+  // If `work_size` is WORK_QUERY, the routine leaves the sizes that it wants in these two.
+  void *work;
+  lapack_int *integers;
+  lapack_int work_size, integers_size;
+} Problem;
+
+// Calls a routine in the problem's precision, and gives its `info`.
+#define LAPACK(problem, name, ...)                                                           \
+  ((problem)->dtype == DTYPE_FLOAT32 ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__) \
+                                     : LAPACKE_d##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
+
+// Gives what is wrong with the matrix, as `refuse_matrix` takes it, or NULL.
+typedef const char *(*Routine)(const Problem *problem);
+
+typedef struct {
+  Routine routine;
+  bool needs_work;
+  int cost; // its time, in LU factorizations of the same matrix
+  // They have the batch of the call's first input, without gaps. Any may be NULL.
+  Tensor *arrays[MAX_ARRAYS];
+} Batch;
+
+bool run_batch(Context *ctx, const Call *call, const Batch *batch);
+
+// Uninitialized column-major matrices with the batch and dtype of `model`.
+Tensor *new_matrices(Context *ctx, const Tensor *model, int64_t rows, int64_t columns);
+
+// The first rows and columns of each matrix, as a view.
+Tensor *corner(Context *ctx, const Tensor *matrices, int64_t rows, int64_t columns);
+
+// A column-major copy, which a routine may spoil.
+Tensor *working_copy(Context *ctx, const Tensor *matrices);
+
+static inline void *element_at(const Problem *problem, int array, int64_t offset) {
+  return (char *)problem->arrays[array] + offset * dtype_size(problem->dtype);
+}
+
+bool are_finite(const void *array, DType dtype, int64_t count);
+
+#endif
