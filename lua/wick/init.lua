@@ -16,9 +16,20 @@ wick.enable_grad = grad_mode.enable_grad
 
 -- Errors skip the frames of files in this folder, and so name the user's own line.
 local folder = debug.getinfo(1, "S").source:gsub("init%.lua$", "")
-core.private.adopt(folder, function(tensor)
-  return require "wick.internal.format"(tensor)
-end)
+
+---@param module string One that is a function.
+---@return function
+local function loaded_on_use(module)
+  return function(...)
+    return require(module)(...)
+  end
+end
+
+core.private.adopt(
+  folder,
+  loaded_on_use "wick.internal.format",
+  loaded_on_use "wick.internal.einops"
+)
 
 --- What loads on first use, and from where.
 local lazy = {

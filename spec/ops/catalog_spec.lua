@@ -18,6 +18,7 @@ local X, Positive, Unit = between(-2, 2), between(0.5, 2.5), between(-0.9, 0.9)
 
 local mask = wick.tensor { { true, false, true }, { false, false, true } }
 local repeats, distinct = { { 3, 3, 1, 3 }, { 2, 1, 2, 2 } }, { { 3, 1 }, { 1, 2 } }
+local ascending = wick.tensor { { -1, 0, 0, 1.5 }, { -5, 1, 1, math.huge } }
 
 local function unary(S)
   return { { S(2, 3) }, { S() } }
@@ -130,6 +131,49 @@ local catalog = {
   },
   scatter_add = { { X(2, 3), 2, repeats, X(2, 4) }, { X(3, 4), 1, repeats, X(2, 5) } },
   masked_select = { { X(2, 3), mask }, { X(3), mask }, { X(2, 2, 3), mask } },
+  index_add = {
+    { X(2, 3), 2, { 3, 1, 3, 2 }, X(2, 4) },
+    { X(3, 2), 1, { 2, 2 }, X(2, 2), { alpha = -2 } },
+    { X(), 1, { 1 }, X() },
+  },
+
+  tile = { { X(2, 3), { 2, 1, 2 } }, { X(2, 3), 2 }, { X(), 3 }, { X(3), 0 } },
+  repeat_interleave = {
+    { X(2, 3), 2 },
+    { X(2, 3), 2, 1 },
+    { X(2, 3), { 2, 0, 1 }, 2 },
+    { X(), 2 },
+  },
+  unfold = { { X(5), 1, 3, 1 }, { X(7, 3), 1, 2, 3 }, { X(3, 6), -1, 3, 2 }, { X(), 1, 1, 1 } },
+  roll = { { X(2, 3), 1 }, { X(2, 3), -4, 2 }, { X(3, 4), { 1, 2 }, { 2, 1 } }, { X(), 1 } },
+  diag = { { X(3) }, { X(2), -1 }, { X(3, 4), 1 } },
+  diag_embed = { { X(2, 3) }, { X(3, 2), 1, 3, 1 } },
+  diff = { { X(2, 4) }, { X(4, 3), 2, 1 }, { X(2, 3), 1, 2, X(2, 1), X(2, 2) }, { X(3), 0 } },
+  meshgrid = { { { X(2), X(3) } }, { { X(2), X(3), X() }, { indexing = "xy" } } },
+
+  histc = { { X(4, 3), 4, -1, 1.5 } },
+  bincount = { { { 4, 1, 4 }, X(3) }, { { 2, 2 }, X(2), 4 } },
+  unique = { { X(1, 3), true, true }, { X(3, 4), { dim = 2, return_counts = true } }, { X() } },
+  searchsorted = { { ascending[1], X(2, 3) }, { ascending, X(2, 3), { right = true } } },
+  quantile = {
+    { X(2, 3), 0.3 },
+    { X(3, 4), { 0, 0.4, 1 }, 2, true },
+    { X(4, 3), 0.4, 1, { interpolation = "midpoint" } },
+    { X(4), 0.6, { interpolation = "nearest" } },
+    { X(), 0.5 },
+  },
+  cov = {
+    { X(3, 4) },
+    { X(3), { correction = 0 } },
+    { X(2, 4), { fweights = { 1, 2, 0, 3 }, aweights = wick.tensor { 1, 0.5, 2, 1 } } },
+  },
+  cdist = {
+    { X(2, 3), X(4, 3) },
+    { X(2, 3, 2), X(2, 2), 2, "use_mm_for_euclid_dist" },
+    { X(2, 1, 1, 2), X(3, 2, 2), 1 },
+    { X(2, 3), X(2, 3), 3 },
+    { X(3, 2), X(2, 2), math.huge },
+  },
 
   matmul = {
     { X(3), X(3) },
@@ -200,15 +244,16 @@ alike(binary(X, Positive), "div floor_divide remainder xlogy")
 alike(reducing(), "sum mean prod amax amin logsumexp any all")
 alike(picking(), "argmax argmin median")
 alike(along_one { X(), 1 }, "cumsum cumprod softmax log_softmax")
+alike({ { X(3, 4) }, { X(2, 3, 2), -1 }, { X(2, 3), 1 } }, "tril triu")
 
--- These take no floats, or compute nothing from them, and so have specs of their own only.
+-- These have specs of their own only. Most take no floats, or compute nothing from them.
 local exempt = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitwise_left_shift
   bitwise_right_shift tensor zeros ones empty full eye range linspace frombytes zeros_like ones_like
   empty_like full_like rand randn rand_like randn_like uniform normal randint randint_like randperm
   bernoulli multinomial manual_seed get_rng_state set_rng_state backends set_default_backend
   get_default_backend set_default_dtype get_default_dtype set_num_threads get_num_threads memory
   reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
-  detach load progress]]
+  detach load progress cholesky_solve rearrange reduce rep einops einsum pack unpack parse_shape]]
 
 --- A copy of the arguments with `fill(slot)` for each slot, and other tensors on a backend.
 local function filled(value, fill, backend)

@@ -5,6 +5,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/reference/reference.h"
+#include "einops/einops.h"
 #include "ops/random.h"
 
 // As in PyTorch, runs differ until the program sets a seed.
@@ -41,6 +42,7 @@ bool engine_open(Context *ctx) {
 void engine_close(Context *ctx) {
   scope_close(ctx, 0);
   tensor_replace(ctx, &ctx->random_state, NULL);
+  free_plans(ctx);
   deallocate(ctx, ctx->temporaries, ctx->temporaries_capacity * sizeof(Tensor *));
   ctx->temporaries = NULL;
   ctx->temporaries_capacity = 0;

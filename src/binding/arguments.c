@@ -20,21 +20,25 @@ static bool takes_list(ArgKind kind) {
 
 static bool is_loose_at(lua_State *L, const Param *param, int index) {
   int item_type = param->kind == ARG_TENSORS ? LUA_TUSERDATA : LUA_TNUMBER;
-  return param->may_be_loose && lua_type(L, index) == item_type;
+  return param->kind == ARG_REST || (param->may_be_loose && lua_type(L, index) == item_type);
+}
+
+// The parameter that takes the argument at a position, unless that is part of a loose list.
+static const Param *param_at(lua_State *L, const Param *params, int index) {
+  for (int i = 1; params->name && !params->is_named_only; i++, params++) {
+    if (i == index) return params;
+    if (is_loose_at(L, params, i)) break;
+  }
+  return NULL;
 }
 
 // An empty table is a list where a list can stand, and otherwise a lack of options.
-static bool list_can_stand(lua_State *L, const Param *params, int index) {
-  for (int i = 1; i < index; i++, params++) {
-    if (!params->name || params->is_named_only || is_loose_at(L, params, i)) return false;
-  }
-  return params->name && !params->is_named_only && takes_list(params->kind);
-}
-
 static bool ends_in_options(lua_State *L, const Param *params, int n_args) {
   if (n_args == 0 || lua_type(L, n_args) != LUA_TTABLE || lua_rawlen(L, n_args) > 0) return false;
+  const Param *param = param_at(L, params, n_args);
+  if (param && param->kind == ARG_MAP) return false;
   lua_pushnil(L);
-  if (!lua_next(L, n_args)) return !list_can_stand(L, params, n_args);
+  if (!lua_next(L, n_args)) return !param || !takes_list(param->kind);
   bool has_name = lua_type(L, -2) == LUA_TSTRING;
   lua_pop(L, 2);
   // The first argument never goes by name.

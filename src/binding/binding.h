@@ -28,6 +28,7 @@ typedef struct {
   int unrecorded;     // a weak set of those coroutines
   int library_source; // how the chunk names of wick's own Lua files begin
   int formatter;      // the Lua function that turns a tensor into text
+  int object_runner;  // the Lua function that runs einops on other objects
 } Binding;
 
 // The userdata that Lua code calls a tensor. Several may stand for one tensor.

@@ -75,9 +75,38 @@ void push_bound(lua_State *L, Binding *binding, const Function *function, bool i
 
 static int call_bound(lua_State *L) { return invoke(L, lua_touserdata(L, lua_upvalueindex(1))); }
 
+static bool is_tensor_or_list(lua_State *L, const Binding *binding, int index) {
+  if (lua_type(L, index) != LUA_TTABLE) return to_handle(L, binding, index) != NULL;
+  if (lua_getmetatable(L, index)) {
+    lua_pop(L, 1);
+    return false;
+  }
+  lua_pushliteral(L, "shape");
+  bool has_shape = lua_rawget(L, index) != LUA_TNIL;
+  lua_pop(L, 1);
+  return !has_shape;
+}
+
+static int give_one(lua_State *L, int status, lua_KContext unused) {
+  (void)L, (void)status, (void)unused;
+  return 1;
+}
+
+// Lua code gets the function's name and its arguments. It calls the object's methods, and a
+// function that was given as the third argument, and these may yield.
+static int call_on_object(lua_State *L) {
+  const BoundFunction *bound = lua_touserdata(L, lua_upvalueindex(1));
+  if (is_tensor_or_list(L, bound->binding, 1) && !lua_isfunction(L, 3)) return invoke(L, bound);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, bound->binding->object_runner);
+  lua_pushstring(L, bound->function.name);
+  lua_rotate(L, 1, 2);
+  lua_callk(L, lua_gettop(L) - 1, 1, 0, give_one);
+  return 1;
+}
+
 void push_function(lua_State *L, Binding *binding, const Function *function, bool is_in_place) {
   push_bound(L, binding, function, is_in_place);
-  lua_pushcclosure(L, call_bound, 1);
+  lua_pushcclosure(L, function->flags & TAKES_OBJECTS ? call_on_object : call_bound, 1);
 }
 
 void add_keyed_functions(lua_State *L, Binding *binding, const KeyedFunction *functions) {

@@ -24,7 +24,10 @@ typedef enum {
   ARG_DIM,
   ARG_NEW_DIM, // of a result that has one more
   ARG_DIMS,    // one, or a list without repeats
-  ARG_ANY,     // left on the stack for the function to read
+  // These are left on the stack for the function to read.
+  ARG_ANY,
+  ARG_MAP,  // a table whose string keys are not taken for names of arguments
+  ARG_REST, // all the remaining arguments
 } ArgKind;
 
 typedef enum { PARAM_REQUIRED, PARAM_OPTIONAL, PARAM_DEFAULTED } Presence;
@@ -85,7 +88,10 @@ typedef struct {
     Shape shape;
     int dim;
     Dims dims;
-    int index; // on Lua's stack
+    struct {
+      int index; // on Lua's stack
+      int count; // of the values from there on
+    };
   };
 } Arg;
 
@@ -106,11 +112,12 @@ struct Invocation {
 };
 
 enum {
-  GIVES_VALUES = 1, // never gives just one tensor
-  IN_PLACE = 2,     // writes to its first argument, and gives that
-  HAS_IN_PLACE = 4, // also exists as the method `name_`, which does
-  NO_RETRY = 8,     // must not run again after running out of memory
-  NO_OPTIONS = 16,  // a table is always a value, never named arguments
+  GIVES_VALUES = 1,   // never gives just one tensor
+  IN_PLACE = 2,       // writes to its first argument, and gives that
+  HAS_IN_PLACE = 4,   // also exists as the method `name_`, which does
+  NO_RETRY = 8,       // must not run again after running out of memory
+  NO_OPTIONS = 16,    // a table is always a value, never named arguments
+  TAKES_OBJECTS = 32, // leaves a call on what is not a tensor or a list of them to Lua code
 };
 
 struct Function {

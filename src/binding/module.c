@@ -47,7 +47,8 @@ static const char *const respellings[][2] = {
 static bool takes_tensor_first(const Function *function) {
   ArgKind kind = function->params[0].kind;
   return function->params[0].name &&
-         (kind == ARG_TENSOR || kind == ARG_OPERAND || kind == ARG_MASK || kind == ARG_INDEX);
+         (kind == ARG_TENSOR || kind == ARG_OPERAND || kind == ARG_MASK ||
+          (function->flags & TAKES_OBJECTS) || kind == ARG_INDEX);
 }
 
 // Adds a function to the table on top of the stack, and, if asked and it suits, to the methods.
@@ -74,7 +75,7 @@ static void add_public_functions(lua_State *L) {
   static const Function *const lists[] = {
       create_functions, random_functions, pointwise_functions, reduce_functions,
       shape_functions,  index_functions,  arrange_functions,   statistics_functions,
-      matmul_functions, tensor_functions, system_functions};
+      matmul_functions, einops_functions, tensor_functions,    system_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(Function *); i++) add_functions(L, lists[i], true);
   for (OpId id = 0; id < POINTWISE_OP_COUNT; id++) {
@@ -85,6 +86,7 @@ static void add_public_functions(lua_State *L) {
   lua_pushvalue(L, MEMBERS);
   add_functions(L, tensor_methods, false);
   add_functions(L, random_methods, false);
+  add_functions(L, axes_methods, false);
   add_functions(L, autograd_methods, false);
   lua_pop(L, 1);
 }
@@ -123,7 +125,8 @@ static void set_metafield(lua_State *L, int object, const char *name) {
 
 static Binding *push_binding(lua_State *L) {
   Binding *binding = lua_newuserdatauv(L, sizeof *binding, 1);
-  *binding = (Binding){.library_source = LUA_REFNIL, .formatter = LUA_REFNIL};
+  *binding =
+      (Binding){.library_source = LUA_REFNIL, .formatter = LUA_REFNIL, .object_runner = LUA_REFNIL};
   lua_pushcfunction(L, close_binding);
   set_metafield(L, BINDING, "__gc");
   binding->is_open = true;
@@ -154,6 +157,7 @@ int luaopen_wick_core(lua_State *L) {
   add_namespace(L, "linalg", norm_functions);
   lua_newtable(L);
   add_keyed_functions(L, binding, private_functions);
+  add_keyed_functions(L, binding, einops_planners);
   add_state_functions(L, binding);
   lua_setfield(L, MODULE, "private");
   add_respellings(L);

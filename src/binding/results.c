@@ -49,13 +49,16 @@ Tensor *give_bytes(Invocation *in, const void *bytes, size_t length) {
 
 Tensor *give_string(Invocation *in, const char *text) { return give_bytes(in, text, strlen(text)); }
 
-static int push_integers(lua_State *L, const Invocation *in) {
-  const Shape *integers = &in->result.shape;
-  lua_createtable(L, integers->ndim, 0);
-  for (int i = 0; i < integers->ndim; i++) {
-    lua_pushinteger(L, integers->dims[i]);
+void push_integer_list(lua_State *L, int count, const int64_t *integers) {
+  lua_createtable(L, count, 0);
+  for (int i = 0; i < count; i++) {
+    lua_pushinteger(L, integers[i]);
     lua_rawseti(L, -2, i + 1);
   }
+}
+
+static int push_integers(lua_State *L, const Invocation *in) {
+  push_integer_list(L, in->result.shape.ndim, in->result.shape.dims);
   return 1;
 }
 

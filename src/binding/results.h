@@ -23,6 +23,9 @@ Tensor *give_table(Invocation *in, Tensor *tensor);
 // Whatever `push` pushes. It runs protected, and gives its count of values.
 Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *in));
 
+// For such a `push`.
+void push_integer_list(lua_State *L, int count, const int64_t *integers);
+
 // Pushes the noted results, closes the scope, and gives their count. It raises if Lua does.
 int push_results(const Invocation *in, Scope scope);
 

@@ -216,6 +216,9 @@ bool read_argument(Invocation *in, const Param *param, int index, int n_loose, A
   case ARG_DIM:
   case ARG_NEW_DIM: return read_dim(in, param, index, &arg->dim);
   case ARG_DIMS: return read_dims(in, name, index, n_loose, subject_rank(in), &arg->dims);
-  default: arg->index = index; return true;
+  default:
+    arg->index = index;
+    arg->count = n_loose;
+    return true;
   }
 }

@@ -33,6 +33,7 @@ typedef struct Context {
   int n_backends;
   int n_threads;
   Tensor *random_state;
+  struct PlanCache *plans; // of einops
 
   bool has_failed;
   bool is_out_of_memory; // the failure may go away once garbage is collected

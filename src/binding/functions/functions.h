@@ -3,19 +3,20 @@
 #define WICK_BINDING_FUNCTIONS_H
 
 #include "binding/function.h"
+#include "ops/axes.h"
 #include "ops/create.h"
 
 // In `wick`. Those whose first argument is a tensor are methods too.
 extern const Function create_functions[], random_functions[], pointwise_functions[];
 extern const Function reduce_functions[], shape_functions[], index_functions[], matmul_functions[];
-extern const Function arrange_functions[], statistics_functions[];
+extern const Function arrange_functions[], statistics_functions[], einops_functions[];
 extern const Function tensor_functions[], system_functions[];
 
 // The function for a pointwise op with the usual arguments; without help if there is none.
 Function plain_pointwise_function(OpId id);
 
 // Methods alone, and fields.
-extern const Function tensor_methods[], random_methods[], autograd_methods[];
+extern const Function tensor_methods[], random_methods[], autograd_methods[], axes_methods[];
 extern const Function tensor_getters[], tensor_setters[];
 extern const Function subscript_getter, subscript_setter;
 
@@ -24,7 +25,7 @@ extern const Function functional_functions[], autograd_functions[];
 extern const Function linalg_functions[], norm_functions[];
 
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
-extern const KeyedFunction operators[], private_functions[];
+extern const KeyedFunction operators[], private_functions[], einops_planners[];
 
 // Parameter lists that many functions share.
 static const Param no_params[] = {END};
@@ -32,6 +33,9 @@ static const Param input_params[] = {INPUT, END};
 
 // Adds the private functions that work on the Lua state to the table on top of the stack.
 void add_state_functions(lua_State *L, Binding *binding);
+
+// Reads the name of one of the reductions that einops has.
+bool read_reduction_name(Invocation *in, int index, Reduction *reduction);
 
 // Every constructor ends with these three options.
 #define CONSTRUCTOR_OPTIONS \

@@ -98,18 +98,23 @@ const KeyedFunction private_functions[] = {
 
 static Binding *binding_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
-// adopt(source, formatter): how the chunk names of wick's files begin, and its tostring for
-// tensors.
+// Moves the value on top of the stack into a reference.
+static void replace_reference(lua_State *L, int *reference) {
+  int old = *reference;
+  *reference = luaL_ref(L, LUA_REGISTRYINDEX);
+  luaL_unref(L, LUA_REGISTRYINDEX, old);
+}
+
+// adopt(source, formatter, object_runner): what the binding keeps of wick's Lua code.
 static int adopt(lua_State *L) {
   Binding *binding = binding_of(L);
   luaL_checkstring(L, 1);
   luaL_checktype(L, 2, LUA_TFUNCTION);
-  lua_settop(L, 2);
-  luaL_unref(L, LUA_REGISTRYINDEX, binding->formatter);
-  luaL_unref(L, LUA_REGISTRYINDEX, binding->library_source);
-  binding->formatter = binding->library_source = LUA_REFNIL;
-  binding->formatter = luaL_ref(L, LUA_REGISTRYINDEX);
-  binding->library_source = luaL_ref(L, LUA_REGISTRYINDEX);
+  luaL_checktype(L, 3, LUA_TFUNCTION);
+  lua_settop(L, 3);
+  replace_reference(L, &binding->object_runner);
+  replace_reference(L, &binding->formatter);
+  replace_reference(L, &binding->library_source);
   return 0;
 }
 

@@ -1,0 +1,274 @@
+// The functions that take patterns. Each that also runs on other objects has a private twin that
+// takes their shape, for lua/wick/internal/einops.lua.
+#include "einops/einops.h"
+
+#include <inttypes.h>
+
+#include "binding/arguments.h"
+#include "binding/functions/functions.h"
+#include "binding/results.h"
+
+#define SUBJECT REQUIRED("tensor", ARG_TENSORS)
+#define SHAPE REQUIRED("the object's shape", ARG_SHAPE)
+#define PATTERN REQUIRED("pattern", ARG_STRING)
+#define REDUCTION REQUIRED("reduction", ARG_ANY)
+#define SIZES OPTIONAL("sizes", ARG_MAP)
+
+static Text text_of(const Arg *arg) { return (Text){arg->text, arg->length}; }
+
+// The names stay valid because the table stays on the stack.
+static bool read_sizes(Invocation *in, int index, Sizes *sizes) {
+  lua_State *L = in->L;
+  if (lua_type(L, index) != LUA_TTABLE)
+    return refuse_value(in, "sizes", "a table such as { h = 2 }", index);
+  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+    if (lua_type(L, -2) != LUA_TSTRING)
+      return refuse_value(in, "each key of sizes", "an axis's name", -2);
+    if (sizes->count == MAX_AXES) return fail(in->ctx, "there are more than %d sizes", MAX_AXES);
+    Text *name = &sizes->items[sizes->count].name;
+    int64_t *extent = &sizes->items[sizes->count++].extent;
+    name->bytes = lua_tolstring(L, -2, &name->length);
+    if (!read_integer(in, name->bytes, lua_gettop(L), extent)) return false;
+    if (*extent < 0)
+      return fail(in->ctx, "the size of '%.60s' is negative: %" PRId64, name->bytes, *extent);
+  }
+  return true;
+}
+
+static bool read_request(Invocation *in, Request *request) {
+  request->form = (Form)in->function->variant;
+  request->reduction = REDUCE_NONE;
+  request->pattern = text_of(&in->args[1]);
+  request->sizes.count = 0;
+  const Arg *sizes = &in->args[request->form == FORM_REDUCE ? 3 : 2];
+  if (sizes->is_given && !read_sizes(in, sizes->index, &request->sizes)) return false;
+  if (request->form != FORM_REDUCE) return true;
+  int index = in->args[2].index;
+  if (!lua_isfunction(in->L, index)) return read_reduction_name(in, index, &request->reduction);
+  request->reduction = REDUCE_CUSTOM;
+  return index == 3 || fail(in->ctx, "a reduction that is a function must be the third argument");
+}
+
+static const Param pattern_params[] = {SUBJECT, PATTERN, SIZES, END};
+static const Param reduce_params[] = {SUBJECT, PATTERN, REDUCTION, SIZES, END};
+
+static Tensor *call_einops(Invocation *in) {
+  Request request;
+  if (!read_request(in, &request)) return NULL;
+  TensorList tensors = in->args[0].tensors;
+  Tensor *x = lua_istable(in->L, 1) ? op_stack(in->ctx, tensors, 0) : tensors.items[0];
+  return op_einops(in->ctx, &request, x);
+}
+
+// Leaves { method = name, arguments... } at the end of the list below the arguments.
+static void add_step(lua_State *L, const char *method, int n_arguments) {
+  lua_createtable(L, n_arguments, 1);
+  lua_insert(L, -1 - n_arguments);
+  for (int i = n_arguments; i >= 1; i--) lua_rawseti(L, -1 - i, i);
+  lua_pushstring(L, method);
+  lua_setfield(L, -2, "method");
+  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+}
+
+static void push_shape(lua_State *L, const Shape *shape) {
+  push_integer_list(L, shape->ndim, shape->dims);
+}
+
+static void push_shifted(lua_State *L, int count, const int *numbers, int shift) {
+  int64_t shifted[MAX_RANK];
+  for (int i = 0; i < count; i++) shifted[i] = numbers[i] + shift;
+  push_integer_list(L, count, shifted);
+}
+
+static void push_reductions(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  for (int d = 0, count = 0; d < plan->split.ndim; d++) {
+    if (plan->reductions[d] == REDUCE_NONE) continue;
+    push_shifted(L, 1, &d, 1);
+    lua_pushstring(L, reduction_name(plan->reductions[d]));
+    lua_rawseti(L, -2, 2);
+    lua_rawseti(L, -2, ++count);
+  }
+}
+
+static void push_new_axes(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  for (int d = 0, count = 0; d < plan->expanded.ndim; d++) {
+    if (!has_dim(plan->added, d)) continue;
+    push_integer_list(L, 2, (int64_t[]){d + 1, plan->expanded.dims[d]});
+    lua_rawseti(L, -2, ++count);
+  }
+}
+
+static int push_steps(lua_State *L, const Invocation *in) {
+  const Plan *plan = in->elements;
+  lua_newtable(L);
+  if (plan->steps & STEP_SPLIT) {
+    push_shape(L, &plan->split);
+    add_step(L, "reshape", 1);
+  }
+  if (plan->steps & STEP_REDUCE) {
+    push_reductions(L, plan);
+    add_step(L, "reduce_axes", 1);
+  }
+  if (plan->steps & STEP_PERMUTE) {
+    push_shifted(L, plan->n_kept, plan->order, 1);
+    add_step(L, "permute", 1);
+  }
+  if (plan->steps & STEP_PERMUTE_AND_COMPOSE) {
+    push_shifted(L, plan->n_kept, plan->order, 1);
+    push_shape(L, &plan->result);
+    push_shifted(L, plan->result.ndim, plan->group_lengths, 0);
+    add_step(L, "permute_and_compose", 3);
+  }
+  if (plan->steps & STEP_ADD_AXES) {
+    lua_pushinteger(L, plan->expanded.ndim);
+    push_new_axes(L, plan);
+    add_step(L, "add_axes", 2);
+  }
+  if (plan->steps & STEP_MERGE) {
+    push_shape(L, &plan->result);
+    add_step(L, "reshape", 1);
+  }
+  return 1;
+}
+
+static const Param plan_params[] = {SHAPE, PATTERN, SIZES, END};
+static const Param plan_reduce_params[] = {SHAPE, PATTERN, REDUCTION, SIZES, END};
+
+static Tensor *call_plan(Invocation *in) {
+  Request request;
+  int64_t count;
+  Plan *plan = scope_allocate(in->ctx, 1, sizeof *plan);
+  in->elements = plan;
+  bool ok = plan && shape_count(in->ctx, &in->args[0].shape, &count) &&
+            read_request(in, &request) && plan_einops(in->ctx, &request, &in->args[0].shape, plan);
+  return ok ? give_pushed(in, push_steps) : NULL;
+}
+
+static int push_sizes(lua_State *L, const Invocation *in) {
+  const Sizes *sizes = in->elements;
+  lua_createtable(L, 0, sizes->count);
+  for (int i = 0; i < sizes->count; i++) {
+    lua_pushlstring(L, sizes->items[i].name.bytes, sizes->items[i].name.length);
+    lua_pushinteger(L, sizes->items[i].extent);
+    lua_rawset(L, -3);
+  }
+  return 1;
+}
+
+static const Param parse_params[] = {INPUT, PATTERN, END};
+static const Param parse_shape_params[] = {SHAPE, PATTERN, END};
+
+static Tensor *call_parse_shape(Invocation *in) {
+  bool has_tensor = in->function->params == parse_params;
+  Shape shape = has_tensor ? tensor_shape(in->args[0].tensor) : in->args[0].shape;
+  Sizes *sizes = scope_allocate(in->ctx, 1, sizeof *sizes);
+  int64_t count;
+  in->elements = sizes;
+  bool ok = sizes && shape_count(in->ctx, &shape, &count) &&
+            parse_shape(in->ctx, text_of(&in->args[1]), &shape, sizes);
+  return ok ? give_pushed(in, push_sizes) : NULL;
+}
+
+static int push_packed(lua_State *L, const Invocation *in) {
+  const Shape *shapes = in->elements;
+  handle_set(in->binding, push_handle(L, in->binding), in->result.tensor);
+  lua_createtable(L, in->args[0].tensors.count, 0);
+  for (int i = 0; i < in->args[0].tensors.count; i++) {
+    push_shape(L, &shapes[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  return 2;
+}
+
+static const Param pack_params[] = {REQUIRED("tensors", ARG_TENSORS), PATTERN, END};
+
+static Tensor *call_pack(Invocation *in) {
+  TensorList parts = in->args[0].tensors;
+  Shape *shapes = scope_allocate(in->ctx, parts.count, sizeof *shapes);
+  in->elements = shapes;
+  in->result.tensor = shapes ? op_pack(in->ctx, text_of(&in->args[1]), parts, shapes) : NULL;
+  return give_pushed(in, push_packed);
+}
+
+static const Param unpack_params[] = {REQUIRED("tensor", ARG_TENSOR),
+                                      REQUIRED("packed_shapes", ARG_ANY), PATTERN, END};
+
+static Tensor *call_unpack(Invocation *in) {
+  lua_State *L = in->L;
+  int index = in->args[1].index;
+  if (!lua_istable(L, index))
+    return refuse_value(in, "packed_shapes", "a list of shapes", index), NULL;
+  int count = (int)min_int64((int64_t)lua_rawlen(L, index), MAX_LIST_LENGTH + 1);
+  Shape *shapes = check_is_list(in, "packed_shapes", index)
+                      ? scope_allocate(in->ctx, count, sizeof *shapes)
+                      : NULL;
+  for (int i = 0; shapes && i < count; i++) {
+    Arg shape;
+    if (lua_rawgeti(L, index, i + 1) != LUA_TTABLE)
+      return refuse_value(in, "each shape", "a list", -1), NULL;
+    if (!read_argument(in, &(Param)REQUIRED("each shape", ARG_SHAPE), lua_gettop(L), 0, &shape))
+      return NULL;
+    shapes[i] = shape.shape;
+    lua_pop(L, 1);
+  }
+  if (!shapes) return NULL;
+  return give_list(in,
+                   op_unpack(in->ctx, text_of(&in->args[2]), in->args[0].tensor, shapes, count));
+}
+
+static const Param einsum_params[] = {PATTERN, REQUIRED("the first tensor", ARG_REST), END};
+
+// The tensors are loose or in one list, and a table of sizes may follow them.
+static Tensor *call_einsum(Invocation *in) {
+  Request request;
+  request.form = FORM_EINSUM;
+  request.reduction = REDUCE_NONE;
+  request.pattern = text_of(&in->args[0]);
+  request.sizes.count = 0;
+  int first = in->args[1].index;
+  int count = in->args[1].count;
+  if (count > 1 && lua_istable(in->L, first + count - 1) &&
+      !read_sizes(in, first + --count, &request.sizes)) {
+    return NULL;
+  }
+  if (count > 1 && lua_istable(in->L, first))
+    return fail(in->ctx, "a list must hold all the tensors");
+  Arg operands;
+  if (!read_argument(in, &(Param)REQUIRED("the operands", ARG_TENSORS), first, count, &operands))
+    return NULL;
+  return op_einsum(in->ctx, &request, operands.tensors);
+}
+
+const Function einops_functions[] = {
+    {"rearrange", call_einops, pattern_params, TAKES_OBJECTS, FORM_REARRANGE,
+     "Splits, reorders and merges axes."},
+    {"reduce", call_einops, reduce_params, TAKES_OBJECTS, FORM_REDUCE,
+     "Rearranges, and reduces the axes that are not on the right."},
+    {"rep", call_einops, pattern_params, TAKES_OBJECTS, FORM_REPEAT,
+     "Rearranges, and repeats along the axes that are not on the left."},
+    {"einops", call_einops, pattern_params, TAKES_OBJECTS, FORM_EINOPS,
+     "Rearranges, reduces and repeats by one pattern."},
+    {"parse_shape", call_parse_shape, parse_params, TAKES_OBJECTS | GIVES_VALUES, 0,
+     "A table of the size of each named axis."},
+    {"pack", call_pack, pack_params, GIVES_VALUES, 0,
+     "Joins tensors along the axes of the *; also gives the shapes of those."},
+    {"unpack", call_unpack, unpack_params, GIVES_VALUES, 0,
+     "A list of the tensors that were packed."},
+    {"einsum", call_einsum, einsum_params, NO_OPTIONS, 0,
+     "Sums products over the axes that are not in the output."},
+    {0},
+};
+
+const KeyedFunction einops_planners[] = {
+    {"plan_rearrange",
+     {"rearrange", call_plan, plan_params, GIVES_VALUES, FORM_REARRANGE, "Its steps."}},
+    {"plan_reduce",
+     {"reduce", call_plan, plan_reduce_params, GIVES_VALUES, FORM_REDUCE, "Its steps."}},
+    {"plan_rep", {"rep", call_plan, plan_params, GIVES_VALUES, FORM_REPEAT, "Its steps."}},
+    {"plan_einops", {"einops", call_plan, plan_params, GIVES_VALUES, FORM_EINOPS, "Its steps."}},
+    {"plan_parse_shape",
+     {"parse_shape", call_parse_shape, parse_shape_params, GIVES_VALUES, 0, "Its sizes."}},
+    {0},
+};
