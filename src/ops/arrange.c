@@ -21,21 +21,29 @@ static Tensor *repeat_blocks(Context *ctx, Tensor *x, int dim, int first_inner, 
   return op_reshape(ctx, op_clone_like(ctx, op_expand(ctx, once, &blocks), NULL), &result);
 }
 
-Tensor *op_tile(Context *ctx, Tensor *x, const Shape *counts) {
-  bool is_empty = false;
+static bool tiled_shape(Context *ctx, const Tensor *x, const Shape *counts, Shape *shape) {
+  *shape = tensor_shape(x);
   for (int i = 0; i < counts->ndim; i++) {
-    if (!check_at_least(ctx, "each count", counts->dims[i], 0)) return NULL;
-    is_empty |= counts->dims[i] == 0;
+    int64_t *extent = &shape->dims[x->ndim - counts->ndim + i];
+    if (!check_at_least(ctx, "each count", counts->dims[i], 0) ||
+        !multiply_extents(ctx, *extent, counts->dims[i], extent)) {
+      return false;
+    }
   }
+  return true;
+}
+
+Tensor *op_tile(Context *ctx, Tensor *x, const Shape *counts) {
   Tensor *tiled = x;
   while (tiled && tiled->ndim < counts->ndim) tiled = op_unsqueeze(ctx, tiled, 0);
-  // Counts of 0 go first, so that nothing is copied in vain.
-  for (int emptying = is_empty; emptying >= 0; emptying--) {
-    for (int i = counts->ndim - 1; tiled && i >= 0; i--) {
-      int dim = tiled->ndim - counts->ndim + i;
-      if (counts->dims[i] == 1 || (counts->dims[i] == 0) != emptying) continue;
-      tiled = repeat_blocks(ctx, tiled, dim, dim, counts->dims[i]);
-    }
+  Shape shape;
+  int64_t size;
+  if (!tiled || !tiled_shape(ctx, tiled, counts, &shape) || !shape_count(ctx, &shape, &size))
+    return NULL;
+  if (size == 0) tiled = op_reshape(ctx, op_narrow(ctx, op_flatten_all(ctx, x), 0, 0, 0), &shape);
+  for (int dim = shape.ndim - 1; tiled && size > 0 && dim >= 0; dim--) {
+    int64_t count = shape.dims[dim] / tiled->shape[dim];
+    if (count > 1) tiled = repeat_blocks(ctx, tiled, dim, dim, count);
   }
   return tiled && tiled->storage == x->storage ? op_clone(ctx, tiled) : tiled;
 }

@@ -48,21 +48,25 @@ Tensor *op_bincount(Context *ctx, Tensor *labels, Tensor *weights, int64_t min_l
   return weights->dtype == DTYPE_FLOAT32 ? op_like(ctx, sums, weights) : sums;
 }
 
-static bool settle_range(Context *ctx, Tensor *x, double *low, double *high) {
-  if (*low == *high && x->numel > 0) {
+// An empty range means that of the values. If these are all equal, they are moved to the middle of
+// [-1, 1], since adding 1 to a large one might not change it.
+static bool settle_range(Context *ctx, Tensor **x, double *low, double *high) {
+  if (*low == *high && (*x)->numel > 0) {
     Scalar least, greatest;
-    if (!read_bounds(ctx, x, &least, &greatest)) return false;
+    if (!read_bounds(ctx, *x, &least, &greatest)) return false;
     *low = scalar_to_real(least);
     *high = scalar_to_real(greatest);
-  }
-  if (*low == *high) {
-    *low -= 1;
-    *high += 1;
   }
   if (!isfinite(*high - *low)) {
     return fail(ctx, "the range from %g to %g is not finite; give min and max", *low, *high);
   }
-  return *low <= *high || fail(ctx, "min, %g, is above max, %g", *low, *high);
+  if (*low > *high) return fail(ctx, "min, %g, is above max, %g", *low, *high);
+  if (*low == *high) {
+    *x = op_zeros_like(ctx, *x);
+    *low = -1;
+    *high = 1;
+  }
+  return *x != NULL;
 }
 
 // A value on an edge is as PyTorch rounds it, since the steps and their dtype are the same. What
@@ -76,7 +80,7 @@ Tensor *op_histc(Context *ctx, Tensor *x, int64_t bins, double low, double high)
   DType dtype = dtype_is_float(x->dtype) ? x->dtype : DTYPE_INT64;
   Tensor *values = op_widen(ctx, op_flatten_all(ctx, tensor_detach(ctx, x)));
   if (dtype == DTYPE_INT64) values = op_cast(ctx, values, DTYPE_FLOAT64);
-  if (!values || !settle_range(ctx, values, &low, &high)) return NULL;
+  if (!values || !settle_range(ctx, &values, &low, &high)) return NULL;
   if ((high - low) * (double)bins > dtype_highest(values->dtype)) {
     values = op_cast(ctx, values, DTYPE_FLOAT64);
   }

@@ -145,8 +145,9 @@ static bool decompose_distances(Context *ctx, const Call *call) {
   const DistanceAttrs *attrs = call->attrs;
   Tensor *a = call->inputs[0];
   Tensor *b = call->inputs[1];
-  Tensor *distances =
-      attrs->uses_product ? by_product(ctx, a, b) : by_differences(ctx, a, b, attrs->p);
+  Tensor *distances = attrs->uses_product && a->numel > 0 && b->numel > 0
+                          ? by_product(ctx, a, b)
+                          : by_differences(ctx, a, b, attrs->p);
   call->outputs[0] = op_like(ctx, distances, a);
   return call->outputs[0] != NULL;
 }
@@ -156,14 +157,23 @@ typedef struct {
   Tensor *own, *other, *distances, *grad;
 } Side;
 
+// In float64, since the two terms nearly cancel for points that nearly coincide.
 static Tensor *pull_by_product(Context *ctx, const Side *side) {
-  Tensor *center = center_of(ctx, side->other);
+  Tensor *other = op_cast(ctx, side->other, DTYPE_FLOAT64);
+  Tensor *center = center_of(ctx, other);
   Tensor *distances = op_widen(ctx, side->distances);
-  Tensor *weights = op_div(
-      ctx, side->grad, op_where(ctx, op_is_zero(ctx, distances), real(ctx, INFINITY), distances));
+  Tensor *divisors = op_where(ctx, op_is_zero(ctx, distances), real(ctx, INFINITY), distances);
+  Tensor *weights = op_cast(ctx, op_div(ctx, side->grad, divisors), DTYPE_FLOAT64);
   Tensor *totals = op_reduce(ctx, OP_SUM, weights, dim_bit(2), true);
   return op_sub(ctx, op_mul(ctx, op_sub(ctx, side->own, center), totals),
-                op_matmul(ctx, weights, op_sub(ctx, side->other, center)));
+                op_matmul(ctx, weights, op_sub(ctx, other, center)));
+}
+
+// As in PyTorch, features that tie for the largest gap each get the whole slope, and not a share.
+static Tensor *distance_slopes(Context *ctx, Tensor *gaps, Tensor *distances, double p) {
+  if (!isinf(p)) return norm_slope(ctx, gaps, distances, p, dim_bit(PAIR_FEATURES));
+  Tensor *sizes = op_like(ctx, op_unary(ctx, OP_ABS, gaps), distances);
+  return op_mul(ctx, op_unary(ctx, OP_SIGN, gaps), op_same(ctx, sizes, distances));
 }
 
 static Tensor *pull_by_differences(Context *ctx, const Side *side, double p) {
@@ -172,9 +182,8 @@ static Tensor *pull_by_differences(Context *ctx, const Side *side, double p) {
   for (int i = 0; i < blocks.count; i++) {
     Scope scope = scope_open(ctx);
     int64_t row = i * pairs.block_rows;
-    Tensor *slopes =
-        norm_slope(ctx, differences(ctx, &pairs, row),
-                   block_of(ctx, &pairs, side->distances, ROWS, row), p, dim_bit(PAIR_FEATURES));
+    Tensor *slopes = distance_slopes(ctx, differences(ctx, &pairs, row),
+                                     block_of(ctx, &pairs, side->distances, ROWS, row), p);
     Tensor *terms = op_mul(ctx, slopes, block_of(ctx, &pairs, side->grad, ROWS, row));
     blocks.items[i] =
         scope_return(ctx, scope, op_reduce(ctx, OP_SUM, terms, dim_bit(PAIR_B), false));
@@ -211,19 +220,29 @@ static bool check_points(Context *ctx, const Tensor *a, const Tensor *b, double 
   return p >= 0 || fail(ctx, "p cannot be negative or NaN, and is %g", p);
 }
 
-static Tensor *with_flat_batch(Context *ctx, Tensor *x, Shape batch, DType dtype) {
+static Tensor *with_flat_batch(Context *ctx, Tensor *x, Shape batch) {
   batch.dims[batch.ndim++] = x->shape[x->ndim - 2];
   batch.dims[batch.ndim++] = x->shape[x->ndim - 1];
-  x = op_expand(ctx, op_cast(ctx, x, dtype), &batch);
+  x = op_expand(ctx, x, &batch);
   return batch.ndim == 2 ? op_unsqueeze(ctx, x, 0) : op_flatten(ctx, x, 0, batch.ndim - 3);
 }
 
-Tensor *op_cdist(Context *ctx, Tensor *a, Tensor *b, double p, DistanceMethod method) {
-  if (!check_points(ctx, a, b, p)) return NULL;
-  Shape shape = shape_of(a->ndim - 2, a->shape);
-  if (!shape_broadcast(ctx, &shape, b->ndim - 2, b->shape)) return NULL;
-  DType dtype = dtype_promote(a->dtype, b->dtype);
-  Tensor *inputs[] = {with_flat_batch(ctx, a, shape, dtype), with_flat_batch(ctx, b, shape, dtype)};
+// All the points of all the matrices, as a batch of one.
+static Tensor *as_one_set(Context *ctx, Tensor *x) {
+  return op_unsqueeze(ctx, op_flatten(ctx, x, 0, x->ndim - 2), 0);
+}
+
+static bool is_one_set(const Tensor *x) { return count_reduced(x, all_dims(x->ndim - 2)) == 1; }
+
+// Points that the whole batch shares are met once, by all the others together.
+static Tensor *distances_between(Context *ctx, Tensor *a, Tensor *b, Shape shape, double p,
+                                 DistanceMethod method) {
+  if (is_one_set(a) && !is_one_set(b)) {
+    return op_contiguous(ctx,
+                         op_matrix_transpose(ctx, distances_between(ctx, b, a, shape, p, method)));
+  }
+  Tensor *inputs[] = {is_one_set(b) ? as_one_set(ctx, a) : with_flat_batch(ctx, a, shape),
+                      is_one_set(b) ? as_one_set(ctx, b) : with_flat_batch(ctx, b, shape)};
   int64_t a_rows = shape.dims[shape.ndim++] = a->shape[a->ndim - 2];
   int64_t b_rows = shape.dims[shape.ndim++] = b->shape[b->ndim - 2];
   bool is_large =
@@ -231,4 +250,14 @@ Tensor *op_cdist(Context *ctx, Tensor *a, Tensor *b, double p, DistanceMethod me
   DistanceAttrs attrs = {p, p == 2 &&
                                 (method == PRODUCT_IF_LARGE ? is_large : method == PRODUCT_ALWAYS)};
   return op_reshape(ctx, apply(ctx, &distances_op, 2, inputs, &attrs, sizeof attrs), &shape);
+}
+
+Tensor *op_cdist(Context *ctx, Tensor *a, Tensor *b, double p, DistanceMethod method) {
+  if (!check_points(ctx, a, b, p)) return NULL;
+  Shape batch = shape_of(a->ndim - 2, a->shape);
+  if (!shape_broadcast(ctx, &batch, b->ndim - 2, b->shape)) return NULL;
+  DType dtype = dtype_promote(a->dtype, b->dtype);
+  a = op_cast(ctx, a, dtype);
+  b = op_cast(ctx, b, dtype);
+  return a && b ? distances_between(ctx, a, b, batch, p, method) : NULL;
 }

@@ -1,5 +1,6 @@
 #include "ops/sort.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -96,11 +97,14 @@ Tensor *op_median_all(Context *ctx, Tensor *x) {
   return op_where(ctx, op_binary(ctx, OP_LT, from_below, real(ctx, 0)), from_above, from_below);
 }
 
-// Where each share falls in a sorted line, as an offset that need not be whole.
+// Where each share falls in a sorted line, as an offset that need not be whole. It is rounded
+// to the values' precision, in which 0.29 of 100 is 29, if that can tell all the offsets apart.
 static Tensor *quantile_ranks(Context *ctx, Tensor *sorted, Tensor *shares) {
   int last = sorted->ndim - 1;
   int64_t length = sorted->shape[last];
-  Tensor *ranks = op_mul(ctx, op_cast(ctx, shares, DTYPE_FLOAT64), integer(ctx, length - 1));
+  bool is_narrow = sorted->dtype != DTYPE_FLOAT64 && length <= 1 << FLT_MANT_DIG;
+  Tensor *ranks = op_mul(ctx, op_cast(ctx, shares, is_narrow ? DTYPE_FLOAT32 : DTYPE_FLOAT64),
+                         integer(ctx, length - 1));
   Tensor *has_nan = op_unary(ctx, OP_ISNAN, op_narrow(ctx, sorted, last, length - 1, 1));
   return op_where(ctx, has_nan, integer(ctx, length - 1), ranks);
 }

@@ -88,12 +88,18 @@ static const Param diff_params[] = {INPUT,
                                     OPTIONAL("append", ARG_TENSOR),
                                     END};
 
+static Tensor *join_promoted(Context *ctx, Tensor *a, Tensor *b, int dim) {
+  if (!a || !b) return NULL;
+  DType dtype = dtype_promote(a->dtype, b->dtype);
+  return op_cat_pair(ctx, op_cast(ctx, a, dtype), op_cast(ctx, b, dtype), dim);
+}
+
 static Tensor *call_diff(Invocation *in) {
   const Arg *args = in->args;
   Tensor *x = args[0].tensor;
   int64_t order = args[1].integer;
-  if (order > 0 && args[3].is_given) x = op_cat_pair(in->ctx, args[3].tensor, x, args[2].dim);
-  if (order > 0 && args[4].is_given) x = op_cat_pair(in->ctx, x, args[4].tensor, args[2].dim);
+  if (order > 0 && args[3].is_given) x = join_promoted(in->ctx, args[3].tensor, x, args[2].dim);
+  if (order > 0 && args[4].is_given) x = join_promoted(in->ctx, x, args[4].tensor, args[2].dim);
   return op_diff(in->ctx, x, args[2].dim, order);
 }
 
