@@ -44,9 +44,10 @@ test: all
 lint format:
 	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)
 
-bench: all
+bench: all $(BUILD)/bench/lapacke
 	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax einops
-	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) $(WORKLOADS)
+	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) \
+	  --lapacke $(BUILD)/bench/lapacke $(WORKLOADS)
 	$(BUILD)/bin/wick bench/footprint.lua
 
 # For the rockspec, which names the folders.
@@ -94,7 +95,7 @@ FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm
 KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
-KERNELS_f32 := $(NUMERIC_KERNELS) real_functions softmax optimizer
+KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer
 KERNELS_f64 := $(KERNELS_f32)
 export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 
@@ -129,5 +130,10 @@ $(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo link $@
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+
+$(BUILD)/bench/lapacke: bench/lapacke.c Makefile | libraries
+	@mkdir -p $(@D)
+	@echo cc $<
+	@$(COMPILE) $(LDFLAGS) $< $(LIBS) -o $@
 
 -include $(OBJECTS:.o=.d) $(BUILD)/obj/host/main.d

@@ -4,12 +4,45 @@ Each line of input is "NAME SECONDS". The answer is a line with the seconds that
 or "none" if the peer has no such workload. The line "version" gets the peer's version.
 """
 
+import functools
 import statistics
 import sys
 import time
 
 MLP = ([784, 256, 128, 10], 128)
 TINY_MLP = ([2, 16, 16, 2], 32)
+SIDE = 512
+
+
+def shared_workloads(on, normal, library, contiguous):
+    """Those that read the same in PyTorch and JAX. `on` times a function of arrays."""
+    from einops import rearrange
+
+    def rearranging(shape, pattern, **sizes):
+        return on(lambda a: contiguous(rearrange(a, pattern, **sizes)), normal(*shape))
+
+    def einsum(pattern, *shapes):
+        return on(lambda *operands: library.einsum(pattern, *operands), *(normal(*s) for s in shapes))
+
+    def positive():
+        a = normal(SIDE, SIDE)
+        return a + a.T + library.eye(SIDE) * SIDE
+
+    linalg = library.linalg
+    return {
+        "tiny_einops": lambda: on(lambda a: rearrange(a, "n c h w -> n (h w) c"), normal(2, 3, 5, 7)),
+        "rearrange": lambda: rearranging((64, 256, 256), "a b c -> c (a b)"),
+        "patches": lambda: rearranging((32, 3, 224, 224), "b c (h p) (w q) -> b (h w) (p q c)", p=16, q=16),
+        "einsum_scores": lambda: einsum("bhid,bhjd->bhij", (8, 8, 128, 64), (8, 8, 128, 64)),
+        "einsum_chain": lambda: einsum("ij,jk,kl->il", (1000, 1000), (1000, 1000), (1000, 5)),
+        "solve": lambda: on(linalg.solve, normal(SIDE, SIDE), normal(SIDE)),
+        "solve_many": lambda: on(linalg.solve, normal(SIDE, SIDE), normal(SIDE, SIDE)),
+        "solve_batch": lambda: on(linalg.solve, normal(10000, 4, 4), normal(10000, 4, 1)),
+        "cholesky": lambda: on(linalg.cholesky, positive()),
+        "qr": lambda: on(linalg.qr, normal(SIDE, SIDE)),
+        "svd": lambda: on(linalg.svd, normal(SIDE, SIDE)),
+        "eigh": lambda: on(linalg.eigh, positive()),
+    }
 
 
 def torch_workloads(threads, compiled):
@@ -22,9 +55,8 @@ def torch_workloads(threads, compiled):
 
         assert pick_vec_isa(), "torch.compile would emit scalar code"
 
-    def on(shape, f):
-        a, f = torch.randn(shape), prepare(f)
-        return lambda: f(a)
+    def on(f, *arrays):
+        return functools.partial(prepare(f), *arrays)
 
     def training(parameters, loss):
         optimizer, loss = torch.optim.Adam(parameters, fused=True), prepare(loss)
@@ -61,13 +93,16 @@ def torch_workloads(threads, compiled):
 
     workloads = {
         "tiny_mlp": lambda: mlp(*TINY_MLP),
-        "chain": lambda: on(1 << 22, lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a),
-        "softmax": lambda: on((4096, 1024), lambda a: a.softmax(-1)),
-        "column_sum": lambda: on((4096, 1024), lambda a: a.sum(0)),
+        "chain": lambda: on(lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a, torch.randn(1 << 22)),
+        "softmax": lambda: on(lambda a: a.softmax(-1), torch.randn(4096, 1024)),
+        "column_sum": lambda: on(lambda a: a.sum(0), torch.randn(4096, 1024)),
         "mlp": lambda: mlp(*MLP),
     }
-    if not compiled:
-        workloads |= {"tiny_op": tiny_op, "simulation": simulation}
+    shared = shared_workloads(on, torch.randn, torch, torch.Tensor.contiguous)
+    if compiled:
+        workloads |= {name: shared[name] for name in ("rearrange", "patches")}
+    else:
+        workloads |= shared | {"tiny_op": tiny_op, "simulation": simulation}
     return torch.__version__, workloads
 
 
@@ -78,9 +113,11 @@ def jax_workloads():
     def normal(*shape):
         return jax.random.normal(jax.random.key(len(shape)), shape)
 
-    def on(shape, f):
-        a, f = normal(*shape), jax.jit(f)
-        return lambda: f(a).block_until_ready()
+    def on(f, *arrays):
+        f = jax.jit(f)
+        if isinstance(f(*arrays), tuple):
+            return lambda: f(*arrays)[0].block_until_ready()
+        return lambda: f(*arrays).block_until_ready()
 
     def adam(state, loss, data):
         parameters, first, second, count = state
@@ -124,13 +161,13 @@ def jax_workloads():
         (x, _), _ = jax.lax.scan(swing, (start, jnp.zeros(64)), length=100)
         return (x * x).sum()
 
-    return jax.__version__, {
-        "tiny_op": lambda: on((8,), lambda a: a + a),
+    return jax.__version__, shared_workloads(on, normal, jnp, lambda a: a) | {
+        "tiny_op": lambda: on(lambda a: a + a, normal(8)),
         "tiny_mlp": lambda: mlp(*TINY_MLP),
         "simulation": lambda: training(jnp.ones(64), pendulums, jnp.linspace(0, 1, 64)),
-        "chain": lambda: on((1 << 22,), lambda a: jnp.tanh(a * 0.5 + 1) * jax.nn.sigmoid(a) + a * a),
-        "softmax": lambda: on((4096, 1024), jax.nn.softmax),
-        "column_sum": lambda: on((4096, 1024), lambda a: a.sum(0)),
+        "chain": lambda: on(lambda a: jnp.tanh(a * 0.5 + 1) * jax.nn.sigmoid(a) + a * a, normal(1 << 22)),
+        "softmax": lambda: on(jax.nn.softmax, normal(4096, 1024)),
+        "column_sum": lambda: on(lambda a: a.sum(0), normal(4096, 1024)),
         "mlp": lambda: mlp(*MLP),
     }
 

@@ -1,13 +1,35 @@
 -- Times wick beside its peers, in turns, and prints how many times as fast it is.
 --
---   wick bench/run.lua [--peers ENVIRONMENT] [workload ...]
+--   wick bench/run.lua [--peers ENVIRONMENT] [--lapacke PROGRAM] [workload ...]
+--
+-- A workload's baseline is its work done by hand in wick, or by bench/lapacke.c.
 
 local wick = require "wick"
 
 local folder = arg[0]:match "^(.*)/" or "."
 local workloads = dofile(folder .. "/workloads.lua")
 
-local ORDER = { "tiny_op", "tiny_mlp", "simulation", "chain", "softmax", "column_sum", "mlp" }
+local ORDER = {
+  "tiny_op",
+  "tiny_einops",
+  "tiny_mlp",
+  "simulation",
+  "chain",
+  "softmax",
+  "column_sum",
+  "rearrange",
+  "patches",
+  "mlp",
+  "einsum_scores",
+  "einsum_chain",
+  "solve",
+  "solve_many",
+  "solve_batch",
+  "cholesky",
+  "qr",
+  "svd",
+  "eigh",
+}
 local PEERS = { { "torch", "PyTorch" }, { "compile", "torch.compile" }, { "jax", "JAX" } }
 local THREADS, ROUNDS, SECONDS_PER_TURN = 2, 7, 0.25
 
@@ -50,29 +72,35 @@ local function quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"
 end
 
---- Starts a peer, which waits for requests.
----@param environment string
----@param peer string
----@return fun(request: string): string
-local function start_peer(environment, peer)
+--- Answers "NAME SECONDS" with the seconds of one call, or with "none".
+---@alias Peer fun(request: string): string
+
+---@param command string
+---@return Peer
+local function start_peer(command)
   local fifo = os.tmpname()
   assert(os.remove(fifo) and os.execute("mkfifo " .. quote(fifo)))
-  -- Without its own SLEEF loaded first, conda-forge's torch.compile falls back to scalar code.
-  local command = ("LD_PRELOAD=%s %s %s %s %d > %s"):format(
-    quote(environment .. "/lib/libsleef.so"),
-    quote(environment .. "/bin/python"),
-    quote(folder .. "/peers.py"),
-    peer,
-    THREADS,
-    quote(fifo)
-  )
-  local requests = assert(io.popen(command, "w"))
+  local requests = assert(io.popen(command .. " > " .. quote(fifo), "w"))
   local answers = assert(io.open(fifo))
   os.remove(fifo)
   return function(request)
     requests:write(request, "\n"):flush()
-    return answers:read "l" or error(peer .. " has stopped", 0)
+    return answers:read "l" or error(command .. " has stopped", 0)
   end
+end
+
+--- Without its own SLEEF loaded first, conda-forge's torch.compile falls back to scalar code.
+---@param environment string
+---@param peer string
+---@return string
+local function python_command(environment, peer)
+  return ("LD_PRELOAD=%s %s %s %s %d"):format(
+    quote(environment .. "/lib/libsleef.so"),
+    quote(environment .. "/bin/python"),
+    quote(folder .. "/peers.py"),
+    peer,
+    THREADS
+  )
 end
 
 --- Long enough for the threads of whoever ran last to stop spinning.
@@ -88,10 +116,15 @@ end
 
 --- A peer's ratio is the median of its ratios to wick within each round.
 ---@param name string
----@param peers (fun(request: string): string)[]
+---@param pythons Peer[]
+---@param lapacke Peer?
 ---@return string[] cells
-local function compare(name, peers)
-  local call = assert(workloads[name], "there is no workload " .. name)()
+local function compare(name, pythons, lapacke)
+  local call, by_hand = assert(workloads[name], "there is no workload " .. name)()
+  local peers = { table.unpack(pythons) }
+  peers[#peers + 1] = by_hand and function()
+    return tostring(measure(by_hand))
+  end or lapacke
   local own, times, ratios = {}, {}, {}
   for round = 1, ROUNDS do
     own[round] = measure(call)
@@ -115,20 +148,26 @@ end
 
 ---@param cells string[]
 local function print_row(cells)
-  print((("%-12s%-10s" .. ("%-20s"):rep(#cells - 2)):format(table.unpack(cells)):gsub(" +$", "")))
+  print((("%-15s%-10s" .. ("%-20s"):rep(#cells - 2)):format(table.unpack(cells)):gsub(" +$", "")))
   io.stdout:flush()
 end
 
-local environment = arg[1] == "--peers" and arg[2]
-local names = { table.unpack(arg, environment and 3 or 1) }
+local names, options = { table.unpack(arg) }, {}
+while names[1] == "--peers" or names[1] == "--lapacke" do
+  local option = table.remove(names, 1)
+  options[option] = table.remove(names, 1)
+end
+local environment, program = options["--peers"], options["--lapacke"]
+local lapacke = program and start_peer(quote(program) .. " " .. THREADS)
 wick.set_num_threads(THREADS)
 wick.manual_seed(1)
 
 local peers, heading = {}, { "workload", "wick" }
 for i, peer in ipairs(environment and PEERS or {}) do
-  peers[i], heading[2 + i] = start_peer(environment, peer[1]), peer[2]
+  peers[i], heading[2 + i] = start_peer(python_command(environment, peer[1])), peer[2]
   print(peer[2] .. " " .. peers[i] "version")
 end
+heading[#heading + 1] = "baseline"
 local instructions = require("wick.core").private.instruction_set()
 print(
   ("%s, %s, %d threads. In brackets: the peer's time over wick's.\n"):format(
@@ -139,5 +178,5 @@ print(
 )
 print_row(heading)
 for _, name in ipairs(names[1] and names or ORDER) do
-  print_row(compare(name, peers))
+  print_row(compare(name, peers, lapacke))
 end

@@ -1,8 +1,10 @@
 -- The workloads, as bench/peers.py has them for PyTorch and JAX. Each entry sets one up and gives
--- a function that makes one call.
+-- a function that makes one call, and perhaps a second that does the same work by hand.
 
 local wick = require "wick"
-local nn, F = wick.nn, wick.nn.functional
+local linalg, nn, F = wick.linalg, wick.nn, wick.nn.functional
+
+local SIDE = 512
 
 ---@param widths integer[]
 ---@param batch integer
@@ -27,6 +29,13 @@ function workloads.tiny_op()
   local a = wick.randn(8)
   return function()
     return a + a
+  end
+end
+
+function workloads.tiny_einops()
+  local a = wick.randn(2, 3, 5, 7)
+  return function()
+    return a:rearrange "n c h w -> n (h w) c"
   end
 end
 
@@ -71,8 +80,73 @@ function workloads.column_sum()
   end
 end
 
+function workloads.rearrange()
+  local a = wick.randn(64, 256, 256)
+  return function()
+    return a:rearrange("a b c -> c (a b)"):contiguous()
+  end
+end
+
+function workloads.patches()
+  local images = wick.randn(32, 3, 224, 224)
+  return function()
+    return images:rearrange("b c (h p) (w q) -> b (h w) (p q c)", { p = 16, q = 16 })
+  end
+end
+
 function workloads.mlp()
   return mlp_step({ 784, 256, 128, 10 }, 128)
+end
+
+function workloads.einsum_scores()
+  local q, k = wick.randn(8, 8, 128, 64), wick.randn(8, 8, 128, 64)
+  return function()
+    return wick.einsum("bhid,bhjd->bhij", q, k)
+  end, function()
+    return q:matmul(k.mT)
+  end
+end
+
+function workloads.einsum_chain()
+  local a, b, c = wick.randn(1000, 1000), wick.randn(1000, 1000), wick.randn(1000, 5)
+  return function()
+    return wick.einsum("ij,jk,kl->il", a, b, c)
+  end, function()
+    return a:matmul(b:matmul(c))
+  end
+end
+
+function workloads.solve()
+  local a, b = wick.randn(SIDE, SIDE), wick.randn(SIDE)
+  return function()
+    return linalg.solve(a, b)
+  end
+end
+
+function workloads.solve_many()
+  local a, b = wick.randn(SIDE, SIDE), wick.randn(SIDE, SIDE)
+  return function()
+    return linalg.solve(a, b)
+  end
+end
+
+function workloads.solve_batch()
+  local a, b = wick.randn(10000, 4, 4), wick.randn(10000, 4)
+  return function()
+    return linalg.solve(a, b)
+  end
+end
+
+for _, name in ipairs { "cholesky", "qr", "svd", "eigh" } do
+  workloads[name] = function()
+    local a = wick.randn(SIDE, SIDE)
+    if name == "cholesky" or name == "eigh" then
+      a = a + a.T + wick.eye(SIDE) * SIDE
+    end
+    return function()
+      return linalg[name](a)
+    end
+  end
 end
 
 return workloads

@@ -9,7 +9,7 @@ build=$(cd "$BUILD" && pwd)
 sh scripts/conda.sh "$build/linters" stylua lua-language-server
 PATH="$PATH:$build/linters/bin"
 
-c_files=$(find src -name '*.[ch]' | sort)
+c_files=$(find src bench -name '*.[ch]' | sort)
 lua_files=$(find lua src spec examples bench scripts .ci -name '*.lua' | sort)
 
 # shellcheck disable=SC2086 # the lists are split on purpose
@@ -37,7 +37,7 @@ tidy() {
 }
 
 echo clang-tidy
-tidy '^src/[a-z]+/((cpu|cpu/lapack|reference|functions|linalg)/)?[a-z_]+\.c$' "$@"
+tidy '^(bench|src/[a-z]+)/((cpu|cpu/lapack|reference|functions|linalg)/)?[a-z_]+\.c$' "$@"
 # The kernels, in each lane, by the lists that the Makefile exports.
 for lane in bool i64 f32 f64; do
   names=$(printenv "KERNELS_$lane" | tr ' ' '|')

@@ -1,18 +1,16 @@
 // Copies between any two layouts and dtypes.
-#include <stdlib.h>
-
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/iterator.h"
 #include "backend/cpu/lane.h"
 #include "backend/cpu/move.h"
 #include "backend/cpu/pool.h"
+#include "backend/cpu/reorder.h"
 
-enum { TO, FROM };
+enum { TO = COPY_TO, FROM = COPY_FROM };
 
 typedef struct {
   Iterator it;
   DType to, from;
-  int64_t height; // of dimension 1, where the copy is a transposition
 } Copy;
 
 // The lane between two dtypes: one that the conversion to `to` would pass through anyway.
@@ -48,50 +46,6 @@ static void copy_share(const void *job, Share share) {
   }
 }
 
-// A transposition goes by square blocks. Each is read along the source's lines into a buffer and
-// written from there along the target's, so both sides use whole cache lines, and strides that
-// are powers of two cannot make a block evict itself.
-enum { BLOCK = 64 };
-
-static void transpose_block(const Copy *copy, char *to, const char *from, int64_t width,
-                            int64_t height) {
-  const Iterator *it = &copy->it;
-  int64_t size = dtype_size(copy->to);
-  _Alignas(64) char buffer[BLOCK * (BLOCK + 1) * sizeof(Element)];
-  int64_t pitch = (BLOCK + 1) * size;
-  for (int64_t i = 0; i < width; i++) {
-    move_elements(buffer + i * pitch, size, from + i * it->strides[FROM][0], it->strides[FROM][1],
-                  height, size);
-  }
-  for (int64_t j = 0; j < height; j++) {
-    move_elements(to + j * it->strides[TO][1], it->strides[TO][0], buffer + j * size, pitch, width,
-                  size);
-  }
-}
-
-// The items are the positions of the iterator, from which dimension 1 has been dropped.
-static void transpose_share(const void *job, Share share) {
-  const Copy *copy = job;
-  const Iterator *it = &copy->it;
-  for (Run run = run_first(it, share.begin, share.end, BLOCK); run.length > 0; run_next(&run)) {
-    for (int64_t j = 0; j < copy->height; j += BLOCK) {
-      transpose_block(copy, run.data[TO] + j * it->strides[TO][1],
-                      run.data[FROM] + j * it->strides[FROM][1], run.length,
-                      min_int64(BLOCK, copy->height - j));
-    }
-  }
-}
-
-// The dimension along which the source is contiguous, if blocks are worth it; otherwise 0.
-static int transposed_dim(const Copy *copy) {
-  const Iterator *it = &copy->it;
-  if (copy->to != copy->from || it->strides[FROM][0] == 0) return 0;
-  for (int d = 1; d < it->ndim; d++) {
-    if (llabs(it->strides[FROM][d]) == dtype_size(copy->from) && it->shape[d] >= 8) return d;
-  }
-  return 0;
-}
-
 void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
   Copy copy;
   copy.to = to->dtype;
@@ -101,16 +55,11 @@ void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
   iterator_add(&copy.it, from);
   iterator_sort(&copy.it, TO);
   iterator_merge(&copy.it);
-  int dim = to->numel > TILE ? transposed_dim(&copy) : 0;
-  if (dim == 0) {
-    parallel_for(ctx, to->numel, GRAIN_LIGHT, copy_share, &copy);
+  int64_t size = dtype_size(to->dtype);
+  if (copy.to == copy.from &&
+      (copy_transposed(ctx, &copy.it, size) || copy_by_cells(ctx, &copy.it, size)))
     return;
-  }
-  iterator_swap(&copy.it, 1, dim);
-  copy.height = copy.it.shape[1];
-  iterator_drop(&copy.it, 1);
-  int64_t grain = max_int64(GRAIN_LIGHT / copy.height, BLOCK / 4);
-  parallel_for(ctx, copy.it.count, grain, transpose_share, &copy);
+  parallel_for(ctx, to->numel, GRAIN_LIGHT, copy_share, &copy);
 }
 
 bool cpu_copy(Context *ctx, const Call *call) {

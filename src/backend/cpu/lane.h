@@ -78,6 +78,9 @@ typedef struct {
   void (*multiply)(const Product *product);
 
   // Floats only.
+  // to[j, i] = from[i, j], which has so many rows and columns. Rows are contiguous.
+  void (*transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
+                    int64_t rows, int64_t columns);
   void (*softmax)(OpId id, const Tile *line);
   void (*update)(OpId id, const Update *update, int64_t begin, int64_t end);
 } Lane;

@@ -16,6 +16,7 @@ const Lane VARIANT(lane) = {
     .multiply = VARIANT(multiply),
 #endif
 #if LANE_IS_REAL
+    .transpose = VARIANT(transpose),
     .softmax = VARIANT(softmax),
     .update = VARIANT(update),
 #endif

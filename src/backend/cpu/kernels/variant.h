@@ -63,6 +63,8 @@ void VARIANT(search)(const void *sorted, int64_t length, bool goes_right, const 
 void VARIANT(random)(const RandomAttrs *attrs, const int64_t state[2], int64_t first, int64_t n,
                      void *out);
 void VARIANT(multiply)(const Product *product);
+void VARIANT(transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
+                        int64_t rows, int64_t columns);
 void VARIANT(softmax)(OpId id, const Tile *line);
 void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end);
 
