@@ -15,7 +15,13 @@ local function program_of(path)
 end
 
 describe("the examples in", function()
-  for _, path in ipairs { "README.md", "docs/tensors.md", "docs/training.md" } do
+  for _, path in ipairs {
+    "README.md",
+    "docs/tensors.md",
+    "docs/einops.md",
+    "docs/linalg.md",
+    "docs/training.md",
+  } do
     it(path .. " run", function()
       local program, count = program_of(path)
       assert.is_true(count > 0)
