@@ -21,13 +21,14 @@ local others = {
   coroutine.create(print), cycle, {}, { {} }, { 1 }, { 2, 3 }, { 2, 1 }, { 1, 1 }, { -1, 0 },
   { 0.5 }, { true, false }, { 1 << 55, 1 << 55 }, { math.mininteger }, { "x" }, { [2] = 1 },
   { { 1, 2 }, { 3 } }, { { 1, math.maxinteger, math.maxinteger } }, { {}, { 2, 1 } },
-  setmetatable({}, { __index = error, __len = error }),
+  setmetatable({}, { __index = error, __len = error }), "nuc", "complete", "U",
 }
 
 -- stylua: ignore
 local option_names = {
   "dim", "keepdim", "dtype", "backend", "requires_grad", "correction", "min", "max", "reduction",
-  "ignore_index", "descending", "create_graph", "lr", "batch_size", "nonsense",
+  "ignore_index", "descending", "create_graph", "lr", "batch_size", "nonsense", "upper", "left",
+  "unitriangular", "adjoint", "hermitian", "atol", "rtol",
 }
 
 local function pick(list)
@@ -49,6 +50,7 @@ local tensor_makers = {
   function(x) return x:float():requires_grad_() * 2 end,
   function(x) return x:to "reference" end,
   function(x) x:free(); return x end,
+  function() return (wick.eye(3) + 1):expand(pick { 0, 1, 3 }, 3, 3):requires_grad_() end,
   function() return T { 0 / 0, math.huge, -math.huge } end,
   function() return T({ math.mininteger, math.maxinteger }, { dtype = "int64" }) end,
   function() return wick.ones(1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2) end,
@@ -102,7 +104,8 @@ local statements = {
 local function public_functions()
   local found, sample = {}, T(1)
   found.load, found.progress = wick.load, wick.progress
-  local namespaces = { wick, wick.autograd, wick.nn, wick.nn.functional, wick.optim, wick.data }
+  local nn = wick.nn
+  local namespaces = { wick, wick.autograd, nn, nn.functional, wick.optim, wick.data, wick.linalg }
   for i, namespace in ipairs(namespaces) do
     for name, value in pairs(namespace) do
       if type(value) == "function" or name:match "^%u" then
