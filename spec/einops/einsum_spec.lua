@@ -91,6 +91,15 @@ describe("einsum", function()
     end
   end)
 
+  it("frees each product once it has been used", function()
+    local matrices = einops.times(10, wick.eye(100))
+    collectgarbage()
+    wick.reset_peak_memory()
+    local before = wick.memory().live
+    wick.einsum("ab,bc,cd,de,ef,fg,gh,hi,ij,jk->ak", matrices)
+    assert.is_true(wick.memory().peak - before < 4 * 100 * 100 * 4)
+  end)
+
   it("contracts tensors of rank 16", function()
     local x = counting(table.unpack(einops.times(16, 2)))
     inputs.assert_match((x * x):sum(-1), wick.einsum("...i,...i->...", x, x), 0)

@@ -47,7 +47,7 @@ void tensor_replace(Context *ctx, Tensor **slot, Tensor *tensor) {
 }
 
 // Gives the scope a reference that the caller owned.
-static Tensor *scope_adopt(Context *ctx, Tensor *tensor) {
+Tensor *scope_adopt(Context *ctx, Tensor *tensor) {
   if (!tensor) return NULL;
   if (ctx->n_temporaries == ctx->temporaries_capacity) {
     Tensor **larger =

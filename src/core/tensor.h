@@ -36,6 +36,9 @@ void scope_close(Context *ctx, Scope scope);
 // Closes a scope and hands `result`, which may be NULL, to the scope around it.
 Tensor *scope_return(Context *ctx, Scope scope, Tensor *result);
 
+// Hands one of the caller's references to the innermost scope.
+Tensor *scope_adopt(Context *ctx, Tensor *tensor);
+
 // Host memory for `count` items that lasts until the scope closes.
 void *scope_allocate(Context *ctx, int64_t count, size_t item_size);
 

@@ -130,10 +130,14 @@ static Operand multiply_elements(Context *ctx, const EinsumPlan *plan, const Ope
       op_mul(ctx, spread_over(ctx, plan, a, &labels), spread_over(ctx, plan, b, &labels)), labels};
 }
 
-// The batch keeps its dimensions, which matmul walks at any strides.
+// The batch keeps its dimensions, which matmul walks at any strides, as far as there is room.
 static Tensor *as_matrices(Context *ctx, const EinsumPlan *plan, const Operand *operand,
                            Labels batch, const Labels sides[2]) {
   Shape shape = shape_of_labels(plan, &batch);
+  while (shape.ndim > MAX_RANK - 2) {
+    shape.dims[1] *= shape.dims[0];
+    shape_remove(&shape, 0);
+  }
   for (int side = 0; side < 2; side++) {
     Shape merged = shape_of_labels(plan, &sides[side]);
     int64_t extent;
@@ -174,6 +178,13 @@ static Operand contract(Context *ctx, const EinsumPlan *plan, const Operand *a, 
   return multiply_matrices(ctx, plan, swaps ? b : a, swaps ? a : b, kept);
 }
 
+// Frees all that the scope has made, but for the operands' own tensors.
+static void keep_only(Context *ctx, Scope scope, Operand *operands, int count) {
+  for (int i = 0; i < count; i++) tensor_retain(operands[i].tensor);
+  scope_close(ctx, scope);
+  for (int i = 0; i < count; i++) operands[i].tensor = scope_adopt(ctx, operands[i].tensor);
+}
+
 static bool plan_einsum(Context *ctx, const Request *request, TensorList operands,
                         EinsumPlan *plan) {
   size_t size = offsetof(EinsumPlan, operands) + (size_t)operands.count * sizeof *plan->operands;
@@ -196,17 +207,19 @@ Tensor *op_einsum(Context *ctx, const Request *request, TensorList tensors) {
   if (!plan_einsum(ctx, request, tensors, &plan)) return NULL;
   DType dtype = DTYPE_BOOL;
   for (int i = 0; i < tensors.count; i++) dtype = dtype_promote(dtype, tensors.items[i]->dtype);
+  if (tensors.count == 1 && plan.n_summed > 0 && !dtype_is_float(dtype)) dtype = DTYPE_INT64;
+  Scope scope = scope_open(ctx);
   Operand operands[MAX_EINSUM_OPERANDS];
   for (int i = 0; i < tensors.count; i++) {
     operands[i] = prepare(ctx, &plan, i, op_cast(ctx, tensors.items[i], dtype));
-    if (tensors.count > 1) operands[i].tensor = op_cast(ctx, operands[i].tensor, dtype);
+    operands[i].tensor = op_cast(ctx, operands[i].tensor, dtype);
   }
   for (int i = 0; i < tensors.count - 1; i++) {
     Contraction step = plan.operands[i].contraction;
-    Scope scope = scope_open(ctx);
-    Operand product = contract(ctx, &plan, &operands[step.into], &operands[step.from], step.kept);
-    product.tensor = scope_return(ctx, scope, product.tensor);
-    operands[step.into] = product;
+    operands[step.into] =
+        contract(ctx, &plan, &operands[step.into], &operands[step.from], step.kept);
+    operands[step.from].tensor = NULL;
+    keep_only(ctx, scope, operands, tensors.count);
   }
   if (ctx->has_failed) return NULL;
   return op_reshape(ctx, permuted(ctx, &operands[0], &plan.output), &plan.result);

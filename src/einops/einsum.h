@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
   int n_operands;
+  int n_summed; // labels, with those of extent 1
   int64_t extents[MAX_AXES];
   Labels output;
   Shape result;

@@ -1,88 +1,22 @@
 // From an einsum pattern to labels and their extents.
 #include <inttypes.h>
-#include <string.h>
 
 #include "einops/einsum.h"
-#include "einops/pattern.h"
+#include "einops/equation.h"
 
 // The labels of the ellipsis come first, aligned at their end as in broadcasting.
 typedef struct {
-  Pattern pattern;
+  const Pattern *pattern;
   int n_inputs;
-  Term *terms; // the inputs and then the output
-  bool has_output;
+  const Term *terms;
   int n_hidden[MAX_EINSUM_OPERANDS], most_hidden;
   int n_labels;
   Text names[MAX_AXES];
-  int uses[MAX_AXES];
-  bool is_fixed[MAX_AXES];                 // by the sizes, so that an extent of 1 is not widened
+  int first_use[MAX_AXES];
+  LabelSet provisional; // seen with extent 1, which is theirs unless a group widens it
   LabelSet broadcast[MAX_EINSUM_OPERANDS]; // the labels that have extent 1 in each input
   EinsumPlan *plan;
 } Labeller;
-
-static bool parse_terms(Labeller *l, unsigned syntax) {
-  const Pattern *pattern = &l->pattern;
-  Span left, right;
-  if (!split_at_arrow(pattern, &left, &right, &l->has_output)) return false;
-  int count = 0;
-  for (Span span = {0, 0}; span.end < left.end || count == 0; span.begin = span.end + 1) {
-    const char *comma =
-        memchr(pattern->text.bytes + span.begin, ',', (size_t)(left.end - span.begin));
-    span.end = comma ? (int)(comma - pattern->text.bytes) : left.end;
-    if (count == l->n_inputs) {
-      return refuse_at(pattern, span.begin, "there is no tensor for this term, as only %d %s given",
-                       count, count == 1 ? "was" : "were");
-    }
-    if (!parse_term(pattern, span, syntax, &l->terms[count++])) return false;
-  }
-  if (count < l->n_inputs) return refuse_at(pattern, left.end, "tensor %d has no term", count + 1);
-  return parse_term(pattern, right, syntax, &l->terms[count]);
-}
-
-// Whether the term's names are plain letters, and there is no space between any two of them.
-static bool could_be_letters(const Term *term) {
-  const char *previous_end = NULL;
-  for (const Axis *axis = term->axes; axis < term->axes + term->n_axes; axis++) {
-    if (axis->kind != AXIS_NAME) continue;
-    const char *name = axis->name.bytes;
-    if (previous_end && memchr(previous_end, ' ', (size_t)(name - previous_end))) return false;
-    for (previous_end = name; previous_end < name + axis->name.length; previous_end++) {
-      if ((*previous_end | 0x20) < 'a' || (*previous_end | 0x20) > 'z') return false;
-    }
-  }
-  return true;
-}
-
-static bool ranks_fit(const Labeller *l, bool by_letters) {
-  for (int i = 0; i < l->n_inputs; i++) {
-    const Term *term = &l->terms[i];
-    int rank = term->n_groups - (term->ellipsis >= 0);
-    for (const Axis *axis = term->axes; by_letters && axis < term->axes + term->n_axes; axis++) {
-      if (axis->kind == AXIS_NAME && !axis->is_grouped) rank += (int)axis->name.length - 1;
-    }
-    int ndim = l->pattern.shapes[i].ndim;
-    if (term->ellipsis >= 0 ? rank > ndim : rank != ndim) return false;
-  }
-  return true;
-}
-
-static bool output_names_are_known(const Labeller *l) {
-  const Term *output = &l->terms[l->n_inputs];
-  for (const Axis *axis = output->axes; axis < output->axes + output->n_axes; axis++) {
-    bool is_known = axis->kind != AXIS_NAME;
-    for (int i = 0; i < l->n_inputs; i++) is_known |= find_axis(&l->terms[i], axis->name) != NULL;
-    if (!is_known) return false;
-  }
-  return true;
-}
-
-// A pattern that is wrong either way is more likely meant as letters, and gets that error.
-static bool is_by_letters(const Labeller *l) {
-  for (int i = 0; i <= l->n_inputs; i++) {
-    if (!could_be_letters(&l->terms[i])) return false;
-  }
-  return ranks_fit(l, true) || !ranks_fit(l, false) || !output_names_are_known(l);
-}
 
 // -1 if there is none.
 static int find_label(const Labeller *l, Text name) {
@@ -94,15 +28,15 @@ static int find_label(const Labeller *l, Text name) {
 
 static bool name_labels(Labeller *l, const Term *term) {
   for (const Axis *axis = term->axes; axis < term->axes + term->n_axes; axis++) {
-    if (axis->kind == AXIS_NUMBER)
-      return refuse_at(&l->pattern, axis->at, "this axis needs a name");
+    if (axis->kind == AXIS_NUMBER) return refuse_at(l->pattern, axis->at, "this axis needs a name");
     if (axis->kind == AXIS_ELLIPSIS) continue;
     int label = find_label(l, axis->name);
     if (label < 0 && l->n_labels == MAX_AXES) {
-      return refuse_at(&l->pattern, axis->at, "there are more than %d different axes", MAX_AXES);
+      return refuse_at(l->pattern, axis->at, "there are more than %d different axes", MAX_AXES);
     }
-    if (label < 0) l->names[label = l->n_labels++] = axis->name;
-    l->uses[label]++;
+    if (label >= 0) continue;
+    l->first_use[l->n_labels] = axis->at;
+    l->names[l->n_labels++] = axis->name;
   }
   return true;
 }
@@ -112,12 +46,11 @@ static bool take_sizes(Labeller *l, const Sizes *sizes) {
   for (int i = 0; i < sizes->count; i++) {
     int label = find_label(l, sizes->items[i].name);
     if (label < 0) {
-      return refuse_at(&l->pattern, l->terms[0].at,
+      return refuse_at(l->pattern, l->terms[0].at,
                        "the sizes have '%.*s', but the inputs have no such axis",
                        NAME_OF(sizes->items[i].name));
     }
     l->plan->extents[label] = sizes->items[i].extent;
-    l->is_fixed[label] = true;
   }
   return true;
 }
@@ -135,7 +68,7 @@ typedef struct {
 static bool for_each_dimension(Labeller *l, bool (*visit)(Labeller *, const Dimension *)) {
   for (int i = 0; i < l->n_inputs; i++) {
     const Term *term = &l->terms[i];
-    const int64_t *dims = l->pattern.shapes[i].dims;
+    const int64_t *dims = l->pattern->shapes[i].dims;
     for (const Group *group = term->groups; group < term->groups + term->n_groups; group++) {
       Dimension dimension = {.operand = i, .term = term, .group = group, .count = group->count};
       bool is_hidden = is_ellipsis(term, group);
@@ -156,9 +89,13 @@ static bool measure_plain(Labeller *l, const Dimension *dimension) {
   if (dimension->count != 1) return true;
   int label = dimension->labels[0];
   int64_t *known = &l->plan->extents[label];
-  if (*known == UNSIZED || (*known == 1 && !l->is_fixed[label])) *known = dimension->extent;
-  if (dimension->extent == *known || dimension->extent == 1) return true;
-  return refuse_at(&l->pattern, dimension->group->at,
+  if (dimension->extent == 1) {
+    l->provisional |= label_bit(label);
+    return true;
+  }
+  if (*known == UNSIZED) *known = dimension->extent;
+  if (dimension->extent == *known) return true;
+  return refuse_at(l->pattern, dimension->group->at,
                    "'%.*s' has size %" PRId64 " here, in tensor %d, but %" PRId64 " elsewhere",
                    NAME_OF(dimension->term->axes[dimension->group->first].name), dimension->extent,
                    dimension->operand + 1, *known);
@@ -167,7 +104,7 @@ static bool measure_plain(Labeller *l, const Dimension *dimension) {
 static bool solve_dimension(Labeller *l, const Dimension *dimension) {
   int64_t extents[MAX_AXES];
   for (int k = 0; k < dimension->count; k++) extents[k] = l->plan->extents[dimension->labels[k]];
-  if (!solve_group(&l->pattern, dimension->term, dimension->group, dimension->extent, extents))
+  if (!solve_group(l->pattern, dimension->term, dimension->group, dimension->extent, extents))
     return false;
   for (int k = 0; k < dimension->count; k++) l->plan->extents[dimension->labels[k]] = extents[k];
   return true;
@@ -190,8 +127,7 @@ static int count_unsized(const Labeller *l) {
   return count;
 }
 
-static bool measure_labels(Labeller *l) {
-  if (!for_each_dimension(l, measure_plain)) return false;
+static bool measure_groups(Labeller *l) {
   for (int before = MAX_AXES + 1; count_unsized(l) < before;) {
     before = count_unsized(l);
     if (!for_each_dimension(l, measure_group)) return false;
@@ -199,10 +135,19 @@ static bool measure_labels(Labeller *l) {
   return true;
 }
 
+static bool measure_labels(Labeller *l) {
+  if (!for_each_dimension(l, measure_plain) || !measure_groups(l)) return false;
+  for (int label = 0; label < l->n_labels; label++) {
+    int64_t *extent = &l->plan->extents[label];
+    if (*extent == UNSIZED && (l->provisional & label_bit(label))) *extent = 1;
+  }
+  return measure_groups(l);
+}
+
 static bool append_label(const Labeller *l, Labels *labels, int label, int at) {
   if (l->plan->extents[label] == 1) return true;
   if (labels->count == MAX_RANK) {
-    return refuse_at(&l->pattern, at, "there are more axes than the %d that a tensor can have",
+    return refuse_at(l->pattern, at, "there are more axes than the %d that a tensor can have",
                      MAX_RANK);
   }
   labels->items[labels->count++] = (uint8_t)label;
@@ -222,13 +167,26 @@ static bool list_dimension(Labeller *l, const Dimension *dimension) {
     }
   }
   return !(*broadcast & set_of_labels(labels)) ||
-         refuse_at(&l->pattern, at, "the axes of a diagonal must have one size");
+         refuse_at(l->pattern, at, "the axes of a diagonal must have one size");
+}
+
+// An extent of 1 broadcasts against another operand, but not against the sizes alone.
+static bool check_sizes_are_met(const Labeller *l) {
+  LabelSet met = 0;
+  for (int i = 0; i < l->n_inputs; i++) met |= set_of_labels(&l->plan->operands[i].labels);
+  for (int label = 0; label < l->n_labels; label++) {
+    if (l->plan->extents[label] == 1 || (met & label_bit(label))) continue;
+    return refuse_at(l->pattern, l->first_use[label],
+                     "'%.*s' has size 1, but the sizes give it %" PRId64, NAME_OF(l->names[label]),
+                     l->plan->extents[label]);
+  }
+  return true;
 }
 
 static bool start_dimension(const Labeller *l, int at) {
   Shape *result = &l->plan->result;
   if (result->ndim == MAX_RANK) {
-    return refuse_at(&l->pattern, at, "the result has more than %d dimensions", MAX_RANK);
+    return refuse_at(l->pattern, at, "the result has more than %d dimensions", MAX_RANK);
   }
   result->dims[result->ndim++] = 1;
   return true;
@@ -237,8 +195,9 @@ static bool start_dimension(const Labeller *l, int at) {
 // Adds a label to the last dimension of the result, or as a new one.
 static bool put_out(const Labeller *l, int label, bool is_alone, int at) {
   if (is_alone && !start_dimension(l, at)) return false;
+  l->plan->n_summed--;
   int64_t *extent = &l->plan->result.dims[l->plan->result.ndim - 1];
-  return multiply_extents(l->pattern.ctx, *extent, l->plan->extents[label], extent) &&
+  return multiply_extents(l->pattern->ctx, *extent, l->plan->extents[label], extent) &&
          append_label(l, &l->plan->output, label, at);
 }
 
@@ -251,15 +210,16 @@ static bool put_out_axis(const Labeller *l, const Term *output, const Axis *axis
   }
   int label = find_label(l, axis->name);
   if (label < 0)
-    return refuse_at(&l->pattern, axis->at, "no input has an axis '%.*s'", NAME_OF(axis->name));
+    return refuse_at(l->pattern, axis->at, "no input has an axis '%.*s'", NAME_OF(axis->name));
   if (find_axis(output, axis->name) != axis) {
-    return refuse_at(&l->pattern, axis->at, "axis '%.*s' is named twice", NAME_OF(axis->name));
+    return refuse_at(l->pattern, axis->at, "axis '%.*s' is named twice", NAME_OF(axis->name));
   }
   return put_out(l, label, false, axis->at);
 }
 
 static bool list_output(const Labeller *l) {
   const Term *output = &l->terms[l->n_inputs];
+  l->plan->n_summed = l->n_labels;
   for (const Group *group = output->groups; group < output->groups + output->n_groups; group++) {
     if (!is_ellipsis(output, group) && !start_dimension(l, group->at)) return false;
     for (int k = 0; k < group->count; k++) {
@@ -269,37 +229,9 @@ static bool list_output(const Labeller *l) {
   return true;
 }
 
-static bool precedes(Text a, Text b) {
-  int order = memcmp(a.bytes, b.bytes, a.length < b.length ? a.length : b.length);
-  return order ? order < 0 : a.length < b.length;
-}
-
-// Writes the output that a pattern without one has: the ellipsis, and then the names that occur
-// once, in order.
-static void imply_output(const Labeller *l, Term *output) {
-  int count = 0;
-  if (l->most_hidden > 0) {
-    output->ellipsis = 0;
-    output->axes[count++] = (Axis){.kind = AXIS_ELLIPSIS, .at = output->at};
-  }
-  for (int label = l->most_hidden; label < l->n_labels; label++) {
-    if (l->uses[label] > 1) continue;
-    int place = count++;
-    for (; place > output->ellipsis + 1 && precedes(l->names[label], output->axes[place - 1].name);
-         place--) {
-      output->axes[place] = output->axes[place - 1];
-    }
-    output->axes[place] = (Axis){.kind = AXIS_NAME, .at = output->at, .name = l->names[label]};
-  }
-  output->n_axes = output->n_groups = count;
-  for (int i = 0; i < count; i++) output->groups[i] = (Group){output->at, i, 1};
-}
-
-static bool read_pattern(Labeller *l) {
-  if (!parse_terms(l, SYNTAX_EINSUM)) return false;
-  if (is_by_letters(l) && !parse_terms(l, SYNTAX_EINSUM | SYNTAX_LETTERS)) return false;
+static bool find_labels(Labeller *l) {
   for (int i = 0; i < l->n_inputs; i++) {
-    if (!fit_rank(&l->pattern, &l->terms[i], l->pattern.shapes[i].ndim, &l->n_hidden[i]))
+    if (!fit_rank(l->pattern, &l->terms[i], l->pattern->shapes[i].ndim, &l->n_hidden[i]))
       return false;
     if (l->n_hidden[i] > l->most_hidden) l->most_hidden = l->n_hidden[i];
   }
@@ -307,7 +239,6 @@ static bool read_pattern(Labeller *l) {
   for (int i = 0; i < l->n_inputs; i++) {
     if (!name_labels(l, &l->terms[i])) return false;
   }
-  if (!l->has_output) imply_output(l, &l->terms[l->n_inputs]);
   return true;
 }
 
@@ -317,10 +248,11 @@ bool label_axes(Context *ctx, const Request *request, TensorList operands, Einsu
   if (!shapes || !terms) return false;
   for (int i = 0; i < operands.count; i++) shapes[i] = tensor_shape(operands.items[i]);
   *plan = (EinsumPlan){.n_operands = operands.count};
-  Labeller l = {.pattern = {ctx, request->pattern, shapes, operands.count},
-                .n_inputs = operands.count,
-                .terms = terms,
-                .plan = plan};
-  return read_pattern(&l) && take_sizes(&l, &request->sizes) && measure_labels(&l) &&
-         for_each_dimension(&l, list_dimension) && list_output(&l);
+  Equation equation = {.pattern = {ctx, request->pattern, shapes, operands.count}, .terms = terms};
+  Labeller l = {
+      .pattern = &equation.pattern, .n_inputs = operands.count, .terms = terms, .plan = plan};
+  if (!parse_equation(&equation) || !find_labels(&l)) return false;
+  if (!equation.has_output) imply_output(&equation, l.most_hidden > 0);
+  return take_sizes(&l, &request->sizes) && measure_labels(&l) &&
+         for_each_dimension(&l, list_dimension) && check_sizes_are_met(&l) && list_output(&l);
 }

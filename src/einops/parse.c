@@ -41,8 +41,7 @@ static bool is_digit(int byte) { return byte >= '0' && byte <= '9'; }
 // Names may be in any script. The two leading bytes left out are those of UTF-8's spaces,
 // punctuation and arrows, which an editor may have put in place of the plain ones.
 static bool is_in_word(int byte) {
-  bool is_letter = (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-  return is_letter || is_digit(byte) || byte == '_' ||
+  return is_letter(byte) || is_digit(byte) || byte == '_' ||
          (byte >= 0x80 && byte != 0xC2 && byte != 0xE2);
 }
 
@@ -72,7 +71,7 @@ static bool open_group(Parser *p, int at) {
 static bool add_axis(Parser *p, Axis axis) {
   Term *term = p->term;
   if (!p->is_in_group && !open_group(p, axis.at)) return false;
-  if (axis.kind == AXIS_NUMBER && axis.extent == 1) return true;
+  if (axis.kind == AXIS_NUMBER && axis.extent == 1 && !p->reduction) return true;
   if (term->n_axes == MAX_AXES) return refuse_at(p->pattern, axis.at, "there are too many axes");
   axis.is_grouped = p->is_in_group;
   axis.reduction = p->reduction;
@@ -121,11 +120,10 @@ static bool parse_reduction(Parser *p, int at, Text word) {
                      "space after it",
                      NAME_OF(word));
   }
-  int first = p->term->n_groups;
+  int first = p->term->n_axes;
   bool ok = parse_enclosed(p);
   p->reduction = REDUCE_NONE;
-  bool is_empty = !p->is_in_group && p->term->n_groups == first;
-  return ok && (!is_empty || refuse_at(p->pattern, at, "there is nothing to reduce"));
+  return ok && (p->term->n_axes > first || refuse_at(p->pattern, at, "there is nothing to reduce"));
 }
 
 static bool parse_name(Parser *p) {

@@ -31,7 +31,8 @@ typedef struct {
 // For a "%.*s" in a message.
 #define NAME_OF(text) (int)min_int64((int64_t)(text).length, 60), (text).bytes
 
-// The axes of one dimension, or an ellipsis alone. A 1 is left out, so a group may be empty.
+// The axes of one dimension, or an ellipsis alone. A 1 is left out unless it is reduced, so a group
+// may be empty.
 typedef struct {
   int at, first, count;
 } Group;
@@ -66,6 +67,8 @@ bool parse_term(const Pattern *pattern, Span span, unsigned syntax, Term *term);
 
 // A pattern that is one term.
 bool parse_whole(const Pattern *pattern, unsigned syntax, Term *term);
+
+static inline bool is_letter(int byte) { return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'; }
 
 bool texts_equal(Text a, Text b);
 

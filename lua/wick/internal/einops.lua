@@ -28,7 +28,7 @@ end
 ---@return any
 local function call(name, object, method, ...)
   local fn = member(name, object, method)
-  if fn == nil then
+  if type(fn) ~= "function" and not (getmetatable(fn) or {}).__call then
     check.fail(name, "this pattern needs the object to have a method '%s'", method)
   end
   local result = fn(object, ...)
@@ -36,6 +36,20 @@ local function call(name, object, method, ...)
     check.fail(name, "the object's method '%s' returned nothing", method)
   end
   return result
+end
+
+---@param before wick.Tensor
+---@param after wick.Tensor
+---@param dims integer[] In ascending order.
+local function check_reduced(before, after, dims)
+  local shape = before.shape
+  for i = #dims, 1, -1 do
+    table.remove(shape, dims[i])
+  end
+  local wanted, given = table.concat(shape, ", "), table.concat(after.shape, ", ")
+  if wanted ~= given then
+    check.fail("reduce", "the reduction must give shape [%s], not [%s]", wanted, given)
+  end
 end
 
 ---@param reduction function
@@ -47,7 +61,12 @@ local function reduce_by(reduction, object, axes)
   for i, axis in ipairs(axes) do
     dims[i] = axis[1]
   end
-  return reduction(object, dims) or check.fail("reduce", "the reduction returned nothing")
+  local result = reduction(object, { table.unpack(dims) })
+    or check.fail("reduce", "the reduction returned nothing")
+  if core.wick.is_tensor(object) and core.wick.is_tensor(result) then
+    check_reduced(object, result, dims)
+  end
+  return result
 end
 
 ---@param name string
