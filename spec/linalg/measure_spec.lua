@@ -48,6 +48,19 @@ describe("the determinant", function()
     gradients.assert_right(linalg.det, { inputs.tensor { { 0 } } })
   end)
 
+  it("has a gradient of NaN for a matrix with NaN, even beside a column of zeros", function()
+    local a = wick.tensor { { 0, 0 / 0 }, { 0, 1 } }
+    assert.is_true(gradients.of(linalg.det, { a })[1]:isnan():all())
+  end)
+
+  it("has a logarithm whose gradient at a singular matrix is an error that names it", function()
+    assert.error_matches(function()
+      gradients.of(function(a)
+        return (select(2, linalg.slogdet(a)))
+      end, { wick.ones(2, 2) })
+    end, "singular %(in the gradient of slogdet%)")
+  end)
+
   it("has right gradients where it leaves the range of the dtype and they do not", function()
     for _, scale in ipairs { 1e-18, 1.2e-15, 1e15 } do
       local gradient = gradients.of(linalg.det, { wick.eye(3) * scale })[1]

@@ -194,6 +194,33 @@ describe("least squares", function()
     gradients.assert_right(linalg.pinv, { matrices.identity(3):narrow(2, 1, 2) })
   end)
 
+  it("have right gradients where a tolerance cuts off values that are not 0", function()
+    wick.manual_seed(1)
+    for _, shape in ipairs { { 4, 4 }, { 5, 3 }, { 2, 3, 5 } } do
+      local a = matrices.general(shape)
+      assert.is_true(linalg.matrix_rank(a, { atol = 1.4 }):lt(linalg.matrix_rank(a)):all())
+      gradients.assert_right(function(x)
+        return linalg.pinv(x, { atol = 1.4 })
+      end, { a })
+      gradients.assert_right(function(x, b)
+        return linalg.lstsq(x, b, 0.7)
+      end, { a, inputs.random { a:size(-2), 2 } })
+    end
+    gradients.assert_right(function(x)
+      return linalg.pinv(x, { rtol = 0.1 })
+    end, { matrices.identity(3) })
+  end)
+
+  it("have an accurate float32 gradient for a matrix that is badly conditioned", function()
+    wick.manual_seed(1)
+    local u, _, vh = linalg.svd(inputs.random { 20, 4 }, false)
+    local a = matrices.composed(u, inputs.tensor { 1, 0.1, 1e-2, 1e-4 }, vh):float()
+    local b = a:matmul(wick.ones(4))
+    local exact = gradients.of(linalg.lstsq, { a:double(), b:double() })[1]
+    local rough = gradients.of(linalg.lstsq, { a, b })[1]
+    assert.is_true((linalg.norm(rough - exact) / linalg.norm(exact)):item() < 0.005)
+  end)
+
   it("have right gradients wherever the dtype can hold them", function()
     for _, scale in ipairs { 1e-15, 1e16 } do
       local a = inputs.tensor({ { scale, 0 }, { 0, 2 * scale } }, "float32")
@@ -219,6 +246,16 @@ describe("the tolerances of pinv and matrix_rank", function()
       close({ 3, 1 }, linalg.matrix_rank(a:expand(2, 3, 3), { atol = T { 0.5, 3 } }), 0)
       close(T({ 0.125, 0.5, 0 }):diag(), linalg.pinv(a, { atol = 1.5 }), tolerance)
     end)
+  end)
+
+  it("cannot be negative or NaN", function()
+    for _, options in ipairs { { atol = -1 }, { rtol = 0 / 0 } } do
+      for _, f in ipairs { linalg.pinv, linalg.matrix_rank } do
+        assert.error_matches(function()
+          f(wick.eye(2), options)
+        end, "negative or NaN")
+      end
+    end
   end)
 
   it("follow the dtype by default, unless atol is given", function()

@@ -1,5 +1,6 @@
 #include "autodiff/pass.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "ops/convert.h"
@@ -70,6 +71,14 @@ static Tensor *const *outputs_for_rules(Context *ctx, Node *node) {
   return outputs.items;
 }
 
+static Tensor *run_rule(Context *ctx, const Primitive *op, const Backward *backward) {
+  Tensor *grad = op->vjp(ctx, backward);
+  if (grad) return grad;
+  size_t length = strlen(ctx->error);
+  snprintf(ctx->error + length, sizeof ctx->error - length, " (in the gradient of %s)", op->name);
+  return NULL;
+}
+
 static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
   const Call *call = &step->node->call;
   Tensor **grads = pass_grads(pass, step);
@@ -85,7 +94,7 @@ static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
     const Tensor *input = call->inputs[backward.input];
     if (!wanted_step(pass, input)) continue;
     Scope scope = scope_open(ctx);
-    Tensor *grad = op_sum_to(ctx, call->op->vjp(ctx, &backward), input);
+    Tensor *grad = op_sum_to(ctx, run_rule(ctx, call->op, &backward), input);
     ok = pass_accumulate(ctx, pass, input, op_cast(ctx, grad, input->dtype));
     scope_close(ctx, scope);
   }

@@ -1,5 +1,8 @@
 // Determinants. The gradient of one is the matrix of cofactors, which exists at singular matrices
 // too, and so is a primitive of its own rather than a multiple of the inverse.
+#include <float.h>
+#include <math.h>
+
 #include "ops/linalg/matrix.h"
 #include "ops/scan.h"
 
@@ -27,19 +30,31 @@ static Tensor *orientation(Context *ctx, Factors svd) {
   return as_factor(ctx, op_unary(ctx, OP_SIGN, op_mul(ctx, of_u, of_v)));
 }
 
+// NaN for a matrix that is not finite.
 static Tensor *cofactors_by_svd(Context *ctx, Tensor *a) {
-  Factors svd = op_svd(ctx, a, VECTORS_REDUCED);
+  if (!a) return NULL;
+  Tensor *is_finite =
+      op_reduce_truth(ctx, OP_AMIN, op_unary(ctx, OP_ISFINITE, a), matrix_dims(a), true);
+  Factors svd = op_svd(ctx, op_where(ctx, is_finite, a, real(ctx, 0)), VECTORS_REDUCED);
   Tensor *scaled = op_mul(ctx, svd.items[0], as_row(ctx, product_of_others(ctx, svd.items[1])));
-  return op_mul(ctx, orientation(ctx, svd), op_matmul(ctx, scaled, svd.items[2]));
+  Tensor *cofactors = op_mul(ctx, orientation(ctx, svd), op_matmul(ctx, scaled, svd.items[2]));
+  return op_where(ctx, is_finite, cofactors, real(ctx, NAN));
 }
 
-// det(A) A^-T is accurate however small a pivot is, since both come from one factorization.
+static Tensor *is_normal(Context *ctx, Tensor *x) {
+  Tensor *least = real(ctx, x && x->dtype == DTYPE_FLOAT32 ? FLT_MIN : DBL_MIN);
+  return op_and(ctx, op_binary(ctx, OP_GE, op_unary(ctx, OP_ABS, x), least),
+                op_unary(ctx, OP_ISFINITE, x));
+}
+
+// det(A) A^-T is accurate however small a pivot is, since both come from one factorization. But the
+// determinant may be 0, or leave the dtype's range, where the cofactors do not.
 static bool decompose_cofactors(Context *ctx, const Call *call) {
   Tensor *a = call->inputs[0];
   Tensor *eye = identity(ctx, a, a->dtype, rows_of(a));
   Lu lu = factor_square(ctx, a, false);
   Tensor *det = as_factor(ctx, determinant(ctx, lu));
-  Tensor *is_usable = op_cast(ctx, det, DTYPE_BOOL);
+  Tensor *is_usable = is_normal(ctx, det);
   bool are_all_usable;
   if (!read_all(ctx, is_usable, &are_all_usable)) return false;
   if (!are_all_usable) lu.matrix = op_where(ctx, is_usable, lu.matrix, eye);

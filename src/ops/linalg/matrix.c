@@ -134,6 +134,6 @@ Tensor *gaps_between(Context *ctx, Tensor *values) {
 }
 
 Tensor *op_mirror_lower(Context *ctx, Tensor *a) {
-  if (!check_is_square(ctx, a)) return NULL;
+  if (!check_square_matrices(ctx, a)) return NULL;
   return op_add(ctx, op_tril(ctx, a, 0), transposed(ctx, op_tril(ctx, a, -1)));
 }

@@ -105,7 +105,7 @@ Tensor *permutation_sign(Context *ctx, Lu lu);
 // Whether no pivot is 0.
 Tensor *is_regular(Context *ctx, Lu lu);
 
-// The gradient of `a`, from that of its pseudo-inverse.
-Tensor *pull_through_pinv(Context *ctx, Tensor *a, Tensor *inverse, Tensor *grad);
+// pinv(A) B
+Tensor *least_squares(Context *ctx, Tensor *a, Tensor *b, double rcond);
 
 #endif

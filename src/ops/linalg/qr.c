@@ -22,8 +22,8 @@ static Tensor *qr_rule(Context *ctx, const Backward *b) {
   int64_t n = columns_of(b->inputs[0]);
   int64_t k = shorter_side(b->inputs[0]);
   if (b->grads[Q] && columns_of(b->grads[Q]) > k && k > 0) {
-    return fail(ctx, "the complete Q that qr gives for a tall matrix is not unique, and so has no "
-                     "gradient; use the mode 'reduced'");
+    return fail(ctx, "the complete Q of a tall matrix is not unique, and so has no gradient; use "
+                     "the mode 'reduced'");
   }
   Tensor *q = some_columns(ctx, b->outputs[Q], 0, k);
   Tensor *r = some_rows(ctx, b->outputs[R], 0, k);

@@ -10,10 +10,15 @@ typedef struct {
   bool was_vectors, was_rows;
 } RightSide;
 
-static RightSide pose(Context *ctx, const Tensor *a, Tensor *b, bool left) {
+// As in PyTorch, only solve and lstsq read such a B as vectors. The others take it for matrices.
+static bool is_vector_for_each(const Tensor *a, const Tensor *b) {
+  return b && tensor_has_shape(b, a->ndim - 1, a->shape);
+}
+
+static RightSide pose(Context *ctx, const Tensor *a, Tensor *b, bool left, bool has_vectors) {
   RightSide side = {0};
   if (!check_has_dims(ctx, b)) return side;
-  side.was_vectors = b->ndim == 1 || tensor_has_shape(b, a->ndim - 1, a->shape);
+  side.was_vectors = b->ndim == 1 || has_vectors;
   side.was_rows = !side.was_vectors && !left;
   Tensor *columns = side.was_vectors ? as_column(ctx, b) : left ? b : transposed(ctx, b);
   if (!columns) return side;
@@ -34,7 +39,7 @@ static RightSide pose(Context *ctx, const Tensor *a, Tensor *b, bool left) {
 }
 
 static RightSide pose_square(Context *ctx, const Tensor *a, Tensor *b, bool left) {
-  return check_square_matrices(ctx, a) ? pose(ctx, a, b, left) : (RightSide){0};
+  return check_square_matrices(ctx, a) ? pose(ctx, a, b, left, false) : (RightSide){0};
 }
 
 static Tensor *as_posed(Context *ctx, Tensor *x, RightSide side) {
@@ -77,7 +82,8 @@ static const Primitive solve_op = {
     .decompose = decompose_solve};
 
 Tensor *op_solve(Context *ctx, Tensor *a, Tensor *b, bool left) {
-  RightSide side = pose_square(ctx, a, b, left);
+  if (!check_square_matrices(ctx, a)) return NULL;
+  RightSide side = pose(ctx, a, b, left, is_vector_for_each(a, b));
   if (!side.columns) return NULL;
   if (!left) a = transposed(ctx, a);
   return as_posed(ctx, solve_with(ctx, a, factor_square(ctx, a, true), side.columns), side);
@@ -114,44 +120,9 @@ Tensor *op_cholesky_solve(Context *ctx, Tensor *factor, Tensor *b, bool is_upper
   return as_posed(ctx, divide_left_transposed(ctx, l, lower_triangle, half), side);
 }
 
-static bool infer_lstsq(Context *ctx, const Call *call, int output, Layout *layout) {
-  (void)output;
-  const Tensor *a = call->inputs[0];
-  int64_t count = columns_of(call->inputs[1]);
-  describe_matrices(a, columns_of(a), count, layout);
-  double side = (double)shorter_side(a), longer = (double)max_int64(rows_of(a), columns_of(a));
-  return check_lapack_size(ctx, a, longer * (double)count + side * (side + 512));
-}
-
-// The solution is pinv(A) B.
-static Tensor *lstsq_rule(Context *ctx, const Backward *b) {
-  Tolerance tolerance = {.rtol = real(ctx, ((const LstsqAttrs *)b->attrs)->rcond)};
-  Tensor *inverse = op_pinv(ctx, b->inputs[0], tolerance);
-  if (b->input == 1) return transposed_times(ctx, inverse, b->grad);
-  return pull_through_pinv(ctx, b->inputs[0], inverse,
-                           times_transposed(ctx, b->grad, b->inputs[1]));
-}
-
-static const Primitive lstsq_op = {.id = OP_LSTSQ,
-                                   .name = "lstsq",
-                                   .infer = infer_lstsq,
-                                   .vjp = lstsq_rule,
-                                   .reads = {READS_BOTH, READS_FIRST}};
-
-static Tensor *with_batch_of(Context *ctx, Tensor *a, const Tensor *other) {
-  Shape shape = batch_of(a);
-  if (!shape_broadcast(ctx, &shape, other->ndim - 2, other->shape)) return NULL;
-  shape.dims[shape.ndim++] = rows_of(a);
-  shape.dims[shape.ndim++] = columns_of(a);
-  return op_expand(ctx, a, &shape);
-}
-
 Tensor *op_lstsq(Context *ctx, Tensor *a, Tensor *b, double rcond) {
   if (!check_matrices(ctx, a)) return NULL;
   if (!(rcond >= 0 && rcond < 1)) return fail(ctx, "rcond must lie in [0, 1), and is %g", rcond);
-  RightSide side = pose(ctx, a, b, true);
-  if (!side.columns) return NULL;
-  Tensor *inputs[] = {with_batch_of(ctx, a, side.columns), with_batch_of(ctx, side.columns, a)};
-  return as_posed(ctx, apply(ctx, &lstsq_op, 2, inputs, &(LstsqAttrs){rcond}, sizeof(LstsqAttrs)),
-                  side);
+  RightSide side = pose(ctx, a, b, true, is_vector_for_each(a, b));
+  return as_posed(ctx, least_squares(ctx, a, side.columns, rcond), side);
 }
