@@ -12,7 +12,7 @@ matrices.dtypes = { "float32", "float64" }
 matrices.tolerance = { float32 = 1e-5, float64 = 1e-13 }
 
 --- Every side that a kernel for small matrices may take, and some that LAPACK works on in blocks.
-matrices.sides = { 31, 32, 33, 70 }
+matrices.sides = { 24, 25, 31, 32, 33, 35, 70 }
 for side = 20, 1, -1 do
   table.insert(matrices.sides, 1, side)
 end

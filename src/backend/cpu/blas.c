@@ -108,3 +108,21 @@ void blas_solve(const TriangularSystem *system, DType dtype) {
     cblas_dtrsm(order, CblasLeft, half, turn, diagonal, n, k, 1, a, t.lead, b, x.lead);
   }
 }
+
+void blas_subtract_square(const Trapezoid *update, DType dtype) {
+  int n = (int)update->columns, m = (int)update->rows - n, k = (int)update->depth;
+  int lead = (int)update->lead;
+  if (dtype == DTYPE_FLOAT32) {
+    const float *a = update->a;
+    float *c = update->c;
+    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, a, lead, 1, c, lead);
+    cblas_sgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, -1, a + n, lead, a, lead, 1,
+                c + n, lead);
+  } else {
+    const double *a = update->a;
+    double *c = update->c;
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, a, lead, 1, c, lead);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, -1, a + n, lead, a, lead, 1,
+                c + n, lead);
+  }
+}

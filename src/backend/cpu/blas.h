@@ -17,13 +17,16 @@ bool blas_can_read(const Matrix *matrix, int64_t rows, int64_t columns);
 // For float32 and float64 operands that BLAS can read, with no size 0.
 void blas_multiply(const Product *product, DType dtype);
 
-// x = t^-1 x in place, where t is n by n and x is n by k. BLAS can read both.
-typedef struct {
-  int64_t n, k;
-  Matrix t, x;
-  Triangle triangle;
-} TriangularSystem;
-
+// BLAS can read both matrices.
 void blas_solve(const TriangularSystem *system, DType dtype);
+
+// c -= a a^T in the first columns of c, from the diagonal down. Both are column-major.
+typedef struct {
+  int64_t rows, columns, depth, lead;
+  const void *a;
+  void *c;
+} Trapezoid;
+
+void blas_subtract_square(const Trapezoid *update, DType dtype);
 
 #endif

@@ -50,6 +50,13 @@ typedef struct {
   int64_t c_stride;
 } Product;
 
+// x = t^-1 x in place, where t is n by n and x is n by k.
+typedef struct {
+  int64_t n, k;
+  Matrix t, x;
+  Triangle triangle;
+} TriangularSystem;
+
 typedef struct {
   DType dtype;
 
@@ -83,6 +90,11 @@ typedef struct {
                     int64_t rows, int64_t columns);
   void (*softmax)(OpId id, const Tile *line);
   void (*update)(OpId id, const Update *update, int64_t begin, int64_t end);
+  // For small column-major matrices, as LAPACK's getrf and potrf('L'). Each gives whether it
+  // succeeded.
+  bool (*factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
+  bool (*factor_cholesky)(void *matrix, int64_t n);
+  void (*substitute)(const TriangularSystem *system);
 } Lane;
 
 // The lane that holds every value of `dtype`.

@@ -10,6 +10,9 @@ enum { X, T };
 // The fewest multiplications, and the fewest columns, that are worth another thread.
 enum { SOLVE_GRAIN = 1 << 17, BLOCK_COLUMNS = 16 };
 
+// Measured: up to this n n k, the lane's own kernel is faster than BLAS.
+enum { SMALL_SYSTEM = 1200 };
+
 typedef struct {
   TriangularSystem first;
   DType dtype;
@@ -32,6 +35,14 @@ static bool check_diagonals(Context *ctx, Tensor *t) {
   return true;
 }
 
+static void solve(const TriangularSystem *system, DType dtype) {
+  if (system->n * system->n * system->k <= SMALL_SYSTEM) {
+    lane_for(dtype)->substitute(system);
+  } else {
+    blas_solve(system, dtype);
+  }
+}
+
 // The items are the blocks of all the systems.
 static void solve_share(const void *job, Share share) {
   const Systems *all = job;
@@ -45,7 +56,7 @@ static void solve_share(const void *job, Share share) {
     if (system.k > 0) {
       system.x.data =
           item.data[X] + block * width * system.x.column_stride * dtype_size(all->dtype);
-      blas_solve(&system, all->dtype);
+      solve(&system, all->dtype);
     }
     if (++block < all->blocks) continue;
     block = 0;

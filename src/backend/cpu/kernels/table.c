@@ -19,5 +19,8 @@ const Lane VARIANT(lane) = {
     .transpose = VARIANT(transpose),
     .softmax = VARIANT(softmax),
     .update = VARIANT(update),
+    .factor_lu = VARIANT(factor_lu),
+    .factor_cholesky = VARIANT(factor_cholesky),
+    .substitute = VARIANT(substitute),
 #endif
 };

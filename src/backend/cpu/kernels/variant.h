@@ -67,6 +67,9 @@ void VARIANT(transpose)(void *to, int64_t to_stride, const void *from, int64_t f
                         int64_t rows, int64_t columns);
 void VARIANT(softmax)(OpId id, const Tile *line);
 void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end);
+bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
+bool VARIANT(factor_cholesky)(void *matrix, int64_t n);
+void VARIANT(substitute)(const TriangularSystem *system);
 
 // The ops that `map` leaves to the files for floats and for integers.
 void VARIANT(map_functions)(OpId id, const Tile *tile);

@@ -100,10 +100,12 @@ bool run_batch(Context *ctx, const Call *call, const Batch *batch) {
   job.faults = scope_allocate(ctx, parts, sizeof(Fault));
   if (!job.workspaces || !job.faults) return false;
 
-  bool is_one_large_job = count == 1 && size >= threaded_size && ctx->n_threads > 1;
-  if (is_one_large_job) blas_use_threads(ctx->n_threads);
+  bool has_idle_threads = count == 1 && ctx->n_threads > 1;
+  if (has_idle_threads && batch->uses_pool) job.first.pool = ctx;
+  bool is_blas_threaded = has_idle_threads && !job.first.pool && size >= threaded_size;
+  if (is_blas_threaded) blas_use_threads(ctx->n_threads);
   parallel_for(ctx, count, grain, run_share, &job);
-  if (is_one_large_job) blas_start();
+  if (is_blas_threaded) blas_start();
   for (const Fault *fault = job.faults; fault < job.faults + parts; fault++) {
     if (fault->text) return refuse_matrix(ctx, &shape, fault->offset, fault->text);
   }

@@ -10,11 +10,15 @@
 
 #include "core/primitive.h"
 
+// Measured: up to this side, the lane's own factorizations are faster than LAPACK's.
+enum { SMALL_SIDE = 24 };
+
 enum { MAX_ARRAYS = 4, WORK_QUERY = -1 };
 
 // One matrix of m rows and n columns, and the arrays that go with it.
 typedef struct {
   const Call *call;
+  const Context *pool; // for `parallel_for`, if the routine uses it and this matrix may
   DType dtype;
   lapack_int m, n;
   void *arrays[MAX_ARRAYS];
@@ -35,7 +39,8 @@ typedef const char *(*Routine)(const Problem *problem);
 typedef struct {
   Routine routine;
   bool needs_work;
-  int cost; // its time, in LU factorizations of the same matrix
+  bool uses_pool; // on a lone matrix, rather than the threads of OpenBLAS
+  int cost;       // its time, in LU factorizations of the same matrix
   // They have the batch of the call's first input, without gaps. Any may be NULL.
   Tensor *arrays[MAX_ARRAYS];
 } Batch;

@@ -1,4 +1,6 @@
 // LU factorization, and the exchanges of rows that its pivots stand for.
+#include <inttypes.h>
+
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/lapack/batch.h"
 #include "backend/cpu/lapack/lapack.h"
@@ -9,8 +11,11 @@
 enum { MATRIX, PIVOTS };
 
 static const char *factor(const Problem *p) {
-  lapack_int zero_pivot = LAPACK(p, getrf, p->m, p->n, p->arrays[MATRIX], p->m, p->arrays[PIVOTS]);
-  return zero_pivot && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
+  void *a = p->arrays[MATRIX];
+  bool is_regular = max_int64(p->m, p->n) <= SMALL_SIDE
+                        ? lane_for(p->dtype)->factor_lu(a, p->m, p->n, p->arrays[PIVOTS])
+                        : LAPACK(p, getrf, p->m, p->n, a, p->m, p->arrays[PIVOTS]) == 0;
+  return !is_regular && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
 }
 
 bool lapack_lu(Context *ctx, const Call *call) {
@@ -31,7 +36,7 @@ typedef struct {
   int32_t *sources; // for each part, the row that each row comes from
 } Swaps;
 
-static void trace_rows(const Swaps *swaps, const int32_t *pivots, int32_t *sources) {
+static void trace_rows(const Swaps *swaps, const int64_t *pivots, int32_t *sources) {
   for (int32_t row = 0; row < swaps->rows; row++) sources[row] = row;
   for (int64_t i = 0; i < swaps->n_pivots; i++) {
     int64_t row = swaps->reverse ? swaps->n_pivots - 1 - i : i;
@@ -64,19 +69,20 @@ static void swap_share(const void *job, Share share) {
   int32_t *sources = swaps->sources + share.part * (swaps->rows + TILE);
   for (Run run = run_first(&swaps->batch, share.begin, share.end, 1); run.length > 0;
        run_next(&run)) {
-    trace_rows(swaps, (const int32_t *)run.data[SWAPS], sources);
+    trace_rows(swaps, (const int64_t *)run.data[SWAPS], sources);
     move_rows(swaps, sources, run.data[TO], run.data[FROM]);
   }
 }
 
 // The pivots as one-column matrices, if each names a row.
 static Tensor *stage_pivots(Context *ctx, Tensor *pivots, int64_t rows) {
-  Tensor *staged = stage_input(ctx, pivots, DTYPE_INT32);
+  Tensor *staged = stage_input(ctx, pivots, DTYPE_INT64);
   if (!staged) return NULL;
-  const int32_t *values = tensor_data(staged);
+  const int64_t *values = tensor_data(staged);
   for (int64_t i = 0; i < staged->numel; i++) {
     if (values[i] < 1 || values[i] > rows) {
-      return fail(ctx, "the pivots must lie between 1 and %d, but one is %d", (int)rows, values[i]);
+      return fail(ctx, "the pivots must lie between 1 and %d, but one is %" PRId64, (int)rows,
+                  values[i]);
     }
   }
   Layout layout;

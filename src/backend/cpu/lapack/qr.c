@@ -1,4 +1,4 @@
-// The Cholesky and QR factorizations.
+// QR factorization.
 #include <math.h>
 #include <string.h>
 
@@ -6,23 +6,6 @@
 #include "backend/cpu/lapack/batch.h"
 #include "backend/cpu/lapack/lapack.h"
 #include "backend/cpu/matrices.h"
-
-// OpenBLAS lets a NaN on the diagonal pass.
-static const char *factor_cholesky(const Problem *p) {
-  bool is_positive = LAPACK(p, potrf, 'L', p->n, p->arrays[0], p->n) == 0;
-  for (int64_t j = 0; is_positive && j < p->n; j++) {
-    void *column = element_at(p, 0, j * p->n);
-    memset(column, 0, (size_t)(j * dtype_size(p->dtype)));
-    if (isnan(real_at(column, p->dtype, j))) return "is not positive definite: it leads to NaN";
-  }
-  return is_positive ? NULL : "is not positive definite";
-}
-
-bool lapack_cholesky(Context *ctx, const Call *call) {
-  copy_values(ctx, call->outputs[0], call->inputs[0]);
-  return run_batch(ctx, call,
-                   &(Batch){.routine = factor_cholesky, .cost = 1, .arrays = {call->outputs[0]}});
-}
 
 // WORKING is A, then R above its reflectors, and at last Q. It is whichever of the two outputs is
 // wide enough for A, or a copy if Q is not wanted.
@@ -85,5 +68,9 @@ bool lapack_qr(Context *ctx, const Call *call) {
   Tensor *scales = new_matrices(ctx, a, min_int64(m, n), 1);
   if (!part || !scales) return false;
   if (a->numel > 0) copy_values(ctx, part, a);
-  return run_batch(ctx, call, &(Batch){factor_qr, true, 5, {working, scales, call->outputs[0], q}});
+  return run_batch(ctx, call,
+                   &(Batch){.routine = factor_qr,
+                            .needs_work = true,
+                            .cost = 5,
+                            .arrays = {working, scales, call->outputs[0], q}});
 }

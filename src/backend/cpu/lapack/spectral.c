@@ -72,7 +72,11 @@ bool lapack_eigh(Context *ctx, const Call *call) {
   Tensor *vectors = call->n_outputs > 1 ? call->outputs[1] : new_matrices(ctx, a, n, n);
   if (!vectors) return false;
   copy_values(ctx, vectors, a);
-  return run_batch(ctx, call, &(Batch){decompose_symmetric, true, 10, {vectors, call->outputs[0]}});
+  return run_batch(ctx, call,
+                   &(Batch){.routine = decompose_symmetric,
+                            .needs_work = true,
+                            .cost = 10,
+                            .arrays = {vectors, call->outputs[0]}});
 }
 
 // B has room for the solution, which takes its place.
@@ -107,11 +111,11 @@ bool lapack_lstsq(Context *ctx, const Call *call) {
     memset(tensor_data(x), 0, (size_t)(x->numel * dtype_size(x->dtype)));
     return true;
   }
-  Batch batch = {solve_least_squares,
-                 true,
-                 10,
-                 {working_copy(ctx, a), new_matrices(ctx, a, min_int64(m, n), 1),
-                  new_matrices(ctx, a, max_int64(m, n), columns), x}};
+  Batch batch = {.routine = solve_least_squares,
+                 .needs_work = true,
+                 .cost = 10,
+                 .arrays = {working_copy(ctx, a), new_matrices(ctx, a, min_int64(m, n), 1),
+                            new_matrices(ctx, a, max_int64(m, n), columns), x}};
   Tensor *given = corner(ctx, batch.arrays[B], m, columns);
   if (!batch.arrays[MATRIX] || !batch.arrays[VALUES] || !given) return false;
   copy_values(ctx, given, call->inputs[1]);
