@@ -9,44 +9,45 @@
 
 enum { TO = COPY_TO, FROM = COPY_FROM };
 
-// A transposition goes by square blocks. Each is read along the source's lines into a buffer and
-// written from there along the target's, so both sides use whole cache lines, and strides that
-// are powers of two cannot make a block evict itself.
-enum { BLOCK = 64, SHORTEST_SIDE = 8 };
+// A transposition goes by square blocks, so that both sides use whole cache lines. A lane turns
+// them in its registers. What no lane can move goes through a buffer, where strides that are powers
+// of two cannot make a block evict itself.
+enum { LANE_BLOCK = 256, BUFFERED_BLOCK = 64, SHORTEST_SIDE = 8 };
 
 typedef struct {
   const Iterator *it; // without dimension 1, along which the source is contiguous
   int64_t height, size;
-  const Lane *lane; // if one can transpose these elements
+  const Lane *lane; // or NULL
 } Transposition;
 
 static void transpose_block(const Transposition *job, char *to, const char *from, int64_t width,
                             int64_t height) {
   const int64_t *to_strides = job->it->strides[TO], *from_strides = job->it->strides[FROM];
   int64_t size = job->size;
-  _Alignas(64) char buffer[BLOCK * BLOCK * sizeof(Element)];
-  int64_t pitch = BLOCK * size;
   if (job->lane) {
-    job->lane->transpose(buffer, BLOCK, from, from_strides[0] / size, width, height);
-  } else {
-    for (int64_t i = 0; i < width; i++) {
-      move_elements(buffer + i * size, pitch, from + i * from_strides[0], from_strides[1], height,
-                    size);
-    }
+    job->lane->transpose(to, to_strides[1] / size, from, from_strides[0] / size, width, height);
+    return;
+  }
+  _Alignas(64) char buffer[BUFFERED_BLOCK * (BUFFERED_BLOCK + 1) * sizeof(Element)];
+  int64_t pitch = (BUFFERED_BLOCK + 1) * size;
+  for (int64_t i = 0; i < width; i++) {
+    move_elements(buffer + i * pitch, size, from + i * from_strides[0], from_strides[1], height,
+                  size);
   }
   for (int64_t j = 0; j < height; j++) {
-    move_elements(to + j * to_strides[1], to_strides[0], buffer + j * pitch, size, width, size);
+    move_elements(to + j * to_strides[1], to_strides[0], buffer + j * size, pitch, width, size);
   }
 }
 
 static void transpose_share(const void *opaque, Share share) {
   const Transposition *job = opaque;
   const Iterator *it = job->it;
-  for (Run run = run_first(it, share.begin, share.end, BLOCK); run.length > 0; run_next(&run)) {
-    for (int64_t j = 0; j < job->height; j += BLOCK) {
+  int64_t side = job->lane ? LANE_BLOCK : BUFFERED_BLOCK;
+  for (Run run = run_first(it, share.begin, share.end, side); run.length > 0; run_next(&run)) {
+    for (int64_t j = 0; j < job->height; j += side) {
       transpose_block(job, run.data[TO] + j * it->strides[TO][1],
                       run.data[FROM] + j * it->strides[FROM][1], run.length,
-                      min_int64(BLOCK, job->height - j));
+                      min_int64(side, job->height - j));
     }
   }
 }
@@ -60,11 +61,11 @@ bool copy_transposed(const Context *ctx, Iterator *it, int64_t size) {
   if (dim == it->ndim) return false;
   iterator_swap(it, 1, dim);
   Transposition job = {it, it->shape[1], size, NULL};
-  if (size >= 4 && it->strides[FROM][1] > 0)
+  if (size >= 4 && it->strides[FROM][1] == size && it->strides[TO][0] == size)
     job.lane = lane_for(size == 4 ? DTYPE_FLOAT32 : DTYPE_FLOAT64);
   iterator_drop(it, 1);
-  parallel_for(ctx, it->count, max_int64(GRAIN_LIGHT / job.height, BLOCK / 4), transpose_share,
-               &job);
+  parallel_for(ctx, it->count, max_int64(GRAIN_LIGHT / job.height, 2 * SHORTEST_SIDE),
+               transpose_share, &job);
   return true;
 }
 

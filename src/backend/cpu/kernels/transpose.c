@@ -16,17 +16,22 @@ SPECIALIZED void transpose_part(number *to, int64_t to_stride, const number *fro
   }
 }
 
+// The squares of LINE rows follow each other, which writes whole cache lines.
+enum { LINE = 64 / sizeof(number) };
+
 void VARIANT(transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
                         int64_t rows, int64_t columns) {
-  for (int64_t i = 0; i < rows; i += WIDTH) {
+  for (int64_t band = 0; band < rows; band += LINE) {
     for (int64_t j = 0; j < columns; j += WIDTH) {
-      number *target = (number *)to + j * to_stride + i;
-      const number *source = (const number *)from + i * from_stride + j;
-      if (i + WIDTH <= rows && j + WIDTH <= columns) {
-        transpose_part(target, to_stride, source, from_stride, WIDTH, WIDTH);
-      } else {
-        transpose_part(target, to_stride, source, from_stride, min_int64(WIDTH, rows - i),
-                       min_int64(WIDTH, columns - j));
+      for (int64_t i = band; i < min_int64(band + LINE, rows); i += WIDTH) {
+        number *target = (number *)to + j * to_stride + i;
+        const number *source = (const number *)from + i * from_stride + j;
+        if (i + WIDTH <= rows && j + WIDTH <= columns) {
+          transpose_part(target, to_stride, source, from_stride, WIDTH, WIDTH);
+        } else {
+          transpose_part(target, to_stride, source, from_stride, min_int64(WIDTH, rows - i),
+                         min_int64(WIDTH, columns - j));
+        }
       }
     }
   }
