@@ -62,6 +62,12 @@ describe("matrix products", function()
       end
     end)
 
+    it("agree in " .. dtype .. " on one column, at every remainder of its length", function()
+      for k = 0, 135 do
+        check_sizes(dtype, 1 + k % 3, 1, k, DENSE)
+      end
+    end)
+
     it("agree in " .. dtype .. " on large odd sizes, at any thread count", function()
       for _, size in ipairs {
         { 67, 71, 101 },

@@ -48,7 +48,7 @@ describe("histc", function()
   end)
 
   it("counts as a loop does", function()
-    local x, expected = wick.randint(-40, 40, { 2000 }):float() / 4, { 0, 0, 0, 0, 0, 0, 0, 0 }
+    local x, expected = wick.randint(-40, 40, { 20000 }):float() / 4, { 0, 0, 0, 0, 0, 0, 0, 0 }
     for _, value in ipairs(x:totable()) do
       if math.abs(value) <= 8 then
         local bin = math.min((value + 8) // 2 + 1, 8)
@@ -202,5 +202,15 @@ describe("searchsorted", function()
     assert_refuses("'right'", "searchsorted", sorted, 1, { side = "up" })
     assert_refuses("[2]", "searchsorted", sorted, 1, { sorter = { 1, 2 } })
     assert_refuses("counting starts at 1", "searchsorted", sorted, 1, { sorter = { 0, 1, 2, 3 } })
+  end)
+end)
+
+describe("nonzero", function()
+  it("finds a lone element anywhere in long lines", function()
+    for column = 1, 27 do
+      local x = wick.zeros(3, 27)
+      x[{ 2, column }] = 1
+      assert.same({ { 2, column } }, x:nonzero():totable())
+    end
   end)
 end)

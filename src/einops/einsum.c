@@ -77,16 +77,20 @@ static void take_diagonals(Context *ctx, Operand *operand) {
   }
 }
 
+static void sum_all_but(Context *ctx, Operand *operand, LabelSet kept) {
+  DimSet dims = 0;
+  for (int d = 0; d < operand->labels.count; d++) {
+    if (!(kept & label_bit(operand->labels.items[d]))) dims |= dim_bit(d);
+  }
+  if (dims) operand->tensor = op_reduce(ctx, OP_SUM, operand->tensor, dims, false);
+  operand->labels = labels_among(&operand->labels, kept);
+}
+
 static Operand prepare(Context *ctx, const EinsumPlan *plan, int i, Tensor *x) {
   Operand operand = {.labels = plan->operands[i].labels};
   operand.tensor = reshaped(ctx, x, shape_of_labels(plan, &operand.labels));
   take_diagonals(ctx, &operand);
-  DimSet own = 0;
-  for (int d = 0; d < operand.labels.count; d++) {
-    if (!(plan->operands[i].kept & label_bit(operand.labels.items[d]))) own |= dim_bit(d);
-  }
-  if (own) operand.tensor = op_reduce(ctx, OP_SUM, operand.tensor, own, false);
-  operand.labels = labels_among(&operand.labels, plan->operands[i].kept);
+  sum_all_but(ctx, &operand, plan->operands[i].kept);
   return operand;
 }
 
@@ -166,12 +170,28 @@ static Operand multiply_matrices(Context *ctx, const EinsumPlan *plan, const Ope
   return product;
 }
 
+// Whether the innermost axis in memory is one that is summed over.
+static bool sums_along_lines(const Operand *operand, LabelSet kept) {
+  Labels labels = in_memory_order(operand);
+  return !(kept & label_bit(labels.items[labels.count - 1]));
+}
+
+// For operands with the same labels. As dot products, these would each stride through memory.
+static Operand sum_of_products(Context *ctx, const Operand *a, const Operand *b, LabelSet kept) {
+  Operand product = {op_mul(ctx, op_widen(ctx, a->tensor), permuted(ctx, b, &a->labels)),
+                     a->labels};
+  sum_all_but(ctx, &product, kept);
+  product.tensor = op_like(ctx, product.tensor, a->tensor);
+  return product;
+}
+
 static Operand contract(Context *ctx, const EinsumPlan *plan, const Operand *a, const Operand *b,
                         LabelSet kept) {
   if (!a->tensor || !b->tensor || !check_rank(ctx, __builtin_popcountll(kept))) return (Operand){0};
   LabelSet of_a = set_of_labels(&a->labels);
   LabelSet of_b = set_of_labels(&b->labels);
   if ((of_a | of_b) == kept) return multiply_elements(ctx, plan, a, b, kept);
+  if (of_a == of_b && !sums_along_lines(a, kept)) return sum_of_products(ctx, a, b, kept);
   // The operand whose own axes come first in the output gives the rows.
   Labels own = labels_among(&plan->output, of_a ^ of_b);
   bool swaps = own.count > 0 && (of_b & label_bit(own.items[0])) && (of_a & ~of_b);

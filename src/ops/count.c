@@ -69,33 +69,57 @@ static bool settle_range(Context *ctx, Tensor **x, double *low, double *high) {
   return *x != NULL;
 }
 
+typedef struct {
+  int64_t count;
+  Tensor *first, *last; // edges, in the dtype of the values
+} Bins;
+
 // A value on an edge is as PyTorch rounds it, since the steps and their dtype are the same. What
 // lies outside the range goes to a spare bin at the end.
-Tensor *op_histc(Context *ctx, Tensor *x, int64_t bins, double low, double high) {
+static Tensor *bin_of(Context *ctx, Tensor *values, const Bins *bins) {
+  Tensor *is_inside = op_and(ctx, op_binary(ctx, OP_GE, values, bins->first),
+                             op_binary(ctx, OP_LE, values, bins->last));
+  Tensor *scaled = op_mul(ctx, op_sub(ctx, values, bins->first), integer(ctx, bins->count));
+  Tensor *offsets =
+      op_cast(ctx, op_div(ctx, scaled, op_sub(ctx, bins->last, bins->first)), DTYPE_INT64);
+  Tensor *bin = op_pointwise(ctx, OP_CLAMP,
+                             (Tensor *[]){op_add(ctx, offsets, integer(ctx, 1)), integer(ctx, 1),
+                                          integer(ctx, bins->count)});
+  return op_where(ctx, is_inside, bin, integer(ctx, bins->count + 1));
+}
+
+// A stretch at a time, which keeps the temporaries in the cache.
+static Tensor *count_in_bins(Context *ctx, Tensor *values, const Bins *bins) {
+  enum { STRETCH = 1 << 13 };
+  if (!values) return NULL;
+  Tensor *counts = op_full(ctx, &(Spec){values->backend, DTYPE_INT64, {1, {bins->count + 1}}},
+                           scalar_integer(0));
+  for (int64_t done = 0; done < values->numel; done += STRETCH) {
+    Scope scope = scope_open(ctx);
+    Tensor *some = op_narrow(ctx, values, 0, done, min_int64(STRETCH, values->numel - done));
+    if (!op_scatter_into(ctx, counts,
+                         &(Scatter){0, bin_of(ctx, some, bins), integer(ctx, 1), true}))
+      return NULL;
+    scope_close(ctx, scope);
+  }
+  return op_narrow(ctx, counts, 0, 0, bins->count);
+}
+
+Tensor *op_histc(Context *ctx, Tensor *x, int64_t n_bins, double low, double high) {
   int64_t length;
-  if (!x || !check_at_least(ctx, "bins", bins, 1) ||
-      !shape_count(ctx, &(Shape){1, {bins}}, &length)) {
+  if (!x || !check_at_least(ctx, "bins", n_bins, 1) ||
+      !shape_count(ctx, &(Shape){1, {n_bins}}, &length)) {
     return NULL;
   }
   DType dtype = dtype_is_float(x->dtype) ? x->dtype : DTYPE_INT64;
   Tensor *values = op_widen(ctx, op_flatten_all(ctx, tensor_detach(ctx, x)));
   if (dtype == DTYPE_INT64) values = op_cast(ctx, values, DTYPE_FLOAT64);
   if (!values || !settle_range(ctx, &values, &low, &high)) return NULL;
-  if ((high - low) * (double)bins > dtype_highest(values->dtype)) {
+  if ((high - low) * (double)n_bins > dtype_highest(values->dtype)) {
     values = op_cast(ctx, values, DTYPE_FLOAT64);
   }
-  Tensor *first = op_like(ctx, real(ctx, low), values);
-  Tensor *last = op_like(ctx, real(ctx, high), values);
-  Tensor *is_inside =
-      op_and(ctx, op_binary(ctx, OP_GE, values, first), op_binary(ctx, OP_LE, values, last));
-  Tensor *scaled = op_mul(ctx, op_sub(ctx, values, first), integer(ctx, bins));
-  Tensor *offsets = op_cast(ctx, op_div(ctx, scaled, op_sub(ctx, last, first)), DTYPE_INT64);
-  Tensor *bin = op_pointwise(
-      ctx, OP_CLAMP,
-      (Tensor *[]){op_add(ctx, offsets, integer(ctx, 1)), integer(ctx, 1), integer(ctx, bins)});
-  bin = op_where(ctx, is_inside, bin, integer(ctx, bins + 1));
-  return op_cast(ctx, op_narrow(ctx, add_up(ctx, bin, integer(ctx, 1), bins + 1), 0, 0, bins),
-                 dtype);
+  Bins bins = {n_bins, op_like(ctx, real(ctx, low), values), op_like(ctx, real(ctx, high), values)};
+  return op_cast(ctx, count_in_bins(ctx, values, &bins), dtype);
 }
 
 // The positions that put a matrix's rows in the order of a dictionary: stable sorts by each

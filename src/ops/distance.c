@@ -17,8 +17,8 @@
 // The elements of one block of differences.
 enum { BLOCK_ELEMENTS = 1 << 17 };
 
-// The sizes from which a matrix product is faster, and the precision that it may cost.
-enum { PRODUCT_ROWS = 26, PRODUCT_FEATURES = 8, CANCELLED_BITS = 6 };
+// The sizes from which a matrix product measured faster, and the precision that it may cost.
+enum { PRODUCT_ROWS = 26, PRODUCT_FEATURES = 4, CANCELLED_BITS = 6 };
 
 typedef struct {
   double p;

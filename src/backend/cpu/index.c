@@ -35,11 +35,21 @@ static bool add_offsets(Context *ctx, const Tensor *offsets, const Tensor *index
   return true;
 }
 
+// Where an index only repeats, its offsets are found once, and the runs along it are slices.
+static Shape distinct_shape(const Tensor *index) {
+  Shape shape = tensor_shape(index);
+  for (int d = 0; d < shape.ndim; d++) {
+    if (index->strides[d] == 0) shape.dims[d] = min_int64(shape.dims[d], 1);
+  }
+  return shape;
+}
+
 static Tensor *find_offsets(Context *ctx, const Call *call, int first_index, const Tensor *source) {
   const IndexAttrs *attrs = call->attrs;
   Shape shape = {0};
   for (int i = first_index; i < call->n_inputs; i++) {
-    if (!shape_broadcast(ctx, &shape, call->inputs[i]->ndim, call->inputs[i]->shape)) return NULL;
+    Shape own = distinct_shape(call->inputs[i]);
+    if (!shape_broadcast(ctx, &shape, own.ndim, own.dims)) return NULL;
   }
   Tensor *offsets = tensor_empty(ctx, &host_backend, DTYPE_INT64, &shape);
   if (!offsets) return NULL;
@@ -107,10 +117,6 @@ bool cpu_take(Context *ctx, const Call *call) {
 }
 
 static void add_element(char *to, const char *from, DType dtype) {
-  if (dtype == DTYPE_FLOAT32) {
-    *(float *)to += *(const float *)from;
-    return;
-  }
   Scalar a = scalar_load(to, dtype);
   Scalar b = scalar_load(from, dtype);
   scalar_store(to, dtype,
@@ -118,34 +124,50 @@ static void add_element(char *to, const char *from, DType dtype) {
                                      : scalar_integer(a.integer + b.integer));
 }
 
+// The run is a copy, so that no store can seem to change it.
+static void add_elements(Run run, DType dtype) {
+  int64_t to_stride = run.it->strides[SOURCE][0], from_stride = run.it->strides[PICKED][0];
+  int64_t offsets_stride = run.it->strides[OFFSETS][0];
+  for (int64_t i = 0; i < run.length; i++) {
+    char *to = run.data[SOURCE] + i * to_stride +
+               *(const int64_t *)(run.data[OFFSETS] + i * offsets_stride);
+    const char *from = run.data[PICKED] + i * from_stride;
+    switch (dtype) {
+    case DTYPE_FLOAT32: *(float *)to += *(const float *)from; break;
+    case DTYPE_FLOAT64: *(double *)to += *(const double *)from; break;
+    case DTYPE_INT64: *(int64_t *)to += *(const int64_t *)from; break;
+    default: add_element(to, from, dtype); break;
+    }
+  }
+}
+
 static void add_slice(const Run *run, DType dtype) {
   const Lane *lane = numeric_lane_for(dtype);
   char *target = source_element(run, 0);
   int64_t stride = run->it->strides[SOURCE][0];
   TileBuffer sums, values;
-  Tile tile = {.out = &sums, .n = run->length};
+  bool is_direct = dtype == lane->dtype && stride == dtype_size(dtype);
+  Tile tile = {.out = is_direct ? (void *)target : &sums, .n = run->length};
   tile.in[0] = lane_view(lane, &sums, target, dtype, stride, tile.n);
   tile.in[1] =
       lane_view(lane, &values, run->data[PICKED], dtype, run->it->strides[PICKED][0], tile.n);
   lane->map(OP_ADD, &tile);
-  lane->store(target, dtype, stride, &sums, tile.n);
+  if (!is_direct) lane->store(target, dtype, stride, &sums, tile.n);
 }
 
 static void put_run(const Run *run, DType dtype, bool accumulates) {
   const Iterator *it = run->it;
-  if (!runs_are_slices(it)) {
-    for (int64_t i = 0; i < run->length; i++) {
-      if (accumulates) {
-        add_element(source_element(run, i), picked_element(run, i), dtype);
-      } else {
-        move_element(source_element(run, i), picked_element(run, i), dtype_size(dtype));
-      }
-    }
-  } else if (accumulates) {
+  if (accumulates && runs_are_slices(it)) {
     add_slice(run, dtype);
-  } else {
+  } else if (accumulates) {
+    add_elements(*run, dtype);
+  } else if (runs_are_slices(it)) {
     move_elements(source_element(run, 0), it->strides[SOURCE][0], run->data[PICKED],
                   it->strides[PICKED][0], run->length, dtype_size(dtype));
+  } else {
+    for (int64_t i = 0; i < run->length; i++) {
+      move_element(source_element(run, i), picked_element(run, i), dtype_size(dtype));
+    }
   }
 }
 
@@ -164,6 +186,23 @@ bool cpu_put(Context *ctx, const Call *call) {
   return true;
 }
 
+// Writes the positions in one line, whose place is `at`, and gives the end of what it wrote.
+// Every position is written and only the true ones are kept, which needs no branch on them. But a
+// word of flags that are all false is skipped.
+static int64_t *list_line(int64_t *out, const int64_t *end, const uint8_t *flags, int64_t length,
+                          const int64_t *at, int last) {
+  enum { WORD = sizeof(uint64_t) };
+  for (int64_t first = 0; first < length; first += WORD) {
+    if (first + WORD <= length && memcmp(flags + first, &(uint64_t){0}, WORD) == 0) continue;
+    for (int64_t i = first; i < min_int64(first + WORD, length) && out < end; i++) {
+      for (int d = 0; d < last; d++) out[d] = at[d] + 1;
+      out[last] = i + 1;
+      out += (ptrdiff_t)flags[i] * (last + 1);
+    }
+  }
+  return out;
+}
+
 bool cpu_nonzero(Context *ctx, const Call *call) {
   const Tensor *mask = stage_input(ctx, call->inputs[0], DTYPE_BOOL);
   if (!mask) return false;
@@ -173,12 +212,7 @@ bool cpu_nonzero(Context *ctx, const Call *call) {
   int last = mask->ndim - 1;
   int64_t at[MAX_RANK] = {0};
   for (int64_t row = 0; row < mask->numel; row += mask->shape[last]) {
-    // Every position is written and only the true ones are kept, which needs no branch on them.
-    for (int64_t i = 0; i < mask->shape[last] && out < end; i++) {
-      for (int d = 0; d < last; d++) out[d] = at[d] + 1;
-      out[last] = i + 1;
-      out += (ptrdiff_t)flags[row + i] * mask->ndim;
-    }
+    out = list_line(out, end, flags + row, mask->shape[last], at, last);
     for (int d = last - 1; d >= 0 && ++at[d] == mask->shape[d]; d--) at[d] = 0;
   }
   return true;

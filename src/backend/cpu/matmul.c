@@ -25,22 +25,17 @@ static int64_t block_start(int64_t extent, int64_t blocks, int64_t block) {
   return extent * block / blocks / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
 }
 
-static void multiply_block(const Products *all, const Run *item, int64_t block) {
-  Product p = all->product;
+// Narrows a product to one of its blocks.
+static void take_block(const Products *all, int64_t block, Product *p) {
   int64_t size = dtype_size(all->lane->dtype);
-  int64_t row = block_start(p.m, all->row_blocks, block / all->column_blocks);
-  int64_t column = block_start(p.n, all->column_blocks, block % all->column_blocks);
-  p.m = block_start(p.m, all->row_blocks, block / all->column_blocks + 1) - row;
-  p.n = block_start(p.n, all->column_blocks, block % all->column_blocks + 1) - column;
-  p.a.data = item->data[A] + row * p.a.row_stride * size;
-  p.b.data = item->data[B] + column * p.b.column_stride * size;
-  p.c = item->data[C] + (row * p.c_stride + column) * size;
-  if (p.bias) p.bias = (const char *)p.bias + column * size;
-  if (all->uses_blas) {
-    blas_multiply(&p, all->lane->dtype);
-  } else {
-    all->lane->multiply(&p);
-  }
+  int64_t row = block_start(p->m, all->row_blocks, block / all->column_blocks);
+  int64_t column = block_start(p->n, all->column_blocks, block % all->column_blocks);
+  p->m = block_start(p->m, all->row_blocks, block / all->column_blocks + 1) - row;
+  p->n = block_start(p->n, all->column_blocks, block % all->column_blocks + 1) - column;
+  p->a.data = (const char *)p->a.data + row * p->a.row_stride * size;
+  p->b.data = (const char *)p->b.data + column * p->b.column_stride * size;
+  p->c = (char *)p->c + (row * p->c_stride + column) * size;
+  if (p->bias) p->bias = (const char *)p->bias + column * size;
 }
 
 // The items are the blocks of all the products.
@@ -48,9 +43,21 @@ static void multiply_share(const void *job, Share share) {
   const Products *all = job;
   int64_t blocks = all->row_blocks * all->column_blocks;
   Run item = run_first(&all->batch, share.begin / blocks, all->batch.count, 1);
+  int64_t block = share.begin % blocks;
   for (int64_t i = share.begin; i < share.end; i++) {
-    multiply_block(all, &item, i % blocks);
-    if ((i + 1) % blocks == 0) run_next(&item);
+    Product p = all->product;
+    p.a.data = item.data[A];
+    p.b.data = item.data[B];
+    p.c = item.data[C];
+    if (blocks > 1) take_block(all, block, &p);
+    if (all->uses_blas) {
+      blas_multiply(&p, all->lane->dtype);
+    } else {
+      all->lane->multiply(&p);
+    }
+    if (++block < blocks) continue;
+    block = 0;
+    run_next(&item);
   }
 }
 

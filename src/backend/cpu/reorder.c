@@ -116,6 +116,7 @@ bool copy_by_cells(const Context *ctx, Iterator *it, int64_t size) {
     cells.count *= it->shape[d];
     iterator_drop(it, d);
   }
+  iterator_sort(it, FROM); // a store that misses the cache holds up less than a load does
   iterator_merge(it);
   parallel_for(ctx, it->count, GRAIN_LIGHT / cells.count, cells_share, &cells);
   return true;

@@ -150,7 +150,34 @@ static void multiply_panel(const Product *p, int64_t row, int64_t column, int64_
   }
 }
 
+static number dot(const number *x, const number *y, int64_t n) {
+  vec sums[4] = {0};
+  int64_t i = 0;
+  for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) {
+#pragma GCC unroll 4
+    for (int v = 0; v < 4; v++) sums[v] += load(x + i + v * WIDTH) * load(y + i + v * WIDTH);
+  }
+  for (; i < n; i += WIDTH) {
+    int64_t count = min_int64(WIDTH, n - i);
+    sums[0] += load_n(x + i, count) * load_n(y + i, count);
+  }
+  return fold_places(sums[0] + sums[1] + (sums[2] + sums[3]), add);
+}
+
+// With one column, a patch would use one place of each vector.
+static void multiply_by_column(const Product *p) {
+  number bias = p->bias ? *(const number *)p->bias : 0;
+  for (int64_t i = 0; i < p->m; i++) {
+    const number *row = (const number *)p->a.data + i * p->a.row_stride;
+    ((number *)p->c)[i * p->c_stride] = dot(row, p->b.data, p->k) + bias;
+  }
+}
+
 void VARIANT(multiply)(const Product *p) {
+  if (p->n == 1 && p->a.column_stride == 1 && p->b.row_stride == 1) {
+    multiply_by_column(p);
+    return;
+  }
   for (int64_t row = 0; row < p->m; row += BAND) {
     // With k = 0, one round still has to write the zeros.
     for (int64_t first = 0; first < max_int64(p->k, 1); first += DEPTH) {
