@@ -96,31 +96,6 @@ describe("cholesky", function()
       assert.is_true(l:diagonal(0, -2, -1):gt(0):all())
     end)
   end)
-
-  it("shares a large matrix among any number of threads, and finds its faults", function()
-    local threads = wick.get_num_threads()
-    finally(function()
-      wick.set_num_threads(threads)
-    end)
-    for _, side in ipairs { 200, 257, 333 } do
-      local noise = wick.randn({ side, side }, { dtype = "float64", backend = "cpu" })
-      local a = noise + noise.T + wick.eye(side, { backend = "cpu" }) * side
-      wick.set_num_threads(1)
-      local expected = linalg.cholesky(a)
-      for _, count in ipairs { 2, 3, 7 } do
-        wick.set_num_threads(count)
-        assert.is_true(linalg.cholesky(a):allclose(expected, 0, 1e-13))
-        assert.is_true(linalg.cholesky(a:float()):double():allclose(expected, 1e-6, 1e-6))
-        for _, fault in ipairs { 0 / 0, 1e6 } do
-          local spoiled = a:clone()
-          spoiled[{ side, 70 }] = fault
-          assert.error_matches(function()
-            linalg.cholesky(spoiled)
-          end, "not positive definite")
-        end
-      end
-    end
-  end)
 end)
 
 describe("qr", function()

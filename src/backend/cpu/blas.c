@@ -109,20 +109,28 @@ void blas_solve(const TriangularSystem *system, DType dtype) {
   }
 }
 
-void blas_subtract_square(const Trapezoid *update, DType dtype) {
-  int n = (int)update->columns, m = (int)update->rows - n, k = (int)update->depth;
-  int lead = (int)update->lead;
+static void subtract(const Deduction *d, enum CBLAS_TRANSPOSE of_b, DType dtype) {
+  int m = (int)d->rows, n = (int)d->columns, k = (int)d->depth, lead = (int)d->lead;
   if (dtype == DTYPE_FLOAT32) {
-    const float *a = update->a;
-    float *c = update->c;
-    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, a, lead, 1, c, lead);
-    cblas_sgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, -1, a + n, lead, a, lead, 1,
-                c + n, lead);
+    cblas_sgemm(CblasColMajor, CblasNoTrans, of_b, m, n, k, -1, d->a, lead, d->b, lead, 1, d->c,
+                lead);
   } else {
-    const double *a = update->a;
-    double *c = update->c;
-    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, a, lead, 1, c, lead);
-    cblas_dgemm(CblasColMajor, CblasNoTrans, CblasTrans, m, n, k, -1, a + n, lead, a, lead, 1,
-                c + n, lead);
+    cblas_dgemm(CblasColMajor, CblasNoTrans, of_b, m, n, k, -1, d->a, lead, d->b, lead, 1, d->c,
+                lead);
   }
+}
+
+void blas_subtract_product(const Deduction *d, DType dtype) { subtract(d, CblasNoTrans, dtype); }
+
+void blas_subtract_square(const Deduction *d, DType dtype) {
+  int n = (int)d->columns, k = (int)d->depth, lead = (int)d->lead;
+  if (dtype == DTYPE_FLOAT32) {
+    cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, d->a, lead, 1, d->c, lead);
+  } else {
+    cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, d->a, lead, 1, d->c, lead);
+  }
+  int64_t skipped = n * dtype_size(dtype);
+  Deduction below = {d->rows - n,           n, k, lead, (const char *)d->a + skipped, d->a,
+                     (char *)d->c + skipped};
+  subtract(&below, CblasTrans, dtype);
 }

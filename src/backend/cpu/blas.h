@@ -20,13 +20,17 @@ void blas_multiply(const Product *product, DType dtype);
 // BLAS can read both matrices.
 void blas_solve(const TriangularSystem *system, DType dtype);
 
-// c -= a a^T in the first columns of c, from the diagonal down. Both are column-major.
+// Parts of one column-major matrix. c has so many rows and columns, and a has `depth` columns.
 typedef struct {
   int64_t rows, columns, depth, lead;
-  const void *a;
+  const void *a, *b;
   void *c;
-} Trapezoid;
+} Deduction;
 
-void blas_subtract_square(const Trapezoid *update, DType dtype);
+// c -= a b
+void blas_subtract_product(const Deduction *deduction, DType dtype);
+
+// c -= a a^T in c's own columns, from the diagonal down. It does not read b.
+void blas_subtract_square(const Deduction *deduction, DType dtype);
 
 #endif

@@ -13,6 +13,10 @@
 // Measured: up to this side, the lane's own factorizations are faster than LAPACK's.
 enum { SMALL_SIDE = 24 };
 
+// For factoring by panels. Measured: the pool gains from SHARED_SIDE on, and the width matters
+// little from 32 to 128. Threads share strips of rows or columns.
+enum { SHARED_SIDE = 200, PANEL_WIDTH = 64, STRIP = 16, STRIPS_GRAIN = 4 };
+
 enum { MAX_ARRAYS = 4, WORK_QUERY = -1 };
 
 // One matrix of m rows and n columns, and the arrays that go with it.

@@ -10,9 +10,6 @@
 #include "backend/cpu/matrices.h"
 #include "backend/cpu/pool.h"
 
-// Measured: the pool gains from SHARED_SIDE on, and the width matters little from 32 to 128.
-enum { SHARED_SIDE = 200, PANEL_WIDTH = 64, STRIP = 16, STRIPS_GRAIN = 4 };
-
 // The columns [first, first + width) of a matrix, below which lie `below` rows.
 typedef struct {
   const Problem *problem;
@@ -47,7 +44,7 @@ static void update_share(const void *job, Share share) {
   const Panel *panel = job;
   const Problem *p = panel->problem;
   int64_t first = part_start(panel, share.begin);
-  Trapezoid update = {.rows = p->n - first,
+  Deduction update = {.rows = p->n - first,
                       .columns = part_start(panel, share.end) - first,
                       .depth = panel->width,
                       .lead = p->n,

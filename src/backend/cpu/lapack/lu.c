@@ -1,113 +1,97 @@
-// LU factorization, and the exchanges of rows that its pivots stand for.
-#include <inttypes.h>
-
+// LU factorization. A batch goes to LAPACK matrix by matrix. A large matrix goes by panels, so that
+// the pool can share the columns beside each.
+#include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/lapack/batch.h"
 #include "backend/cpu/lapack/lapack.h"
-#include "backend/cpu/matrices.h"
-#include "backend/cpu/move.h"
 #include "backend/cpu/pool.h"
 
 enum { MATRIX, PIVOTS };
 
-static const char *factor(const Problem *p) {
+// The columns [first, end), once they are factored.
+typedef struct {
+  const Problem *problem;
+  lapack_int first, end;
+} Panel;
+
+static void *place_of(const Problem *p, int64_t row, int64_t column) {
+  return element_at(p, MATRIX, row + column * p->m);
+}
+
+static void exchange_rows(const Problem *p, Panel pivots, int64_t column, int64_t count) {
+  LAPACK(p, laswp, (lapack_int)count, place_of(p, 0, column), p->m, pivots.first + 1, pivots.end,
+         p->arrays[PIVOTS], 1);
+}
+
+// Eliminates the panel from the columns after it. The items are strips of those.
+static void update_share(const void *job, Share share) {
+  const Panel *panel = job;
+  const Problem *p = panel->problem;
+  int64_t column = panel->end + share.begin * STRIP;
+  int64_t count = min_int64(panel->end + share.end * STRIP, p->n) - column;
+  int64_t width = panel->end - panel->first;
+  exchange_rows(p, *panel, column, count);
+  Matrix beside = {place_of(p, panel->first, column), 1, p->m};
+  TriangularSystem system = {width,
+                             count,
+                             {place_of(p, panel->first, panel->first), 1, p->m},
+                             beside,
+                             {.has_unit_diagonal = true}};
+  blas_solve(&system, p->dtype);
+  Deduction deduction = {.rows = p->m - panel->end,
+                         .columns = count,
+                         .depth = width,
+                         .lead = p->m,
+                         .a = place_of(p, panel->end, panel->first),
+                         .b = beside.data,
+                         .c = place_of(p, panel->end, column)};
+  blas_subtract_product(&deduction, p->dtype);
+}
+
+// Each panel takes the exchanges of all later ones at once. The items are the panels but the last.
+static void catch_up_share(const void *job, Share share) {
+  const Problem *p = job;
+  lapack_int side = p->m < p->n ? p->m : p->n;
+  for (int64_t column = share.begin * PANEL_WIDTH; column < share.end * PANEL_WIDTH;
+       column += PANEL_WIDTH) {
+    exchange_rows(p, (Panel){p, (lapack_int)column + PANEL_WIDTH, side}, column, PANEL_WIDTH);
+  }
+}
+
+static bool factor_by_panels(const Problem *p) {
+  lapack_int side = p->m < p->n ? p->m : p->n;
+  lapack_int *pivots = p->arrays[PIVOTS];
+  bool is_regular = true;
+  for (Panel panel = {.problem = p}; panel.first < side; panel.first = panel.end) {
+    panel.end = (lapack_int)min_int64(panel.first + PANEL_WIDTH, side);
+    is_regular &= LAPACK(p, getrf, p->m - panel.first, panel.end - panel.first,
+                         place_of(p, panel.first, panel.first), p->m, pivots + panel.first) == 0;
+    for (lapack_int i = panel.first; i < panel.end; i++) pivots[i] += panel.first;
+    if (panel.end < p->n)
+      parallel_for(p->pool, divide_up(p->n - panel.end, STRIP), STRIPS_GRAIN, update_share, &panel);
+  }
+  parallel_for(p->pool, (side - 1) / PANEL_WIDTH, 1, catch_up_share, p);
+  return is_regular;
+}
+
+// Gives whether no pivot is 0.
+static bool factor(const Problem *p) {
   void *a = p->arrays[MATRIX];
-  bool is_regular = max_int64(p->m, p->n) <= SMALL_SIDE
-                        ? lane_for(p->dtype)->factor_lu(a, p->m, p->n, p->arrays[PIVOTS])
-                        : LAPACK(p, getrf, p->m, p->n, a, p->m, p->arrays[PIVOTS]) == 0;
-  return !is_regular && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
+  if (max_int64(p->m, p->n) <= SMALL_SIDE)
+    return lane_for(p->dtype)->factor_lu(a, p->m, p->n, p->arrays[PIVOTS]);
+  if (p->pool && min_int64(p->m, p->n) >= SHARED_SIDE) return factor_by_panels(p);
+  return LAPACK(p, getrf, p->m, p->n, a, p->m, p->arrays[PIVOTS]) == 0;
+}
+
+static const char *factor_and_check(const Problem *p) {
+  return !factor(p) && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
 }
 
 bool lapack_lu(Context *ctx, const Call *call) {
   copy_values(ctx, call->outputs[MATRIX], call->inputs[0]);
-  return run_batch(ctx, call,
-                   &(Batch){.routine = factor,
-                            .cost = 1,
-                            .arrays = {call->outputs[MATRIX], call->outputs[PIVOTS]}});
-}
-
-enum { TO, FROM, SWAPS };
-
-typedef struct {
-  Iterator batch;
-  Matrix to, from;
-  int64_t rows, columns, n_pivots, size;
-  bool reverse;
-  int32_t *sources; // for each part, the row that each row comes from
-} Swaps;
-
-static void trace_rows(const Swaps *swaps, const int64_t *pivots, int32_t *sources) {
-  for (int32_t row = 0; row < swaps->rows; row++) sources[row] = row;
-  for (int64_t i = 0; i < swaps->n_pivots; i++) {
-    int64_t row = swaps->reverse ? swaps->n_pivots - 1 - i : i;
-    int32_t source = sources[row];
-    sources[row] = sources[pivots[row] - 1];
-    sources[pivots[row] - 1] = source;
-  }
-}
-
-// Writes in the order of the target's memory.
-static void move_rows(const Swaps *swaps, const int32_t *sources, char *to, const char *from) {
-  int64_t size = swaps->size;
-  int64_t row_step = swaps->from.row_stride * size;
-  int64_t column_step = swaps->from.column_stride * size;
-  if (swaps->to.row_stride > 1) {
-    for (int64_t row = 0; row < swaps->rows; row++, to += swaps->columns * size) {
-      move_elements(to, size, from + sources[row] * row_step, column_step, swaps->columns, size);
-    }
-    return;
-  }
-  for (int64_t column = 0; column < swaps->columns; column++, from += column_step) {
-    for (int64_t row = 0; row < swaps->rows; row++, to += size) {
-      move_element(to, from + sources[row] * row_step, size);
-    }
-  }
-}
-
-static void swap_share(const void *job, Share share) {
-  const Swaps *swaps = job;
-  int32_t *sources = swaps->sources + share.part * (swaps->rows + TILE);
-  for (Run run = run_first(&swaps->batch, share.begin, share.end, 1); run.length > 0;
-       run_next(&run)) {
-    trace_rows(swaps, (const int64_t *)run.data[SWAPS], sources);
-    move_rows(swaps, sources, run.data[TO], run.data[FROM]);
-  }
-}
-
-// The pivots as one-column matrices, if each names a row.
-static Tensor *stage_pivots(Context *ctx, Tensor *pivots, int64_t rows) {
-  Tensor *staged = stage_input(ctx, pivots, DTYPE_INT64);
-  if (!staged) return NULL;
-  const int64_t *values = tensor_data(staged);
-  for (int64_t i = 0; i < staged->numel; i++) {
-    if (values[i] < 1 || values[i] > rows) {
-      return fail(ctx, "the pivots must lie between 1 and %d, but one is %" PRId64, (int)rows,
-                  values[i]);
-    }
-  }
-  Layout layout;
-  tensor_layout(staged, &layout);
-  layout.strides[staged->ndim] = 1;
-  layout.shape.dims[layout.shape.ndim++] = 1;
-  return tensor_view(ctx, staged, &layout);
-}
-
-// LAPACK's laswp would need a copy first, and knows only column-major matrices.
-bool lapack_swap_rows(Context *ctx, const Call *call) {
-  Tensor *to = call->outputs[0];
-  Swaps swaps = {.to = matrix_of(to, false),
-                 .from = matrix_of(call->inputs[0], false),
-                 .rows = to->shape[to->ndim - 2],
-                 .columns = to->shape[to->ndim - 1],
-                 .size = dtype_size(to->dtype),
-                 .reverse = ((const SwapAttrs *)call->attrs)->reverse};
-  Tensor *pivots = stage_pivots(ctx, call->inputs[1], swaps.rows);
-  if (!pivots) return false;
-  swaps.n_pivots = pivots->shape[pivots->ndim - 2];
-  walk_batch(&swaps.batch, 3, (Tensor *[]){to, call->inputs[0], pivots});
-  int64_t grain = divide_up(GRAIN_HEAVY, swaps.rows * swaps.columns);
-  int parts = count_parts(ctx, swaps.batch.count, grain);
-  swaps.sources = scope_allocate(ctx, parts * (swaps.rows + TILE), sizeof(int32_t));
-  if (swaps.sources) parallel_for(ctx, swaps.batch.count, grain, swap_share, &swaps);
-  return swaps.sources != NULL;
+  Batch batch = {.routine = factor_and_check,
+                 .uses_pool = true,
+                 .cost = 1,
+                 .arrays = {call->outputs[MATRIX], call->outputs[PIVOTS]}};
+  return run_batch(ctx, call, &batch);
 }
