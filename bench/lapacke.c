@@ -56,7 +56,7 @@ static void make_inputs(void) {
   LAPACKE_slarnv(NORMAL, (lapack_int[]){1, 2, 3, 5}, N * N, general);
   for (int i = 0; i < N; i++) {
     for (int j = 0; j < N; j++) {
-      positive[i * N + j] = general[i * N + j] + general[j * N + i] + (i == j ? N : 0);
+      positive[i * N + j] = general[i * N + j] + general[j * N + i] + (float)(i == j ? N : 0);
     }
   }
 }

@@ -181,8 +181,9 @@ bool read_choice(Invocation *in, int param, const char *const *choices, int *cho
   char listed[128] = "";
   for (*choice = 0; choices[*choice]; ++*choice) {
     const char *name = choices[*choice];
-    if (!arg->is_given || (arg->length == strlen(name) && strcmp(arg->text, name) == 0))
+    if (!arg->is_given || (arg->length == strlen(name) && strcmp(arg->text, name) == 0)) {
       return true;
+    }
     const char *joint = choices[*choice + 1] ? ", " : " or ";
     size_t length = strlen(listed);
     snprintf(listed + length, sizeof listed - length, "%s'%s'", length ? joint : "", name);

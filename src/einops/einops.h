@@ -58,14 +58,14 @@ bool plan_einops(Context *ctx, const Request *request, const Shape *shape, Plan 
 Tensor *op_einops(Context *ctx, const Request *request, Tensor *x);
 
 // The operands' dtypes promote.
-Tensor *op_einsum(Context *ctx, const Request *request, TensorList operands);
+Tensor *op_einsum(Context *ctx, const Request *request, TensorList tensors);
 
 // The extent of each named axis. The names lie in the pattern.
-bool parse_shape(Context *ctx, Text pattern, const Shape *shape, Sizes *sizes);
+bool parse_shape(Context *ctx, Text text, const Shape *shape, Sizes *sizes);
 
 // Each has a shape for each part: that of the axes which the pattern's * stands for.
-Tensor *op_pack(Context *ctx, Text pattern, TensorList parts, Shape *shapes);
-TensorList op_unpack(Context *ctx, Text pattern, Tensor *packed, const Shape *shapes, int count);
+Tensor *op_pack(Context *ctx, Text text, TensorList parts, Shape *shapes);
+TensorList op_unpack(Context *ctx, Text text, Tensor *packed, const Shape *shapes, int count);
 
 void free_plans(Context *ctx);
 

@@ -122,8 +122,9 @@ static Tensor *spread_over(Context *ctx, const EinsumPlan *plan, const Operand *
                            const Labels *all) {
   Shape shape = shape_of_labels(plan, all);
   LabelSet own = set_of_labels(&operand->labels);
-  for (int d = 0; d < shape.ndim; d++)
+  for (int d = 0; d < shape.ndim; d++) {
     shape.dims[d] = own & label_bit(all->items[d]) ? shape.dims[d] : 1;
+  }
   return reshaped(ctx, permuted(ctx, operand, all), shape);
 }
 
@@ -145,8 +146,9 @@ static Tensor *as_matrices(Context *ctx, const EinsumPlan *plan, const Operand *
   for (int side = 0; side < 2; side++) {
     Shape merged = shape_of_labels(plan, &sides[side]);
     int64_t extent;
-    if (!shape_count(ctx, &merged, &extent) || !shape_insert(ctx, &shape, shape.ndim, extent))
+    if (!shape_count(ctx, &merged, &extent) || !shape_insert(ctx, &shape, shape.ndim, extent)) {
       return NULL;
+    }
     append_labels(&batch, &sides[side], ~(LabelSet)0);
   }
   return reshaped(ctx, permuted(ctx, operand, &batch), shape);
@@ -210,8 +212,9 @@ static bool plan_einsum(Context *ctx, const Request *request, TensorList operand
   size_t size = offsetof(EinsumPlan, operands) + (size_t)operands.count * sizeof *plan->operands;
   Key key;
   key_start(&key, request);
-  for (int i = 0; i < operands.count; i++)
+  for (int i = 0; i < operands.count; i++) {
     key_add_shape(&key, operands.items[i]->ndim, operands.items[i]->shape);
+  }
   if (cache_get(ctx, &key, plan, size)) return true;
   if (!label_axes(ctx, request, operands, plan)) return false;
   order_contractions(plan);

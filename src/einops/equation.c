@@ -19,8 +19,9 @@ static bool parse_terms(Equation *e, unsigned syntax) {
     }
     if (!parse_term(pattern, span, syntax, &e->terms[count++])) return false;
   }
-  if (count < count_inputs(e))
+  if (count < count_inputs(e)) {
     return refuse_at(pattern, left.end, "tensor %d has no term", count + 1);
+  }
   return parse_term(pattern, right, syntax, &e->terms[count]);
 }
 
@@ -116,8 +117,9 @@ void imply_output(Equation *e, bool has_ellipsis) {
   }
   for (const Term *term = e->terms; term < output; term++) {
     for (const Axis *axis = term->axes; axis < term->axes + term->n_axes; axis++) {
-      if (axis->kind == AXIS_NAME && count_uses(e, axis->name) == 1)
+      if (axis->kind == AXIS_NAME && count_uses(e, axis->name) == 1) {
         insert_in_order(output, axis->name);
+      }
     }
   }
   output->n_groups = output->n_axes;

@@ -12,6 +12,7 @@ typedef struct {
   int n_hidden[MAX_EINSUM_OPERANDS], most_hidden;
   int n_labels;
   Text names[MAX_AXES];
+  uint8_t labels[MAX_EINSUM_OPERANDS][MAX_AXES]; // of each input's named axes
   int first_use[MAX_AXES];
   LabelSet provisional; // seen with extent 1, which is theirs unless a group widens it
   LabelSet broadcast[MAX_EINSUM_OPERANDS]; // the labels that have extent 1 in each input
@@ -26,7 +27,8 @@ static int find_label(const Labeller *l, Text name) {
   return -1;
 }
 
-static bool name_labels(Labeller *l, const Term *term) {
+static bool name_labels(Labeller *l, int input) {
+  const Term *term = &l->terms[input];
   for (const Axis *axis = term->axes; axis < term->axes + term->n_axes; axis++) {
     if (axis->kind == AXIS_NUMBER) return refuse_at(l->pattern, axis->at, "this axis needs a name");
     if (axis->kind == AXIS_ELLIPSIS) continue;
@@ -34,6 +36,7 @@ static bool name_labels(Labeller *l, const Term *term) {
     if (label < 0 && l->n_labels == MAX_AXES) {
       return refuse_at(l->pattern, axis->at, "there are more than %d different axes", MAX_AXES);
     }
+    l->labels[input][axis - term->axes] = (uint8_t)(label < 0 ? l->n_labels : label);
     if (label >= 0) continue;
     l->first_use[l->n_labels] = axis->at;
     l->names[l->n_labels++] = axis->name;
@@ -73,7 +76,7 @@ static bool for_each_dimension(Labeller *l, bool (*visit)(Labeller *, const Dime
       Dimension dimension = {.operand = i, .term = term, .group = group, .count = group->count};
       bool is_hidden = is_ellipsis(term, group);
       for (int k = 0; k < group->count; k++) {
-        dimension.labels[k] = find_label(l, term->axes[group->first + k].name);
+        dimension.labels[k] = l->labels[i][group->first + k];
       }
       for (int left = is_hidden ? l->n_hidden[i] : 1; left > 0; left--) {
         if (is_hidden) dimension.labels[0] = l->most_hidden - left;
@@ -104,8 +107,9 @@ static bool measure_plain(Labeller *l, const Dimension *dimension) {
 static bool solve_dimension(Labeller *l, const Dimension *dimension) {
   int64_t extents[MAX_AXES];
   for (int k = 0; k < dimension->count; k++) extents[k] = l->plan->extents[dimension->labels[k]];
-  if (!solve_group(l->pattern, dimension->term, dimension->group, dimension->extent, extents))
+  if (!solve_group(l->pattern, dimension->term, dimension->group, dimension->extent, extents)) {
     return false;
+  }
   for (int k = 0; k < dimension->count; k++) l->plan->extents[dimension->labels[k]] = extents[k];
   return true;
 }
@@ -209,8 +213,9 @@ static bool put_out_axis(const Labeller *l, const Term *output, const Axis *axis
     return true;
   }
   int label = find_label(l, axis->name);
-  if (label < 0)
+  if (label < 0) {
     return refuse_at(l->pattern, axis->at, "no input has an axis '%.*s'", NAME_OF(axis->name));
+  }
   if (find_axis(output, axis->name) != axis) {
     return refuse_at(l->pattern, axis->at, "axis '%.*s' is named twice", NAME_OF(axis->name));
   }
@@ -231,13 +236,14 @@ static bool list_output(const Labeller *l) {
 
 static bool find_labels(Labeller *l) {
   for (int i = 0; i < l->n_inputs; i++) {
-    if (!fit_rank(l->pattern, &l->terms[i], l->pattern->shapes[i].ndim, &l->n_hidden[i]))
+    if (!fit_rank(l->pattern, &l->terms[i], l->pattern->shapes[i].ndim, &l->n_hidden[i])) {
       return false;
+    }
     if (l->n_hidden[i] > l->most_hidden) l->most_hidden = l->n_hidden[i];
   }
   l->n_labels = l->most_hidden;
   for (int i = 0; i < l->n_inputs; i++) {
-    if (!name_labels(l, &l->terms[i])) return false;
+    if (!name_labels(l, i)) return false;
   }
   return true;
 }

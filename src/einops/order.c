@@ -29,15 +29,17 @@ typedef struct {
 // The labels of a team's product that something outside it still needs.
 static LabelSet labels_left(const Orderer *o, Team team) {
   LabelSet inside = 0, outside = o->output;
-  for (int i = 0; i < o->plan->n_operands; i++)
+  for (int i = 0; i < o->plan->n_operands; i++) {
     *(team & member(i) ? &inside : &outside) |= o->labels[i];
+  }
   return inside & outside;
 }
 
 static double size_of(const Orderer *o, LabelSet labels) {
   double size = 1;
-  for (; labels; labels &= labels - 1)
+  for (; labels; labels &= labels - 1) {
     size *= (double)max_int64(o->plan->extents[__builtin_ctzll(labels)], 1);
+  }
   return size;
 }
 
@@ -66,7 +68,7 @@ static void follow_best(Orderer *o, const Best *best, Team team) {
 
 // Of equal orders it takes the one nearest to left to right.
 static void search_orders(Orderer *o) {
-  Best best[1 << MAX_SEARCHED];
+  Best best[1 << MAX_SEARCHED] = {0};
   Team everyone = member(o->plan->n_operands) - 1;
   for (Team team = 1; team <= everyone; team++) {
     Team followers = team ^ member(leader(team));
@@ -77,8 +79,9 @@ static void search_orders(Orderer *o) {
                     size_of(o, best[first].labels | best[second].labels);
       if (best[team].first && cost > best[team].cost) continue;
       if (best[team].first && cost == best[team].cost &&
-          leader(second) < leader(team ^ best[team].first))
+          leader(second) < leader(team ^ best[team].first)) {
         continue;
+      }
       best[team].cost = cost;
       best[team].first = first;
     }
@@ -93,40 +96,45 @@ typedef struct {
   double growth;
 } Merit;
 
-static Merit merit_of(const Orderer *o, const Team *teams, const LabelSet *labels, int a, int b) {
-  LabelSet left = labels_left(o, teams[a] | teams[b]);
-  return (Merit){!(labels[a] & labels[b]), size_of(o, left) - size_of(o, labels[a]) -
-                                               size_of(o, labels[b]) + rank_penalty(left)};
+// Operands that have been multiplied together.
+typedef struct {
+  Team team;
+  LabelSet labels;
+} Partial;
+
+static Merit merit_of(const Orderer *o, Partial a, Partial b) {
+  LabelSet left = labels_left(o, a.team | b.team);
+  return (Merit){!(a.labels & b.labels), size_of(o, left) - size_of(o, a.labels) -
+                                             size_of(o, b.labels) + rank_penalty(left)};
 }
 
 static bool is_better(Merit a, Merit b) {
   return a.is_outer != b.is_outer ? b.is_outer : a.growth < b.growth;
 }
 
-static void choose_greedily(Orderer *o) {
-  Team teams[MAX_EINSUM_OPERANDS];
-  LabelSet labels[MAX_EINSUM_OPERANDS];
-  int count = o->plan->n_operands;
-  for (int i = 0; i < count; i++) {
-    teams[i] = member(i);
-    labels[i] = o->plan->operands[i].kept;
-  }
-  while (o->n_contractions < count - 1) {
-    int into = -1, from = -1;
-    Merit best = {0};
-    for (int a = 0; a < count; a++) {
-      for (int b = a + 1; teams[a] && b < count; b++) {
-        if (!teams[b]) continue;
-        Merit merit = merit_of(o, teams, labels, a, b);
-        if (into >= 0 && !is_better(merit, best)) continue;
-        best = merit, into = a, from = b;
-      }
+static void join_best_pair(Orderer *o, Partial *partials, int count) {
+  Partial *into = partials, *from = partials + 1, *end = partials + count;
+  Merit best = merit_of(o, *into, *from);
+  for (Partial *a = partials; a < end; a++) {
+    for (Partial *b = a + 1; b < end; b++) {
+      Merit merit = merit_of(o, *a, *b);
+      if (!is_better(merit, best)) continue;
+      best = merit;
+      into = a;
+      from = b;
     }
-    add_contraction(o, teams[into], teams[from]);
-    teams[into] |= teams[from];
-    teams[from] = 0;
-    labels[into] = labels_left(o, teams[into]);
   }
+  add_contraction(o, into->team, from->team);
+  into->team |= from->team;
+  into->labels = labels_left(o, into->team);
+  for (; from + 1 < end; from++) from[0] = from[1];
+}
+
+static void choose_greedily(Orderer *o) {
+  Partial partials[MAX_EINSUM_OPERANDS] = {0};
+  int count = o->plan->n_operands;
+  for (int i = 0; i < count; i++) partials[i] = (Partial){member(i), o->plan->operands[i].kept};
+  for (; count > 1; count--) join_best_pair(o, partials, count);
 }
 
 void order_contractions(EinsumPlan *plan) {

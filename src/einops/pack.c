@@ -15,8 +15,9 @@ bool parse_shape(Context *ctx, Text text, const Shape *shape, Sizes *sizes) {
   sizes->count = 0;
   const int64_t *dims = shape->dims;
   for (const Group *group = term.groups; group < term.groups + term.n_groups; group++) {
-    if (group->count > 1)
+    if (group->count > 1) {
       return refuse_at(&pattern, group->at, "a shape does not tell the sizes in a group");
+    }
     if (is_ellipsis(&term, group)) {
       dims += n_hidden;
       continue;

@@ -149,8 +149,9 @@ static bool parse_number(Parser *p) {
   Axis axis = {.kind = AXIS_NUMBER, .at = p->at};
   if (!read_number(p, &axis.extent)) return false;
   axis.name = (Text){p->pattern->text.bytes + axis.at, (size_t)(p->at - axis.at)};
-  if (axis.extent == 0)
+  if (axis.extent == 0) {
     return refuse_at(p->pattern, axis.at, "an axis without a name cannot be empty");
+  }
   return add_axis(p, axis);
 }
 

@@ -21,8 +21,9 @@ static bool parse_sides(Planner *p) {
   if (!split_at_arrow(&p->pattern, &left, &right, &has_arrow)) return false;
   unsigned syntax = p->request->form == FORM_EINOPS ? SYNTAX_INLINE : 0;
   if (!parse_term(&p->pattern, left, syntax, &p->left)) return false;
-  if (!has_arrow)
+  if (!has_arrow) {
     return refuse_at(&p->pattern, right.begin, "the pattern needs a '->' and a result");
+  }
   return parse_term(&p->pattern, right, syntax, &p->right);
 }
 
@@ -198,8 +199,9 @@ static bool plan_group(Planner *p, const Group *group) {
     const Axis *axis = &p->right.axes[group->first + i];
     int first = first_split_of(p, axis);
     for (int k = 0; k < (axis->kind == AXIS_ELLIPSIS ? p->n_hidden : 1); k++) {
-      if ((is_spread && !start_dimension(p, axis->at)) || !place_axis(p, axis, first + k))
+      if ((is_spread && !start_dimension(p, axis->at)) || !place_axis(p, axis, first + k)) {
         return false;
+      }
     }
   }
   return true;
@@ -247,8 +249,9 @@ Tensor *op_einops(Context *ctx, const Request *request, Tensor *x) {
   if (plan.steps & STEP_SPLIT) x = op_reshape(ctx, x, &plan.split);
   if (plan.steps & STEP_REDUCE) x = op_reduce_axes(ctx, x, plan.reductions);
   if (plan.steps & STEP_PERMUTE) x = op_permute(ctx, x, plan.order);
-  if (plan.steps & STEP_PERMUTE_AND_COMPOSE)
+  if (plan.steps & STEP_PERMUTE_AND_COMPOSE) {
     x = op_permute_and_compose(ctx, x, plan.order, &plan.result);
+  }
   if (plan.steps & STEP_ADD_AXES) x = op_add_axes(ctx, x, &plan.expanded, plan.added);
   return (plan.steps & STEP_MERGE) || !plan.steps ? op_reshape(ctx, x, &plan.result) : x;
 }

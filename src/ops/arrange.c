@@ -38,8 +38,9 @@ Tensor *op_tile(Context *ctx, Tensor *x, const Shape *counts) {
   while (tiled && tiled->ndim < counts->ndim) tiled = op_unsqueeze(ctx, tiled, 0);
   Shape shape;
   int64_t size;
-  if (!tiled || !tiled_shape(ctx, tiled, counts, &shape) || !shape_count(ctx, &shape, &size))
+  if (!tiled || !tiled_shape(ctx, tiled, counts, &shape) || !shape_count(ctx, &shape, &size)) {
     return NULL;
+  }
   if (size == 0) tiled = op_reshape(ctx, op_narrow(ctx, op_flatten_all(ctx, x), 0, 0, 0), &shape);
   for (int dim = shape.ndim - 1; tiled && size > 0 && dim >= 0; dim--) {
     int64_t count = shape.dims[dim] / tiled->shape[dim];
@@ -147,7 +148,7 @@ static bool check_grid(Context *ctx, TensorList vectors) {
 TensorList op_meshgrid(Context *ctx, TensorList vectors, bool is_cartesian) {
   if (!check_grid(ctx, vectors)) return (TensorList){0};
   Shape grid = {.ndim = vectors.count};
-  int dims[MAX_RANK];
+  int dims[MAX_RANK] = {0};
   for (int i = 0; i < vectors.count; i++) {
     dims[i] = is_cartesian && vectors.count > 1 && i < 2 ? 1 - i : i;
     grid.dims[dims[i]] = vectors.items[i]->numel;

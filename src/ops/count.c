@@ -98,8 +98,9 @@ static Tensor *count_in_bins(Context *ctx, Tensor *values, const Bins *bins) {
     Scope scope = scope_open(ctx);
     Tensor *some = op_narrow(ctx, values, 0, done, min_int64(STRETCH, values->numel - done));
     if (!op_scatter_into(ctx, counts,
-                         &(Scatter){0, bin_of(ctx, some, bins), integer(ctx, 1), true}))
+                         &(Scatter){0, bin_of(ctx, some, bins), integer(ctx, 1), true})) {
       return NULL;
+    }
     scope_close(ctx, scope);
   }
   return op_narrow(ctx, counts, 0, 0, bins->count);

@@ -32,8 +32,9 @@ bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout)
   }
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *input = call->inputs[i];
-    if (!tensor_has_shape(input, shape->ndim, shape->dims) || tensor_overlaps_itself(input))
+    if (!tensor_has_shape(input, shape->ndim, shape->dims) || tensor_overlaps_itself(input)) {
       continue;
+    }
     if (input->is_contiguous) break;
     layout_make_dense_like(layout, input->strides);
     return true;

@@ -62,8 +62,9 @@ local function reduce_by(reduction, object, axes)
     dims[i] = axis[1]
   end
   local result = reduction(object, { table.unpack(dims) })
-    or check.fail("reduce", "the reduction returned nothing")
-  if core.wick.is_tensor(object) and core.wick.is_tensor(result) then
+  if result == nil then
+    check.fail("reduce", "the reduction returned nothing")
+  elseif core.wick.is_tensor(object) and core.wick.is_tensor(result) then
     check_reduced(object, result, dims)
   end
   return result

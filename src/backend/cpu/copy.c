@@ -57,8 +57,9 @@ void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
   iterator_merge(&copy.it);
   int64_t size = dtype_size(to->dtype);
   if (copy.to == copy.from &&
-      (copy_transposed(ctx, &copy.it, size) || copy_by_cells(ctx, &copy.it, size)))
+      (copy_transposed(ctx, &copy.it, size) || copy_by_cells(ctx, &copy.it, size))) {
     return;
+  }
   parallel_for(ctx, to->numel, GRAIN_LIGHT, copy_share, &copy);
 }
 

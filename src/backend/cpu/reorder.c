@@ -56,13 +56,15 @@ bool copy_transposed(const Context *ctx, Iterator *it, int64_t size) {
   if (it->count <= TILE || it->shape[0] < SHORTEST_SIDE || it->strides[FROM][0] == 0) return false;
   int dim = 1;
   while (dim < it->ndim &&
-         (llabs(it->strides[FROM][dim]) != size || it->shape[dim] < SHORTEST_SIDE))
+         (llabs(it->strides[FROM][dim]) != size || it->shape[dim] < SHORTEST_SIDE)) {
     dim++;
+  }
   if (dim == it->ndim) return false;
   iterator_swap(it, 1, dim);
   Transposition job = {it, it->shape[1], size, NULL};
-  if (size >= 4 && it->strides[FROM][1] == size && it->strides[TO][0] == size)
+  if (size >= 4 && it->strides[FROM][1] == size && it->strides[TO][0] == size) {
     job.lane = lane_for(size == 4 ? DTYPE_FLOAT32 : DTYPE_FLOAT64);
+  }
   iterator_drop(it, 1);
   parallel_for(ctx, it->count, max_int64(GRAIN_LIGHT / job.height, 2 * SHORTEST_SIDE),
                transpose_share, &job);

@@ -27,7 +27,6 @@ static bool read_entries(Invocation *in, int index, int ndim, Entries *entries) 
   lua_State *L = in->L;
   if (!lua_istable(L, index)) return refuse_value(in, "axes", "a list of pairs", index);
   if (!lua_checkstack(L, 2 * MAX_RANK + LUA_MINSTACK)) return fail(in->ctx, "stack overflow");
-  entries->dims = 0;
   for (lua_Integer i = 1; i <= (lua_Integer)lua_rawlen(L, index); i++) {
     if (lua_rawgeti(L, index, i) != LUA_TTABLE || lua_rawlen(L, -1) != 2) {
       return fail(in->ctx, "entry %d of axes must be a list of a dimension and one more value",
@@ -37,8 +36,9 @@ static bool read_entries(Invocation *in, int index, int ndim, Entries *entries) 
     int dim;
     lua_rawgeti(L, -1, 1);
     if (!read_integer(in, "a dimension", -1, &position) ||
-        !resolve_dim(in->ctx, position, ndim, &dim))
+        !resolve_dim(in->ctx, position, ndim, &dim)) {
       return false;
+    }
     if (ndim == 0) return fail(in->ctx, "a tensor of rank 0 has no dimension %" PRId64, position);
     if (has_dim(entries->dims, dim)) return fail(in->ctx, "axes names dimension %d twice", dim + 1);
     lua_pop(L, 1);
@@ -53,12 +53,13 @@ static const Param reduce_params[] = {INPUT, REQUIRED("axes", ARG_ANY), END};
 
 static Tensor *call_reduce_axes(Invocation *in) {
   Tensor *x = in->args[0].tensor;
-  Entries entries;
+  Entries entries = {0};
   if (!read_entries(in, in->args[1].index, x->ndim, &entries)) return NULL;
   Reduction reductions[MAX_RANK] = {REDUCE_NONE};
   for (int d = 0; d < x->ndim; d++) {
-    if (has_dim(entries.dims, d) && !read_reduction_name(in, entries.values[d], &reductions[d]))
+    if (has_dim(entries.dims, d) && !read_reduction_name(in, entries.values[d], &reductions[d])) {
       return NULL;
+    }
   }
   return op_reduce_axes(in->ctx, x, reductions);
 }
@@ -70,7 +71,7 @@ static Tensor *call_add_axes(Invocation *in) {
   Context *ctx = in->ctx;
   Tensor *x = in->args[0].tensor;
   int64_t rank = in->args[1].integer;
-  Entries entries;
+  Entries entries = {0};
   if (!check_at_least(ctx, "rank", rank, x->ndim) || !check_rank(ctx, rank) ||
       !read_entries(in, in->args[2].index, (int)rank, &entries)) {
     return NULL;

@@ -7,6 +7,7 @@
 #include "binding/arguments.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "binding/steps.h"
 
 #define SUBJECT REQUIRED("tensor", ARG_TENSORS)
 #define SHAPE REQUIRED("the object's shape", ARG_SHAPE)
@@ -19,18 +20,21 @@ static Text text_of(const Arg *arg) { return (Text){arg->text, arg->length}; }
 // The names stay valid because the table stays on the stack.
 static bool read_sizes(Invocation *in, int index, Sizes *sizes) {
   lua_State *L = in->L;
-  if (lua_type(L, index) != LUA_TTABLE)
+  if (lua_type(L, index) != LUA_TTABLE) {
     return refuse_value(in, "sizes", "a table such as { h = 2 }", index);
+  }
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    if (lua_type(L, -2) != LUA_TSTRING)
+    if (lua_type(L, -2) != LUA_TSTRING) {
       return refuse_value(in, "each key of sizes", "an axis's name", -2);
+    }
     if (sizes->count == MAX_AXES) return fail(in->ctx, "there are more than %d sizes", MAX_AXES);
     Text *name = &sizes->items[sizes->count].name;
     int64_t *extent = &sizes->items[sizes->count++].extent;
     name->bytes = lua_tolstring(L, -2, &name->length);
     if (!read_integer(in, name->bytes, lua_gettop(L), extent)) return false;
-    if (*extent < 0)
+    if (*extent < 0) {
       return fail(in->ctx, "the size of '%.60s' is negative: %" PRId64, name->bytes, *extent);
+    }
   }
   return true;
 }
@@ -60,76 +64,8 @@ static Tensor *call_einops(Invocation *in) {
   return op_einops(in->ctx, &request, x);
 }
 
-// Leaves { method = name, arguments... } at the end of the list below the arguments.
-static void add_step(lua_State *L, const char *method, int n_arguments) {
-  lua_createtable(L, n_arguments, 1);
-  lua_insert(L, -1 - n_arguments);
-  for (int i = n_arguments; i >= 1; i--) lua_rawseti(L, -1 - i, i);
-  lua_pushstring(L, method);
-  lua_setfield(L, -2, "method");
-  lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
-}
-
-static void push_shape(lua_State *L, const Shape *shape) {
-  push_integer_list(L, shape->ndim, shape->dims);
-}
-
-static void push_shifted(lua_State *L, int count, const int *numbers, int shift) {
-  int64_t shifted[MAX_RANK];
-  for (int i = 0; i < count; i++) shifted[i] = numbers[i] + shift;
-  push_integer_list(L, count, shifted);
-}
-
-static void push_reductions(lua_State *L, const Plan *plan) {
-  lua_newtable(L);
-  for (int d = 0, count = 0; d < plan->split.ndim; d++) {
-    if (plan->reductions[d] == REDUCE_NONE) continue;
-    push_shifted(L, 1, &d, 1);
-    lua_pushstring(L, reduction_name(plan->reductions[d]));
-    lua_rawseti(L, -2, 2);
-    lua_rawseti(L, -2, ++count);
-  }
-}
-
-static void push_new_axes(lua_State *L, const Plan *plan) {
-  lua_newtable(L);
-  for (int d = 0, count = 0; d < plan->expanded.ndim; d++) {
-    if (!has_dim(plan->added, d)) continue;
-    push_integer_list(L, 2, (int64_t[]){d + 1, plan->expanded.dims[d]});
-    lua_rawseti(L, -2, ++count);
-  }
-}
-
-static int push_steps(lua_State *L, const Invocation *in) {
-  const Plan *plan = in->elements;
-  lua_newtable(L);
-  if (plan->steps & STEP_SPLIT) {
-    push_shape(L, &plan->split);
-    add_step(L, "reshape", 1);
-  }
-  if (plan->steps & STEP_REDUCE) {
-    push_reductions(L, plan);
-    add_step(L, "reduce_axes", 1);
-  }
-  if (plan->steps & STEP_PERMUTE) {
-    push_shifted(L, plan->n_kept, plan->order, 1);
-    add_step(L, "permute", 1);
-  }
-  if (plan->steps & STEP_PERMUTE_AND_COMPOSE) {
-    push_shifted(L, plan->n_kept, plan->order, 1);
-    push_shape(L, &plan->result);
-    push_shifted(L, plan->result.ndim, plan->group_lengths, 0);
-    add_step(L, "permute_and_compose", 3);
-  }
-  if (plan->steps & STEP_ADD_AXES) {
-    lua_pushinteger(L, plan->expanded.ndim);
-    push_new_axes(L, plan);
-    add_step(L, "add_axes", 2);
-  }
-  if (plan->steps & STEP_MERGE) {
-    push_shape(L, &plan->result);
-    add_step(L, "reshape", 1);
-  }
+static int push_plan(lua_State *L, const Invocation *in) {
+  push_steps(L, in->elements);
   return 1;
 }
 
@@ -143,7 +79,7 @@ static Tensor *call_plan(Invocation *in) {
   in->elements = plan;
   bool ok = plan && shape_count(in->ctx, &in->args[0].shape, &count) &&
             read_request(in, &request) && plan_einops(in->ctx, &request, &in->args[0].shape, plan);
-  return ok ? give_pushed(in, push_steps) : NULL;
+  return ok ? give_pushed(in, push_plan) : NULL;
 }
 
 static int push_sizes(lua_State *L, const Invocation *in) {
@@ -176,7 +112,7 @@ static int push_packed(lua_State *L, const Invocation *in) {
   handle_set(in->binding, push_handle(L, in->binding), in->result.tensor);
   lua_createtable(L, in->args[0].tensors.count, 0);
   for (int i = 0; i < in->args[0].tensors.count; i++) {
-    push_shape(L, &shapes[i]);
+    push_integer_list(L, shapes[i].ndim, shapes[i].dims);
     lua_rawseti(L, -2, i + 1);
   }
   return 2;
@@ -198,18 +134,21 @@ static const Param unpack_params[] = {REQUIRED("tensor", ARG_TENSOR),
 static Tensor *call_unpack(Invocation *in) {
   lua_State *L = in->L;
   int index = in->args[1].index;
-  if (!lua_istable(L, index))
+  if (!lua_istable(L, index)) {
     return refuse_value(in, "packed_shapes", "a list of shapes", index), NULL;
+  }
   int count = (int)min_int64((int64_t)lua_rawlen(L, index), MAX_LIST_LENGTH + 1);
   Shape *shapes = check_is_list(in, "packed_shapes", index)
                       ? scope_allocate(in->ctx, count, sizeof *shapes)
                       : NULL;
   for (int i = 0; shapes && i < count; i++) {
     Arg shape;
-    if (lua_rawgeti(L, index, i + 1) != LUA_TTABLE)
+    if (lua_rawgeti(L, index, i + 1) != LUA_TTABLE) {
       return refuse_value(in, "each shape", "a list", -1), NULL;
-    if (!read_argument(in, &(Param)REQUIRED("each shape", ARG_SHAPE), lua_gettop(L), 0, &shape))
+    }
+    if (!read_argument(in, &(Param)REQUIRED("each shape", ARG_SHAPE), lua_gettop(L), 0, &shape)) {
       return NULL;
+    }
     shapes[i] = shape.shape;
     lua_pop(L, 1);
   }
@@ -233,11 +172,13 @@ static Tensor *call_einsum(Invocation *in) {
       !read_sizes(in, first + --count, &request.sizes)) {
     return NULL;
   }
-  if (count > 1 && lua_istable(in->L, first))
+  if (count > 1 && lua_istable(in->L, first)) {
     return fail(in->ctx, "a list must hold all the tensors");
+  }
   Arg operands;
-  if (!read_argument(in, &(Param)REQUIRED("the operands", ARG_TENSORS), first, count, &operands))
+  if (!read_argument(in, &(Param)REQUIRED("the operands", ARG_TENSORS), first, count, &operands)) {
     return NULL;
+  }
   return op_einsum(in->ctx, &request, operands.tensors);
 }
 

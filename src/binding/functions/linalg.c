@@ -87,8 +87,9 @@ static const Param qr_params[] = {MATRIX, OPTIONAL("mode", ARG_STRING), END};
 static Tensor *call_qr(Invocation *in) {
   Tensor *a = in->args[0].tensor;
   int vectors;
-  if (!read_choice(in, 1, (const char *[]){"reduced", "complete", "r", NULL}, &vectors))
+  if (!read_choice(in, 1, (const char *[]){"reduced", "complete", "r", NULL}, &vectors)) {
     return NULL;
+  }
   Factors factors = op_qr(in->ctx, a, (Vectors)vectors);
   if (vectors == VECTORS_NONE) {
     factors.items[0] = op_full(in->ctx, &(Spec){a->backend, a->dtype, {1, {0}}}, scalar_integer(0));

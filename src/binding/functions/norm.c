@@ -66,8 +66,9 @@ static Tensor *call_norm(Invocation *in) {
                 "an order needs one or two dimensions, not %d; give dim, or use vector_norm",
                 count);
   }
-  if (lua_type(in->L, args[ORD].index) == LUA_TNUMBER)
+  if (lua_type(in->L, args[ORD].index) == LUA_TNUMBER) {
     return vector_norm(in, lua_tonumber(in->L, args[ORD].index));
+  }
   return refuse_value(in, "ord", "a number for a vector", args[ORD].index), NULL;
 }
 

@@ -67,8 +67,9 @@ static bool factor_by_panels(const Problem *p) {
     is_regular &= LAPACK(p, getrf, p->m - panel.first, panel.end - panel.first,
                          place_of(p, panel.first, panel.first), p->m, pivots + panel.first) == 0;
     for (lapack_int i = panel.first; i < panel.end; i++) pivots[i] += panel.first;
-    if (panel.end < p->n)
+    if (panel.end < p->n) {
       parallel_for(p->pool, divide_up(p->n - panel.end, STRIP), STRIPS_GRAIN, update_share, &panel);
+    }
   }
   parallel_for(p->pool, (side - 1) / PANEL_WIDTH, 1, catch_up_share, p);
   return is_regular;
@@ -77,8 +78,9 @@ static bool factor_by_panels(const Problem *p) {
 // Gives whether no pivot is 0.
 static bool factor(const Problem *p) {
   void *a = p->arrays[MATRIX];
-  if (max_int64(p->m, p->n) <= SMALL_SIDE)
+  if (max_int64(p->m, p->n) <= SMALL_SIDE) {
     return lane_for(p->dtype)->factor_lu(a, p->m, p->n, p->arrays[PIVOTS]);
+  }
   if (p->pool && min_int64(p->m, p->n) >= SHARED_SIDE) return factor_by_panels(p);
   return LAPACK(p, getrf, p->m, p->n, a, p->m, p->arrays[PIVOTS]) == 0;
 }

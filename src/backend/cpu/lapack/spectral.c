@@ -30,7 +30,7 @@ static const char *decompose_singular(const Problem *p) {
   lapack_int k = p->m < p->n ? p->m : p->n;
   if (is_query(p)) p->integers[0] = 8 * k;
   bool is_full = ((const FactorAttrs *)p->call->attrs)->is_full;
-  char job = !p->arrays[U] ? 'N' : is_full ? 'A' : 'S';
+  char job = (char)(!p->arrays[U] ? 'N' : is_full ? 'A' : 'S');
   lapack_int info =
       LAPACK(p, gesdd, job, p->m, p->n, p->arrays[MATRIX], p->m, p->arrays[VALUES], p->arrays[U],
              p->m, p->arrays[VH], is_full ? p->n : k, p->work, p->work_size, p->integers);
@@ -96,8 +96,9 @@ static const char *solve_least_squares(const Problem *p) {
   lapack_int info =
       LAPACK(p, gelsd, p->m, p->n, columns, p->arrays[MATRIX], p->m, p->arrays[B], lead,
              p->arrays[VALUES], rcond, &rank, p->work, p->work_size, p->integers);
-  if (!is_query(p))
+  if (!is_query(p)) {
     LAPACK(p, lacpy, 'A', p->n, columns, p->arrays[B], lead, p->arrays[SOLUTION], p->n);
+  }
   return info ? "has singular values that do not converge" : NULL;
 }
 
