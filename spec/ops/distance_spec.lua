@@ -118,6 +118,24 @@ describe("cdist", function()
     assert_product_gradients(a, b, wick.eye(40))
   end)
 
+  it("has accurate float64 gradients for near pairs in a batch, and beside a far point", function()
+    local a = inputs.random { 2, 30, 5 }
+    local far = a:clone()
+    far[{ 1, 7, 1 }] = 1e18
+    for _, b in ipairs { a * 3.3 / 3.3, a + 1e-13 * inputs.random { 2, 30, 5 }, far } do
+      local weights = inputs.random { 2, 30, 30 }
+      local expected = gradients.of(cdist(2, DIRECT), { a, b }, weights)
+      for i, gradient in ipairs(gradients.of(cdist(2, PRODUCT), { a, b }, weights)) do
+        support.assert_close(expected[i], gradient, 1e-12)
+      end
+    end
+  end)
+
+  it("has right second derivatives in product mode at near pairs", function()
+    local a = inputs.random { 6, 2 }
+    gradients.assert_right(cdist(2, PRODUCT), { a, a + 0.03 })
+  end)
+
   it("keeps NaN and infinity to the pairs that have them", function()
     local a, b = inputs.random { 30, 8 }, inputs.random { 30, 8 }
     a[{ 2, 1 }], b[{ 3, 1 }], b[{ 4, 2 }] = nan, inf, nan

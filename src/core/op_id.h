@@ -134,6 +134,7 @@ typedef enum {
   OP_MATMUL, // a, b: of rank 2 or more, with batch dimensions that broadcast
   OP_LINEAR, // x [m, k], weight [n, k], and perhaps a bias [n]
   OP_DISTANCES,
+  OP_DISTANCES_BACKWARD,
 
   // Linear algebra, on the matrices in the last two dimensions.
   OP_LU,
@@ -149,6 +150,8 @@ typedef enum {
   OP_COFACTORS,
   OP_SLOGDET,
   OP_PINV,
+  OP_CUT_PROJECTOR,
+  OP_DIVIDE_ACROSS,
   OP_MATRIX_EXP,
 
   OP_SGD,

@@ -4,29 +4,21 @@
 
 #include "ops/convert.h"
 #include "ops/create.h"
-#include "ops/index.h"
+#include "ops/euclidean.h"
 #include "ops/join.h"
-#include "ops/matmul.h"
 #include "ops/norm.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
-#include "ops/subscript.h"
 #include "ops/view.h"
 #include "ops/write.h"
 
-// The elements of one block of differences.
-enum { BLOCK_ELEMENTS = 1 << 17 };
-
-// The sizes from which a matrix product measured faster, and the precision that it may cost.
-enum { PRODUCT_ROWS = 26, PRODUCT_FEATURES = 4, CANCELLED_BITS = 6 };
+// The sizes from which a matrix product measured faster.
+enum { PRODUCT_ROWS = 26, PRODUCT_FEATURES = 4 };
 
 typedef struct {
   double p;
   bool uses_product;
 } DistanceAttrs;
-
-// The operands of the primitive are [batch, rows, features].
-enum { BATCH, ROWS, FEATURES };
 
 static bool infer_distances(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;
@@ -78,95 +70,16 @@ static Tensor *by_differences(Context *ctx, Tensor *a, Tensor *b, double p) {
   return result;
 }
 
-// Distances are the same about any center, and one near the points leaves less to cancel.
-static Tensor *center_of(Context *ctx, Tensor *points) {
-  Tensor *mean =
-      op_reduce(ctx, OP_MEAN, op_widen(ctx, tensor_detach(ctx, points)), dim_bit(ROWS), true);
-  return op_nan_to_num(ctx, mean, 0, 0, 0);
-}
-
-static Tensor *squared_lengths(Context *ctx, Tensor *x) {
-  return op_reduce(ctx, OP_SUM, op_unary(ctx, OP_SQUARE, x), dim_bit(FEATURES), true);
-}
-
-// Measures pairs again from their differences. They are rows of {batch, row of a, row of b}.
-static bool measure_again(Context *ctx, Tensor *squares, Tensor *a, Tensor *b, Tensor *pairs) {
-  Subscripts places[3] = {{.count = 2}, {.count = 2}, {.count = 3}};
-  for (int d = 0; d < 3; d++) {
-    places[2].entries[d] =
-        (Subscript){.kind = SUBSCRIPT_TENSOR, .tensor = op_select(ctx, pairs, 1, d)};
-    if (!places[2].entries[d].tensor) return false;
-  }
-  for (int side = 0; side < 2; side++) {
-    places[side].entries[BATCH] = places[2].entries[BATCH];
-    places[side].entries[ROWS] = places[2].entries[ROWS + side];
-  }
-  Tensor *gaps = op_sub(ctx, op_widen(ctx, op_subscript(ctx, a, &places[0])),
-                        op_subscript(ctx, b, &places[1]));
-  Tensor *exact = op_reduce(ctx, OP_SUM, op_unary(ctx, OP_SQUARE, gaps), dim_bit(1), false);
-  return exact && op_assign_subscript(ctx, squares, &places[2], exact);
-}
-
-// |a|^2 + |b|^2 - 2 a.b. It marks the pairs that lose too many digits as those terms cancel.
-static Tensor *squares_by_product(Context *ctx, Tensor *a, Tensor *b, Tensor **is_inexact) {
-  Tensor *center = center_of(ctx, b);
-  a = op_sub(ctx, a, center);
-  b = op_sub(ctx, b, center);
-  Tensor *squares = op_matmul(ctx, op_scale(ctx, a, -2), op_matrix_transpose(ctx, b));
-  Tensor *of_a = squared_lengths(ctx, a);
-  Tensor *of_b = op_matrix_transpose(ctx, squared_lengths(ctx, b));
-  bool ok = op_pointwise_into(ctx, OP_ADD, (Tensor *[]){squares, of_a}) &&
-            op_pointwise_into(ctx, OP_ADD, (Tensor *[]){squares, of_b});
-  Tensor *lowest = op_scale(ctx, of_a, ldexp(1, -CANCELLED_BITS));
-  *is_inexact = op_unary(ctx, OP_LOGICAL_NOT, op_binary(ctx, OP_GT, squares, lowest));
-  return ok ? squares : NULL;
-}
-
-static Tensor *by_product(Context *ctx, Tensor *a, Tensor *b) {
-  Tensor *is_inexact;
-  Scalar count;
-  Tensor *squares = squares_by_product(ctx, a, b, &is_inexact);
-  if (!squares || !read_item(ctx, op_count_nonzero(ctx, is_inexact, all_dims(3)), &count)) {
-    return NULL;
-  }
-  if (count.integer > squares->numel / 4) return by_differences(ctx, a, b, 2);
-  Tensor *pairs = op_nonzero(ctx, is_inexact);
-  int64_t block = divide_up(BLOCK_ELEMENTS, max_int64(a->shape[FEATURES], 1));
-  for (int64_t first = 0; first < count.integer; first += block) {
-    Scope scope = scope_open(ctx);
-    Tensor *some = op_narrow(ctx, pairs, 0, first, min_int64(block, count.integer - first));
-    if (!measure_again(ctx, squares, a, b, some)) return NULL;
-    scope_close(ctx, scope);
-  }
-  return op_pointwise_into(ctx, OP_SQRT, &squares) ? squares : NULL;
-}
-
 static bool decompose_distances(Context *ctx, const Call *call) {
   const DistanceAttrs *attrs = call->attrs;
   Tensor *a = call->inputs[0];
   Tensor *b = call->inputs[1];
-  Tensor *distances = attrs->uses_product && a->numel > 0 && b->numel > 0
-                          ? by_product(ctx, a, b)
-                          : by_differences(ctx, a, b, attrs->p);
+  Scope scope = scope_open(ctx);
+  Tensor *distances =
+      scope_return(ctx, scope, attrs->uses_product ? distances_by_product(ctx, a, b) : NULL);
+  if (!distances && !ctx->has_failed) distances = by_differences(ctx, a, b, attrs->p);
   call->outputs[0] = op_like(ctx, distances, a);
   return call->outputs[0] != NULL;
-}
-
-// The rule for one operand, with the distances and their gradient turned so that it has the rows.
-typedef struct {
-  Tensor *own, *other, *distances, *grad;
-} Side;
-
-// In float64, since the two terms nearly cancel for points that nearly coincide.
-static Tensor *pull_by_product(Context *ctx, const Side *side) {
-  Tensor *other = op_cast(ctx, side->other, DTYPE_FLOAT64);
-  Tensor *center = center_of(ctx, other);
-  Tensor *distances = op_widen(ctx, side->distances);
-  Tensor *divisors = op_where(ctx, op_is_zero(ctx, distances), real(ctx, INFINITY), distances);
-  Tensor *weights = op_cast(ctx, op_div(ctx, side->grad, divisors), DTYPE_FLOAT64);
-  Tensor *totals = op_reduce(ctx, OP_SUM, weights, dim_bit(2), true);
-  return op_sub(ctx, op_mul(ctx, op_sub(ctx, side->own, center), totals),
-                op_matmul(ctx, weights, op_sub(ctx, other, center)));
 }
 
 // As in PyTorch, features that tie for the largest gap each get the whole slope, and not a share.
@@ -191,16 +104,37 @@ static Tensor *pull_by_differences(Context *ctx, const Side *side, double p) {
   return op_permute(ctx, op_cat(ctx, blocks, PAIR_A), (int[]){PAIR_BATCH, PAIR_A, PAIR_FEATURES});
 }
 
+static bool infer_pull(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)ctx, (void)output;
+  tensor_layout(call->inputs[0], layout);
+  layout_make_row_major(layout);
+  return true;
+}
+
+static bool decompose_pull(Context *ctx, const Call *call) {
+  const DistanceAttrs *attrs = call->attrs;
+  Side side = {call->inputs[0], call->inputs[1], call->inputs[2], call->inputs[3]};
+  Tensor *gradient = attrs->uses_product ? pull_by_product(ctx, &side) : NULL;
+  if (!gradient && !ctx->has_failed) gradient = pull_by_differences(ctx, &side, attrs->p);
+  call->outputs[0] = op_like(ctx, gradient, side.own);
+  return call->outputs[0] != NULL;
+}
+
+// A primitive, since its steps depend on values, and a rule's may not.
+static const Primitive pull_op = {.id = OP_DISTANCES_BACKWARD,
+                                  .name = "cdist_backward",
+                                  .infer = infer_pull,
+                                  .decompose = decompose_pull};
+
 static Tensor *distances_rule(Context *ctx, const Backward *b) {
-  const DistanceAttrs *attrs = b->attrs;
   Side side = {b->inputs[b->input], b->inputs[!b->input], b->outputs[0], b->grad};
   if (b->grad->numel == 0) return op_zeros_like(ctx, side.own);
   if (b->input == 1) {
     side.distances = op_matrix_transpose(ctx, side.distances);
     side.grad = op_matrix_transpose(ctx, side.grad);
   }
-  return attrs->uses_product ? pull_by_product(ctx, &side)
-                             : pull_by_differences(ctx, &side, attrs->p);
+  Tensor *inputs[] = {side.own, side.other, side.distances, side.grad};
+  return apply(ctx, &pull_op, 4, inputs, b->attrs, sizeof(DistanceAttrs));
 }
 
 static const Primitive distances_op = {
@@ -247,8 +181,8 @@ static Tensor *distances_between(Context *ctx, Tensor *a, Tensor *b, Shape shape
   int64_t b_rows = shape.dims[shape.ndim++] = b->shape[b->ndim - 2];
   bool is_large =
       max_int64(a_rows, b_rows) >= PRODUCT_ROWS && a->shape[a->ndim - 1] >= PRODUCT_FEATURES;
-  DistanceAttrs attrs = {p, p == 2 &&
-                                (method == PRODUCT_IF_LARGE ? is_large : method == PRODUCT_ALWAYS)};
+  bool wants_product = method == PRODUCT_IF_LARGE ? is_large : method == PRODUCT_ALWAYS;
+  DistanceAttrs attrs = {p, p == 2 && wants_product && a->numel > 0 && b->numel > 0};
   return op_reshape(ctx, apply(ctx, &distances_op, 2, inputs, &attrs, sizeof attrs), &shape);
 }
 
