@@ -91,6 +91,12 @@ describe("einsum", function()
     end
   end)
 
+  it("broadcasts against a group that comes before or after", function()
+    local one, eight = wick.ones(1), wick.ones(8)
+    assert.same({ 4, 2 }, wick.einsum("e, (a e) -> a e", one, eight, { a = 4 }).shape)
+    assert.same({ 4, 2 }, wick.einsum("(a e), e -> a e", eight, one, { a = 4 }).shape)
+  end)
+
   it("frees each product once it has been used", function()
     local matrices = einops.times(10, wick.eye(100))
     collectgarbage()

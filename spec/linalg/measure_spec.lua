@@ -48,6 +48,14 @@ describe("the determinant", function()
     gradients.assert_right(linalg.det, { inputs.tensor { { 0 } } })
   end)
 
+  it("is finite with a subnormal pivot, at any size", function()
+    for _, side in ipairs { 3, 30, 210 } do
+      local a = wick.eye(side)
+      a[{ 1, 1 }] = 2 ^ -135
+      assert.equal(2 ^ -135, linalg.det(a):item())
+    end
+  end)
+
   it("has a gradient of NaN for a matrix with NaN, even beside a column of zeros", function()
     local a = wick.tensor { { 0, 0 / 0 }, { 0, 1 } }
     assert.is_true(gradients.of(linalg.det, { a })[1]:isnan():all())

@@ -211,6 +211,36 @@ describe("least squares", function()
     end, { matrices.identity(3) })
   end)
 
+  it("have right second derivatives where kept or cut values repeat, or are 0", function()
+    wick.manual_seed(1)
+    local u, _, vh = linalg.svd(inputs.random { 5, 4 }, false)
+    for _, values in ipairs { { 3, 2, 0.2, 0.2 }, { 2, 2, 0.3, 0.1 }, { 2, 2, 0, 0 } } do
+      local a = matrices.composed(u, inputs.tensor(values), vh)
+      gradients.assert_right(function(x)
+        return linalg.pinv(x, { atol = 1 })
+      end, { a }, "pinv", 3)
+      gradients.assert_right(function(x, b)
+        return linalg.lstsq(x, b, 0.4)
+      end, { a.T:contiguous(), inputs.random { 4 } })
+    end
+  end)
+
+  it("have right gradients where the default tolerance of a tall matrix cuts", function()
+    local a, b = wick.zeros(20000, 3), wick.zeros(20000)
+    a[{ { 1, 3 } }], b[2] = wick.tensor({ 1, 0.004, 0.002 }):diag(), 1
+    local gradient = gradients.of(function(x)
+      return linalg.lstsq(x, b)[3]
+    end, { a })[1]
+    assert.near(1, gradient:get(2, 3) * (0.004 ^ 2 - 0.002 ^ 2), 1e-5)
+  end)
+
+  it("have a gradient off the range at a scale whose square overflows", function()
+    local gradient = gradients.of(function(x)
+      return linalg.lstsq(x, wick.tensor { 0, 1e25 })
+    end, { wick.tensor { { 1e25 }, { 0 } } })[1]
+    assert.near(1, gradient:get(2, 1) * 1e25, 1e-5)
+  end)
+
   it("have an accurate float32 gradient for a matrix that is badly conditioned", function()
     wick.manual_seed(1)
     local u, _, vh = linalg.svd(inputs.random { 20, 4 }, false)
@@ -269,5 +299,24 @@ describe("the tolerances of pinv and matrix_rank", function()
     local a = inputs.tensor { { 1, 7 }, { 1, 1 } }
     assert.equal(1, linalg.matrix_rank(a, { hermitian = true }):item())
     close({ { 0.25, 0.25 }, { 0.25, 0.25 } }, linalg.pinv(a, { hermitian = true }), 1e-13)
+  end)
+end)
+
+describe("a batch of right-hand sides for one matrix", function()
+  it("needs no copy of that matrix, or of its gradient, for each", function()
+    local a, b = matrices.general { 40, 40 }, inputs.random { 500, 40, 1 }
+    for _, solver in ipairs {
+      linalg.solve,
+      linalg.lstsq,
+      function(x, y)
+        return wick.cholesky_solve(y, x)
+      end,
+    } do
+      collectgarbage()
+      wick.reset_peak_memory()
+      local before = wick.memory().live
+      gradients.of(solver, { a, b })
+      assert.is_true(wick.memory().peak - before < 500 * 40 * 40 * 8 / 2)
+    end
   end)
 end)

@@ -93,8 +93,8 @@ static int push_several(lua_State *L, const Invocation *in) {
 
 Tensor *give_several(Invocation *in, int count, Tensor *const *tensors) {
   in->result.tensors = tensor_list_new(in->ctx, count);
-  for (int i = 0; in->result.tensors.items && i < count; i++)
-    in->result.tensors.items[i] = tensors[i];
+  if (!in->result.tensors.items) return NULL;
+  for (int i = 0; i < count; i++) in->result.tensors.items[i] = tensors[i];
   return give_pushed(in, push_several);
 }
 

@@ -116,6 +116,7 @@ static bool solve_dimension(Labeller *l, const Dimension *dimension) {
 
 // Leaves a group that cannot be solved yet for the next round.
 static bool measure_group(Labeller *l, const Dimension *dimension) {
+  if (dimension->count == 1) return true;
   int n_unknown = 0;
   bool has_empty = false;
   for (int k = 0; k < dimension->count; k++) {

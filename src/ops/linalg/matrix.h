@@ -105,6 +105,15 @@ Tensor *permutation_sign(Context *ctx, Lu lu);
 // Whether no pivot is 0.
 Tensor *is_regular(Context *ctx, Lu lu);
 
+// Matrices that are not wide, their singular values and vectors outside any graph, and which to
+// keep.
+typedef struct {
+  Tensor *a, *s, *vh, *is_kept;
+} Truncated;
+
+// Corrects a gradient of A that took the values which were cut off for 0.
+Tensor *add_truncation(Context *ctx, const Truncated *t, Tensor *inverse, Tensor *grad);
+
 // pinv(A) B
 Tensor *least_squares(Context *ctx, Tensor *a, Tensor *b, double rcond);
 

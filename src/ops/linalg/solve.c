@@ -8,11 +8,22 @@
 typedef struct {
   Tensor *columns; // NULL after a failure
   bool was_vectors, was_rows;
+  Shape folded; // the batch and the columns, if they have been made one dimension
 } RightSide;
 
 // As in PyTorch, only solve and lstsq read such a B as vectors. The others take it for matrices.
 static bool is_vector_for_each(const Tensor *a, const Tensor *b) {
   return b && tensor_has_shape(b, a->ndim - 1, a->shape);
+}
+
+// For a lone matrix, a batch is only more columns. That saves a gradient of it for each.
+static void fold_batch(Context *ctx, RightSide *side) {
+  Tensor *b = side->columns;
+  if (b->numel == 0 || b->numel > INT32_MAX) return;
+  int rows = b->ndim - 2;
+  side->folded = tensor_shape(b);
+  shape_remove(&side->folded, rows);
+  side->columns = op_flatten(ctx, op_movedim(ctx, b, 1, &rows, (int[]){0}), 1, b->ndim - 1);
 }
 
 static RightSide pose(Context *ctx, const Tensor *a, Tensor *b, bool left, bool has_vectors) {
@@ -34,6 +45,7 @@ static RightSide pose(Context *ctx, const Tensor *a, Tensor *b, bool left, bool 
   } else if (check_matrices(ctx, columns) &&
              shape_broadcast(ctx, &batch, columns->ndim - 2, columns->shape)) {
     side.columns = columns;
+    if (a->ndim == 2 && columns->ndim > 2) fold_batch(ctx, &side);
   }
   return side;
 }
@@ -43,6 +55,10 @@ static RightSide pose_square(Context *ctx, const Tensor *a, Tensor *b, bool left
 }
 
 static Tensor *as_posed(Context *ctx, Tensor *x, RightSide side) {
+  if (side.folded.ndim > 0) {
+    x = op_movedim(ctx, op_unflatten(ctx, x, 1, &side.folded), 1, (int[]){0},
+                   (int[]){side.folded.ndim - 1});
+  }
   if (x && side.was_vectors) return op_squeeze(ctx, x, dim_bit(x->ndim - 1));
   return side.was_rows ? transposed(ctx, x) : x;
 }

@@ -64,6 +64,11 @@ static inline void *element_at(const Problem *problem, int array, int64_t offset
   return (char *)problem->arrays[array] + offset * dtype_size(problem->dtype);
 }
 
+// In the first array, which is the matrix.
+static inline void *place_of(const Problem *problem, int64_t row, int64_t column) {
+  return element_at(problem, 0, row + column * problem->m);
+}
+
 bool are_finite(const void *array, DType dtype, int64_t count);
 
 #endif

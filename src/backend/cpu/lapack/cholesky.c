@@ -17,10 +17,6 @@ typedef struct {
   int parts;
 } Panel;
 
-static void *place_of(const Problem *p, int64_t row, int64_t column) {
-  return element_at(p, 0, row + column * p->n);
-}
-
 // Divides rows below the diagonal block by its factor's transpose. The items are strips of rows.
 static void divide_share(const void *job, Share share) {
   const Panel *panel = job;

@@ -1,9 +1,13 @@
 // LU factorization. A batch goes to LAPACK matrix by matrix. A large matrix goes by panels, so that
 // the pool can share the columns beside each.
+#include <float.h>
+#include <math.h>
+
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/lapack/batch.h"
 #include "backend/cpu/lapack/lapack.h"
+#include "backend/cpu/matrices.h"
 #include "backend/cpu/pool.h"
 
 enum { MATRIX, PIVOTS };
@@ -13,10 +17,6 @@ typedef struct {
   const Problem *problem;
   lapack_int first, end;
 } Panel;
-
-static void *place_of(const Problem *p, int64_t row, int64_t column) {
-  return element_at(p, MATRIX, row + column * p->m);
-}
 
 static void exchange_rows(const Problem *p, Panel pivots, int64_t column, int64_t count) {
   LAPACK(p, laswp, (lapack_int)count, place_of(p, 0, column), p->m, pivots.first + 1, pivots.end,
@@ -75,25 +75,48 @@ static bool factor_by_panels(const Problem *p) {
   return is_regular;
 }
 
-// Gives whether no pivot is 0.
-static bool factor(const Problem *p) {
-  void *a = p->arrays[MATRIX];
-  if (max_int64(p->m, p->n) <= SMALL_SIDE) {
-    return lane_for(p->dtype)->factor_lu(a, p->m, p->n, p->arrays[PIVOTS]);
-  }
-  if (p->pool && min_int64(p->m, p->n) >= SHARED_SIDE) return factor_by_panels(p);
-  return LAPACK(p, getrf, p->m, p->n, a, p->m, p->arrays[PIVOTS]) == 0;
+static const char *verdict(const Problem *p, bool is_regular) {
+  return !is_regular && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
 }
 
-static const char *factor_and_check(const Problem *p) {
-  return !factor(p) && ((const LuAttrs *)p->call->attrs)->refuses_singular ? "is singular" : NULL;
+static const char *factor_in_lane(const Problem *p) {
+  return verdict(p,
+                 lane_for(p->dtype)->factor_lu(p->arrays[MATRIX], p->m, p->n, p->arrays[PIVOTS]));
 }
 
-bool lapack_lu(Context *ctx, const Call *call) {
+static const char *factor_by_lapack(const Problem *p) {
+  if (p->pool && min_int64(p->m, p->n) >= SHARED_SIDE) return verdict(p, factor_by_panels(p));
+  return verdict(p, LAPACK(p, getrf, p->m, p->n, p->arrays[MATRIX], p->m, p->arrays[PIVOTS]) == 0);
+}
+
+static bool factor_all(Context *ctx, const Call *call, Routine routine) {
   copy_values(ctx, call->outputs[MATRIX], call->inputs[0]);
-  Batch batch = {.routine = factor_and_check,
+  Batch batch = {.routine = routine,
                  .uses_pool = true,
                  .cost = 1,
                  .arrays = {call->outputs[MATRIX], call->outputs[PIVOTS]}};
   return run_batch(ctx, call, &batch);
+}
+
+static bool has_subnormal_pivot(const Tensor *lu, int64_t m, int64_t n) {
+  double least = lu->dtype == DTYPE_FLOAT32 ? FLT_MIN : DBL_MIN;
+  for (int64_t start = 0; start < lu->numel; start += m * n) {
+    for (int64_t j = 0; j < min_int64(m, n); j++) {
+      double size = fabs(real_at(tensor_data(lu), lu->dtype, start + j * (m + 1)));
+      if (size > 0 && size < least) return true;
+    }
+  }
+  return false;
+}
+
+// OpenBLAS multiplies by a pivot's reciprocal, which overflows for a subnormal one. The lane
+// divides.
+bool lapack_lu(Context *ctx, const Call *call) {
+  const Tensor *lu = call->outputs[MATRIX];
+  int64_t m = lu->shape[lu->ndim - 2], n = lu->shape[lu->ndim - 1];
+  if (max_int64(m, n) > SMALL_SIDE) {
+    if (!factor_all(ctx, call, factor_by_lapack)) return false;
+    if (!has_subnormal_pivot(lu, m, n)) return true;
+  }
+  return factor_all(ctx, call, factor_in_lane);
 }
