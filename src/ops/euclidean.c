@@ -29,8 +29,7 @@ static Tensor *squared_lengths(Context *ctx, Tensor *x) {
 // Rows of {batch, row of a, row of b}, or NULL if they are too many.
 static Tensor *list_close_pairs(Context *ctx, Tensor *is_close) {
   Scalar count;
-  if (!is_close || !read_item(ctx, op_count_nonzero(ctx, is_close, all_dims(3)), &count))
-    return NULL;
+  if (!read_item(ctx, op_count_nonzero(ctx, is_close, all_dims(3)), &count)) return NULL;
   return count.integer > is_close->numel / 4 ? NULL : op_nonzero(ctx, is_close);
 }
 
