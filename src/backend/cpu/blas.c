@@ -86,26 +86,99 @@ void blas_multiply(const Product *p, DType dtype) {
   }
 }
 
-// BLAS takes both matrices in the order of x, and t as a transpose if it lies the other way.
-void blas_solve(const TriangularSystem *system, DType dtype) {
-  int n = (int)system->n, k = (int)system->k;
-  Form t = form_of(&system->t, n, n);
-  Form x = form_of(&system->x, n, k);
-  enum CBLAS_ORDER order = x.transpose == CblasNoTrans ? CblasRowMajor : CblasColMajor;
-  bool is_turned = t.transpose != x.transpose;
-  enum CBLAS_TRANSPOSE turn = is_turned ? CblasTrans : CblasNoTrans;
-  enum CBLAS_UPLO half = system->triangle.is_upper != is_turned ? CblasUpper : CblasLower;
-  enum CBLAS_DIAG diagonal = system->triangle.has_unit_diagonal ? CblasUnit : CblasNonUnit;
-  const void *a = system->t.data;
-  void *b = (void *)system->x.data;
-  if (k == 1 && dtype == DTYPE_FLOAT32) {
-    cblas_strsv(order, half, turn, diagonal, n, a, t.lead, b, x.lead);
+// A triangular system as BLAS takes it: both matrices in the order of x, and t as a transpose if
+// it lies the other way.
+typedef struct {
+  const TriangularSystem *system;
+  DType dtype;
+  enum CBLAS_ORDER order;
+  enum CBLAS_TRANSPOSE turn;
+  enum CBLAS_UPLO half;
+  enum CBLAS_DIAG diagonal;
+  int t_lead, x_lead;
+} Substitution;
+
+// Some of the unknowns, which are rows of x.
+typedef struct {
+  int first, count;
+} Rows;
+
+static void *place_in(const Matrix *matrix, DType dtype, int64_t row, int64_t column) {
+  int64_t offset = row * matrix->row_stride + column * matrix->column_stride;
+  return (char *)matrix->data + offset * dtype_size(dtype);
+}
+
+static void substitute(const Substitution *s) {
+  int n = (int)s->system->n, k = (int)s->system->k;
+  const void *t = s->system->t.data;
+  void *x = (void *)s->system->x.data;
+  if (k == 1 && s->dtype == DTYPE_FLOAT32) {
+    cblas_strsv(s->order, s->half, s->turn, s->diagonal, n, t, s->t_lead, x, s->x_lead);
   } else if (k == 1) {
-    cblas_dtrsv(order, half, turn, diagonal, n, a, t.lead, b, x.lead);
-  } else if (dtype == DTYPE_FLOAT32) {
-    cblas_strsm(order, CblasLeft, half, turn, diagonal, n, k, 1, a, t.lead, b, x.lead);
+    cblas_dtrsv(s->order, s->half, s->turn, s->diagonal, n, t, s->t_lead, x, s->x_lead);
+  } else if (s->dtype == DTYPE_FLOAT32) {
+    cblas_strsm(s->order, CblasLeft, s->half, s->turn, s->diagonal, n, k, 1, t, s->t_lead, x,
+                s->x_lead);
   } else {
-    cblas_dtrsm(order, CblasLeft, half, turn, diagonal, n, k, 1, a, t.lead, b, x.lead);
+    cblas_dtrsm(s->order, CblasLeft, s->half, s->turn, s->diagonal, n, k, 1, t, s->t_lead, x,
+                s->x_lead);
+  }
+}
+
+static void eliminate(const Substitution *s, Rows solved, Rows open) {
+  int k = (int)s->system->k;
+  const void *t = place_in(&s->system->t, s->dtype, open.first, solved.first);
+  const void *known = place_in(&s->system->x, s->dtype, solved.first, 0);
+  void *x = place_in(&s->system->x, s->dtype, open.first, 0);
+  if (s->dtype == DTYPE_FLOAT32) {
+    cblas_sgemm(s->order, s->turn, CblasNoTrans, open.count, k, solved.count, -1, t, s->t_lead,
+                known, s->x_lead, 1, x, s->x_lead);
+  } else {
+    cblas_dgemm(s->order, s->turn, CblasNoTrans, open.count, k, solved.count, -1, t, s->t_lead,
+                known, s->x_lead, 1, x, s->x_lead);
+  }
+}
+
+static void substitute_in_lane(const Substitution *s, Rows rows) {
+  TriangularSystem part = *s->system;
+  part.n = rows.count;
+  part.t.data = place_in(&part.t, s->dtype, rows.first, rows.first);
+  part.x.data = place_in(&part.x, s->dtype, rows.first, 0);
+  lane_for(s->dtype)->substitute(&part);
+}
+
+// Measured: OpenBLAS substitutes much more slowly than it multiplies, so it only multiplies here.
+static void solve_by_halves(const Substitution *s, Rows rows) {
+  if (rows.count <= SUBSTITUTED_SIDE) {
+    substitute_in_lane(s, rows);
+    return;
+  }
+  Rows top = {rows.first, (int)divide_up(rows.count / 2, SUBSTITUTED_SIDE) * SUBSTITUTED_SIDE};
+  Rows bottom = {rows.first + top.count, rows.count - top.count};
+  bool is_upper = s->system->triangle.is_upper;
+  Rows earlier = is_upper ? bottom : top, later = is_upper ? top : bottom;
+  solve_by_halves(s, earlier);
+  eliminate(s, earlier, later);
+  solve_by_halves(s, later);
+}
+
+void blas_solve(const TriangularSystem *system, DType dtype) {
+  Form t = form_of(&system->t, system->n, system->n);
+  Form x = form_of(&system->x, system->n, system->k);
+  bool is_turned = t.transpose != x.transpose;
+  Substitution substitution = {
+      .system = system,
+      .dtype = dtype,
+      .order = x.transpose == CblasNoTrans ? CblasRowMajor : CblasColMajor,
+      .turn = is_turned ? CblasTrans : CblasNoTrans,
+      .half = system->triangle.is_upper != is_turned ? CblasUpper : CblasLower,
+      .diagonal = system->triangle.has_unit_diagonal ? CblasUnit : CblasNonUnit,
+      .t_lead = t.lead,
+      .x_lead = x.lead};
+  if (system->k < SUBSTITUTED_COLUMNS) {
+    substitute(&substitution);
+  } else {
+    solve_by_halves(&substitution, (Rows){0, (int)system->n});
   }
 }
 

@@ -50,7 +50,10 @@ typedef struct {
   int64_t c_stride;
 } Product;
 
-// x = t^-1 x in place, where t is n by n and x is n by k.
+// A lane substitutes in vectors up to this n, and from this k on.
+enum { SUBSTITUTED_SIDE = 16, SUBSTITUTED_COLUMNS = 3 };
+
+// x = t^-1 x in place, where t is n by n and x is n by k, with contiguous rows or columns.
 typedef struct {
   int64_t n, k;
   Matrix t, x;

@@ -2,7 +2,7 @@
 // their time on entering, which takes a lock that all threads share.
 #include <tgmath.h>
 
-#include "backend/cpu/kernels/variant.h"
+#include "backend/cpu/kernels/vec.h"
 
 static int64_t largest_from(const number *column, int64_t first, int64_t m) {
   int64_t best = first;
@@ -56,19 +56,64 @@ bool VARIANT(factor_cholesky)(void *matrix, int64_t n) {
   return true;
 }
 
-// An upper triangle is a lower one when both it and x are read from the end.
+// A triangle as a lower one, which an upper one is when both it and x are read from the end.
+typedef struct {
+  const number *t;
+  int64_t n, down, across;
+  int64_t start, way; // through the rows of x
+  bool has_unit_diagonal;
+} Descent;
+
+static void substitute_column(const Descent *d, number *x, int64_t row_stride) {
+  x += d->start * row_stride;
+  int64_t step = d->way * row_stride;
+  for (int64_t i = 0; i < d->n; i++) {
+    const number *row = d->t + i * d->down;
+    number rest = x[i * step];
+    for (int64_t j = 0; j < i; j++) rest -= row[j * d->across] * x[j * step];
+    x[i * step] = d->has_unit_diagonal ? rest : rest / row[i * d->across];
+  }
+}
+
+// For up to WIDTH columns side by side.
+static void substitute_columns(const Descent *d, number *x, int64_t row_stride, int64_t count) {
+  x += d->start * row_stride;
+  int64_t step = d->way * row_stride;
+  vec solved[SUBSTITUTED_SIDE];
+  for (int64_t i = 0; i < d->n; i++) {
+    const number *row = d->t + i * d->down;
+    vec rest = load_n(x + i * step, count);
+    for (int64_t j = 0; j < i; j++) rest -= splat(row[j * d->across]) * solved[j];
+    solved[i] = d->has_unit_diagonal ? rest : rest / splat(row[i * d->across]);
+    store_n(x + i * step, count, solved[i]);
+  }
+}
+
 void VARIANT(substitute)(const TriangularSystem *system) {
-  int64_t n = system->n;
-  int64_t way = system->triangle.is_upper ? -1 : 1, start = system->triangle.is_upper ? n - 1 : 0;
-  int64_t down = way * system->t.row_stride, across = way * system->t.column_stride;
-  int64_t step = way * system->x.row_stride;
-  const number *t = (const number *)system->t.data + start * way * (down + across);
-  for (int64_t i = 0; i < n; i++) {
-    number *x = (number *)system->x.data + start * system->x.row_stride;
-    for (int64_t c = 0; c < system->k; c++, x += system->x.column_stride) {
-      number rest = x[i * step];
-      for (int64_t j = 0; j < i; j++) rest -= t[i * down + j * across] * x[j * step];
-      x[i * step] = system->triangle.has_unit_diagonal ? rest : rest / t[i * (down + across)];
+  int64_t n = system->n, row_stride = system->x.row_stride, gap = system->x.column_stride;
+  Descent d = {.n = n, .way = 1, .has_unit_diagonal = system->triangle.has_unit_diagonal};
+  if (system->triangle.is_upper) {
+    d.way = -1;
+    d.start = n - 1;
+  }
+  d.down = d.way * system->t.row_stride;
+  d.across = d.way * system->t.column_stride;
+  d.t = (const number *)system->t.data + d.start * d.way * (d.down + d.across);
+  bool fits_vectors = n <= SUBSTITUTED_SIDE && system->k >= SUBSTITUTED_COLUMNS;
+  for (int64_t done = 0, count = 1; done < system->k; done += count) {
+    number *x = (number *)system->x.data + done * gap;
+    if (!fits_vectors) {
+      substitute_column(&d, x, row_stride);
+      continue;
+    }
+    count = min_int64(WIDTH, system->k - done);
+    if (gap == 1) {
+      substitute_columns(&d, x, row_stride, count);
+    } else {
+      number turned[SUBSTITUTED_SIDE * WIDTH];
+      VARIANT(transpose)(turned, WIDTH, x, gap, count, n);
+      substitute_columns(&d, turned, WIDTH, count);
+      VARIANT(transpose)(x, gap, turned, WIDTH, n, count);
     }
   }
 }

@@ -14,7 +14,7 @@
 static const double call_cost = 1 << 11, thread_grain = 1 << 17;
 
 // Measured: below this size OpenBLAS's threads slow its factorizations down.
-static const double threaded_size = 1 << 29;
+static const double threaded_size = 1 << 26;
 
 enum { CACHE_LINE = 64 };
 
