@@ -63,7 +63,8 @@ PACKAGES := lapacke openblas sleef zlib
 once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
 PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES))
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))
-LIBS = $(call once,LIBS,--libs $(PACKAGES)) -lm -pthread
+PACKAGE_LIBS = $(call once,PACKAGE_LIBS,--libs $(PACKAGES))
+LIBS = $(PACKAGE_LIBS) -lm -pthread
 LUA_LIBS = $(call once,LUA_LIBS,--libs $(LUA_PACKAGE))
 
 libraries: | $(FIRST)
