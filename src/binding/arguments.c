@@ -128,7 +128,38 @@ static bool read_absent(Invocation *in, const Param *param, Arg *arg) {
   return ok;
 }
 
+// The commonest call has only operands, by position, and needs no matching.
+static bool take_operands(Invocation *in, int n_args) {
+  for (int p = 0; p < n_args; p++) {
+    const Param *param = &in->function->params[p];
+    if (!param->name || param->is_named_only) return false;
+    if (param->kind != ARG_TENSOR && param->kind != ARG_OPERAND) return false;
+    Arg *arg = &in->args[p];
+    const Handle *handle = to_handle(in->L, in->binding, p + 1);
+    Scalar value;
+    if (handle) {
+      arg->tensor = handle->tensor;
+    } else if (param->kind == ARG_OPERAND && to_scalar(in->L, p + 1, &value)) {
+      arg->tensor = tensor_number(in->ctx, value);
+    } else {
+      return false;
+    }
+    if (!arg->tensor) return false;
+    arg->is_given = true;
+  }
+  return true;
+}
+
+static bool read_all_absent(Invocation *in, int first) {
+  for (int p = first; in->function->params[p].name; p++) {
+    in->args[p].is_given = false;
+    if (!read_absent(in, &in->function->params[p], &in->args[p])) return false;
+  }
+  return true;
+}
+
 bool parse_arguments(Invocation *in, int n_args) {
+  if (take_operands(in, n_args)) return read_all_absent(in, n_args);
   const Param *params = in->function->params;
   while (n_args > 0 && lua_isnil(in->L, n_args)) n_args--;
   bool has_options = !(in->function->flags & NO_OPTIONS) && ends_in_options(in->L, params, n_args);

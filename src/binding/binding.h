@@ -42,8 +42,8 @@ Handle *push_handle(lua_State *L, Binding *binding);
 void handle_set(Binding *binding, Handle *handle, Tensor *tensor);
 
 static inline Handle *to_handle(lua_State *L, const Binding *binding, int index) {
-  if (lua_type(L, index) != LUA_TUSERDATA || lua_rawlen(L, index) != sizeof(Handle)) return NULL;
-  Handle *handle = lua_touserdata(L, index);
+  Handle *handle = lua_touserdata(L, index); // a light one has the length 0
+  if (!handle || lua_rawlen(L, index) != sizeof *handle) return NULL;
   return handle->binding == binding ? handle : NULL;
 }
 

@@ -26,9 +26,12 @@ bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout)
   (void)output;
   Shape *shape = &layout->shape;
   layout->dtype = ((const PointwiseAttrs *)call->attrs)->result;
-  shape->ndim = 0;
-  for (int i = 0; i < call->n_inputs; i++) {
-    if (!shape_broadcast(ctx, shape, call->inputs[i]->ndim, call->inputs[i]->shape)) return false;
+  shape->ndim = call->inputs[0]->ndim;
+  for (int d = 0; d < shape->ndim; d++) shape->dims[d] = call->inputs[0]->shape[d];
+  for (int i = 1; i < call->n_inputs; i++) {
+    const Tensor *input = call->inputs[i];
+    if (input->ndim == 0 || tensor_has_shape(input, shape->ndim, shape->dims)) continue;
+    if (!shape_broadcast(ctx, shape, input->ndim, input->shape)) return false;
   }
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *input = call->inputs[i];
