@@ -5,14 +5,13 @@
 // the input that a call spoils is not timed, and it has one thread or all, whichever is faster.
 #include <cblas.h>
 #include <lapacke.h>
-#include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { N = 512, WORK = 8 * N * N, MAX_SAMPLES = 1000, ORDER = LAPACK_COL_MAJOR };
+enum { N = 512, WORK = 8 * N * N, MAX_SAMPLES = 1000, TRIALS = 11, ORDER = LAPACK_COL_MAJOR };
 
 static _Alignas(64) float general[N * N], positive[N * N];
 static _Alignas(64) float a[N * N], b[N * N], u[N * N], vh[N * N], values[N], work[WORK];
@@ -72,17 +71,28 @@ static int compare(const void *first, const void *second) {
   return (x > y) - (x < y);
 }
 
+static double time_call(const Workload *workload, int threads) {
+  openblas_set_num_threads(threads);
+  if (workload->call == solve_many) memcpy(b, positive, sizeof b);
+  memcpy(b, positive, N * sizeof *b);
+  memcpy(a, workload->input, sizeof a);
+  double started = now();
+  if (workload->call() != 0) exit(EXIT_FAILURE);
+  return now() - started;
+}
+
+// Chosen apart from the timing, where the lesser of two noisy times would be too low.
+static int faster_threads(const Workload *workload, int most) {
+  int wins = 0;
+  for (int i = 0; i < TRIALS; i++) wins += time_call(workload, most) < time_call(workload, 1);
+  return 2 * wins > TRIALS ? most : 1;
+}
+
 static double measure(const Workload *workload, int threads, double seconds) {
   double samples[MAX_SAMPLES];
   size_t count = 0;
-  openblas_set_num_threads(threads);
   for (double deadline = now() + seconds; count < 3 || (count < MAX_SAMPLES && now() < deadline);) {
-    if (workload->call == solve_many) memcpy(b, positive, sizeof b);
-    memcpy(b, positive, N * sizeof *b);
-    memcpy(a, workload->input, sizeof a);
-    double started = now();
-    if (workload->call() != 0) exit(EXIT_FAILURE);
-    samples[count++] = now() - started;
+    samples[count++] = time_call(workload, threads);
   }
   qsort(samples, count, sizeof *samples, compare);
   return samples[(count - 1) / 2];
@@ -90,6 +100,7 @@ static double measure(const Workload *workload, int threads, double seconds) {
 
 int main(int argc, char **argv) {
   int threads = argc > 1 ? (int)strtol(argv[1], NULL, 10) : 1;
+  int chosen[sizeof workloads / sizeof *workloads] = {0};
   make_inputs();
   for (char line[100]; fgets(line, sizeof line, stdin); fflush(stdout)) {
     char *rest;
@@ -98,8 +109,9 @@ int main(int argc, char **argv) {
     const Workload *workload = workloads;
     while (workload->name && strcmp(workload->name, name) != 0) workload++;
     if (workload->name) {
-      double alone = measure(workload, 1, seconds);
-      printf("%g\n", fmin(alone, measure(workload, threads, seconds)));
+      int *count = &chosen[workload - workloads];
+      if (!*count) *count = faster_threads(workload, threads);
+      printf("%g\n", measure(workload, *count, seconds));
     } else {
       puts("none");
     }
