@@ -100,13 +100,17 @@ KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer sma
 KERNELS_f64 := $(KERNELS_f32)
 export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 
+# Loops over a few elements lose by the set-up that unrolling and vectorizing add.
+$(BUILD)/obj/kernels/%/small.o: LOOP_FLAGS := -O2 -fno-tree-vectorize
+
 define VARIANT
 OBJECTS += $(KERNELS_$(2):%=$(BUILD)/obj/kernels/$(1)_$(2)/%.o)
 
 $(BUILD)/obj/kernels/$(1)_$(2)/%.o: $(KERNEL_DIR)/%.c Makefile $(filter clean,$(FIRST)) | libraries
 	@mkdir -p $$(@D)
 	@echo cc $$< '($(1), $(2))'
-	@$$(COMPILE) $(KERNEL_FLAGS) $(FLAGS_$(1)) -DLANE_$(2) -DVARIANT_SUFFIX=_$(1)_$(2) -c $$< -o $$@
+	@$$(COMPILE) $(KERNEL_FLAGS) $$(LOOP_FLAGS) $(FLAGS_$(1)) -DLANE_$(2) \
+	  -DVARIANT_SUFFIX=_$(1)_$(2) -c $$< -o $$@
 endef
 
 $(foreach isa,$(ISAS),$(foreach lane,bool i64 f32 f64,$(eval $(call VARIANT,$(isa),$(lane)))))

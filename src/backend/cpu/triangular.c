@@ -20,16 +20,23 @@ typedef struct {
   int64_t blocks;
 } Systems;
 
+static bool has_zero(const void *values, DType dtype, int64_t count, int64_t step) {
+  for (int64_t i = 0; i < count; i++) {
+    if (real_at(values, dtype, i * step) == 0) return true;
+  }
+  return false;
+}
+
 static bool check_diagonals(Context *ctx, Tensor *t) {
   int64_t n = t->shape[t->ndim - 1];
   int64_t step = t->strides[t->ndim - 2] + t->strides[t->ndim - 1];
   Iterator it;
   walk_batch(&it, 1, &t);
-  for (Run run = run_first(&it, 0, it.count, 1); run.length > 0; run_next(&run)) {
-    for (int64_t i = 0; i < n; i++) {
-      if (real_at(run.data[0], t->dtype, i * step) != 0) continue;
+  for (Run run = run_first(&it, 0, it.count, INT64_MAX); run.length > 0; run_next(&run)) {
+    for (int64_t i = 0; i < run.length; i++) {
+      if (!has_zero(run.data[0] + i * it.strides[0][0], t->dtype, n, step)) continue;
       Shape batch = shape_of(t->ndim - 2, t->shape);
-      return refuse_matrix(ctx, &batch, run.position, "is singular");
+      return refuse_matrix(ctx, &batch, run.position + i, "is singular");
     }
   }
   return true;

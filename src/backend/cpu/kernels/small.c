@@ -24,7 +24,9 @@ static void swap_rows(number *a, int64_t m, int64_t n, int64_t row, int64_t othe
 
 static void subtract_multiple(number *restrict y, const number *restrict x, number factor,
                               int64_t first, int64_t end) {
-  for (int64_t i = first; i < end; i++) y[i] -= factor * x[i];
+  int64_t i = first;
+  for (; i + WIDTH <= end; i += WIDTH) store(y + i, load(y + i) - splat(factor) * load(x + i));
+  for (; i < end; i++) y[i] -= factor * x[i];
 }
 
 bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots) {
@@ -89,31 +91,39 @@ static void substitute_columns(const Descent *d, number *x, int64_t row_stride, 
   }
 }
 
-void VARIANT(substitute)(const TriangularSystem *system) {
-  int64_t n = system->n, row_stride = system->x.row_stride, gap = system->x.column_stride;
-  Descent d = {.n = n, .way = 1, .has_unit_diagonal = system->triangle.has_unit_diagonal};
-  if (system->triangle.is_upper) {
-    d.way = -1;
-    d.start = n - 1;
+// Not inlined, so that a small system does not pay for its frame.
+__attribute__((noinline)) static void substitute_in_vectors(const Descent *d,
+                                                            const TriangularSystem *system) {
+  int64_t gap = system->x.column_stride;
+  for (int64_t done = 0; done < system->k; done += WIDTH) {
+    number *x = (number *)system->x.data + done * gap;
+    int64_t count = min_int64(WIDTH, system->k - done);
+    if (gap == 1) {
+      substitute_columns(d, x, system->x.row_stride, count);
+    } else {
+      number turned[SUBSTITUTED_SIDE * WIDTH];
+      VARIANT(transpose)(turned, WIDTH, x, gap, count, d->n);
+      substitute_columns(d, turned, WIDTH, count);
+      VARIANT(transpose)(x, gap, turned, WIDTH, d->n, count);
+    }
   }
+}
+
+void VARIANT(substitute)(const TriangularSystem *system) {
+  bool is_upper = system->triangle.is_upper;
+  Descent d = {.n = system->n,
+               .start = is_upper ? system->n - 1 : 0,
+               .way = is_upper ? -1 : 1,
+               .has_unit_diagonal = system->triangle.has_unit_diagonal};
   d.down = d.way * system->t.row_stride;
   d.across = d.way * system->t.column_stride;
   d.t = (const number *)system->t.data + d.start * d.way * (d.down + d.across);
-  bool fits_vectors = n <= SUBSTITUTED_SIDE && system->k >= SUBSTITUTED_COLUMNS;
-  for (int64_t done = 0, count = 1; done < system->k; done += count) {
-    number *x = (number *)system->x.data + done * gap;
-    if (!fits_vectors) {
-      substitute_column(&d, x, row_stride);
-      continue;
-    }
-    count = min_int64(WIDTH, system->k - done);
-    if (gap == 1) {
-      substitute_columns(&d, x, row_stride, count);
-    } else {
-      number turned[SUBSTITUTED_SIDE * WIDTH];
-      VARIANT(transpose)(turned, WIDTH, x, gap, count, n);
-      substitute_columns(&d, turned, WIDTH, count);
-      VARIANT(transpose)(x, gap, turned, WIDTH, n, count);
-    }
+  if (system->k >= SUBSTITUTED_COLUMNS && d.n <= SUBSTITUTED_SIDE) {
+    substitute_in_vectors(&d, system);
+    return;
+  }
+  for (int64_t c = 0; c < system->k; c++) {
+    number *x = (number *)system->x.data + c * system->x.column_stride;
+    substitute_column(&d, x, system->x.row_stride);
   }
 }

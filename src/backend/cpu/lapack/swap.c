@@ -48,10 +48,14 @@ static void move_rows(const Swaps *swaps, const int32_t *sources, char *to, cons
 static void swap_share(const void *job, Share share) {
   const Swaps *swaps = job;
   int32_t *sources = swaps->sources + share.part * (swaps->rows + TILE);
-  for (Run run = run_first(&swaps->batch, share.begin, share.end, 1); run.length > 0;
+  const Iterator *batch = &swaps->batch;
+  for (Run run = run_first(batch, share.begin, share.end, INT64_MAX); run.length > 0;
        run_next(&run)) {
-    trace_rows(swaps, (const int64_t *)run.data[SWAPS], sources);
-    move_rows(swaps, sources, run.data[TO], run.data[FROM]);
+    for (int64_t i = 0; i < run.length; i++) {
+      trace_rows(swaps, (const int64_t *)(run.data[SWAPS] + i * batch->strides[SWAPS][0]), sources);
+      move_rows(swaps, sources, run.data[TO] + i * batch->strides[TO][0],
+                run.data[FROM] + i * batch->strides[FROM][0]);
+    }
   }
 }
 
