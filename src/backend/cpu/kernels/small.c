@@ -40,8 +40,9 @@ bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots) {
     number pivot = column[j];
     is_regular &= pivot != 0;
     for (int64_t i = j + 1; i < m && pivot != 0; i++) column[i] /= pivot;
-    for (int64_t k = j + 1; k < n; k++)
+    for (int64_t k = j + 1; k < n; k++) {
       subtract_multiple(a + k * m, column, a[k * m + j], j + 1, m);
+    }
   }
   return is_regular;
 }
