@@ -8,7 +8,8 @@ void blas_start(void) { openblas_set_num_threads(1); }
 
 void blas_use_threads(int count) { openblas_set_num_threads(count); }
 
-// A matrix as BLAS takes it: row-major, perhaps to be transposed. `lead` is 0 if it is neither.
+// A matrix as BLAS takes it: as it lies, or to be transposed. `form_of` gives that for row-major
+// order, with a `lead` of 0 if it is neither.
 typedef struct {
   enum CBLAS_TRANSPOSE transpose;
   int lead;
@@ -48,17 +49,43 @@ static void add_matrix_vector(DType dtype, const Matrix *matrix, int64_t rows, i
   }
 }
 
+// c[m, n] = alpha a[m, k] b[k, n] + beta c
+typedef struct {
+  enum CBLAS_ORDER order;
+  int64_t m, n, k;
+  float alpha, beta;
+  Form of_a, of_b;
+  const void *a, *b;
+  void *c;
+  int64_t c_lead;
+} Gemm;
+
+static void gemm(const Gemm *g, DType dtype) {
+  int m = (int)g->m, n = (int)g->n, k = (int)g->k, c_lead = (int)g->c_lead;
+  if (dtype == DTYPE_FLOAT32) {
+    cblas_sgemm(g->order, g->of_a.transpose, g->of_b.transpose, m, n, k, g->alpha, g->a,
+                g->of_a.lead, g->b, g->of_b.lead, g->beta, g->c, c_lead);
+  } else {
+    cblas_dgemm(g->order, g->of_a.transpose, g->of_b.transpose, m, n, k, g->alpha, g->a,
+                g->of_a.lead, g->b, g->of_b.lead, g->beta, g->c, c_lead);
+  }
+}
+
 // c = a b + beta c
 static void multiply_matrices(const Product *p, DType dtype, float beta) {
-  Form a = form_of(&p->a, p->m, p->k);
-  Form b = form_of(&p->b, p->k, p->n);
-  if (dtype == DTYPE_FLOAT32) {
-    cblas_sgemm(CblasRowMajor, a.transpose, b.transpose, (int)p->m, (int)p->n, (int)p->k, 1,
-                p->a.data, a.lead, p->b.data, b.lead, beta, p->c, (int)p->c_stride);
-  } else {
-    cblas_dgemm(CblasRowMajor, a.transpose, b.transpose, (int)p->m, (int)p->n, (int)p->k, 1,
-                p->a.data, a.lead, p->b.data, b.lead, beta, p->c, (int)p->c_stride);
-  }
+  Gemm product = {.order = CblasRowMajor,
+                  .m = p->m,
+                  .n = p->n,
+                  .k = p->k,
+                  .alpha = 1,
+                  .beta = beta,
+                  .of_a = form_of(&p->a, p->m, p->k),
+                  .of_b = form_of(&p->b, p->k, p->n),
+                  .a = p->a.data,
+                  .b = p->b.data,
+                  .c = p->c,
+                  .c_lead = p->c_stride};
+  gemm(&product, dtype);
 }
 
 static void start_from_bias(const Product *p, int64_t size) {
@@ -126,17 +153,19 @@ static void substitute(const Substitution *s) {
 }
 
 static void eliminate(const Substitution *s, Rows solved, Rows open) {
-  int k = (int)s->system->k;
-  const void *t = place_in(&s->system->t, s->dtype, open.first, solved.first);
-  const void *known = place_in(&s->system->x, s->dtype, solved.first, 0);
-  void *x = place_in(&s->system->x, s->dtype, open.first, 0);
-  if (s->dtype == DTYPE_FLOAT32) {
-    cblas_sgemm(s->order, s->turn, CblasNoTrans, open.count, k, solved.count, -1, t, s->t_lead,
-                known, s->x_lead, 1, x, s->x_lead);
-  } else {
-    cblas_dgemm(s->order, s->turn, CblasNoTrans, open.count, k, solved.count, -1, t, s->t_lead,
-                known, s->x_lead, 1, x, s->x_lead);
-  }
+  Gemm product = {.order = s->order,
+                  .m = open.count,
+                  .n = s->system->k,
+                  .k = solved.count,
+                  .alpha = -1,
+                  .beta = 1,
+                  .of_a = {s->turn, s->t_lead},
+                  .of_b = {CblasNoTrans, s->x_lead},
+                  .a = place_in(&s->system->t, s->dtype, open.first, solved.first),
+                  .b = place_in(&s->system->x, s->dtype, solved.first, 0),
+                  .c = place_in(&s->system->x, s->dtype, open.first, 0),
+                  .c_lead = s->x_lead};
+  gemm(&product, s->dtype);
 }
 
 static void substitute_in_lane(const Substitution *s, Rows rows) {
@@ -183,14 +212,19 @@ void blas_solve(const TriangularSystem *system, DType dtype) {
 }
 
 static void subtract(const Deduction *d, enum CBLAS_TRANSPOSE of_b, DType dtype) {
-  int m = (int)d->rows, n = (int)d->columns, k = (int)d->depth, lead = (int)d->lead;
-  if (dtype == DTYPE_FLOAT32) {
-    cblas_sgemm(CblasColMajor, CblasNoTrans, of_b, m, n, k, -1, d->a, lead, d->b, lead, 1, d->c,
-                lead);
-  } else {
-    cblas_dgemm(CblasColMajor, CblasNoTrans, of_b, m, n, k, -1, d->a, lead, d->b, lead, 1, d->c,
-                lead);
-  }
+  Gemm product = {.order = CblasColMajor,
+                  .m = d->rows,
+                  .n = d->columns,
+                  .k = d->depth,
+                  .alpha = -1,
+                  .beta = 1,
+                  .of_a = {CblasNoTrans, (int)d->lead},
+                  .of_b = {of_b, (int)d->lead},
+                  .a = d->a,
+                  .b = d->b,
+                  .c = d->c,
+                  .c_lead = d->lead};
+  gemm(&product, dtype);
 }
 
 void blas_subtract_product(const Deduction *d, DType dtype) { subtract(d, CblasNoTrans, dtype); }

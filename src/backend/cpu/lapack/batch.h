@@ -32,6 +32,10 @@ typedef struct {
   lapack_int work_size, integers_size;
 } Problem;
 
+static inline bool is_query(const Problem *p) { return p->work_size == WORK_QUERY; }
+
+static inline lapack_int lesser_side(const Problem *p) { return p->m < p->n ? p->m : p->n; }
+
 // Calls a routine in the problem's precision, and gives its `info`.
 #define LAPACK(problem, name, ...)                                                           \
   ((problem)->dtype == DTYPE_FLOAT32 ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__) \

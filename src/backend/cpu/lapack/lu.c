@@ -51,7 +51,7 @@ static void update_share(const void *job, Share share) {
 // Each panel takes the exchanges of all later ones at once. The items are the panels but the last.
 static void catch_up_share(const void *job, Share share) {
   const Problem *p = job;
-  lapack_int side = p->m < p->n ? p->m : p->n;
+  lapack_int side = lesser_side(p);
   for (int64_t column = share.begin * PANEL_WIDTH; column < share.end * PANEL_WIDTH;
        column += PANEL_WIDTH) {
     exchange_rows(p, (Panel){p, (lapack_int)column + PANEL_WIDTH, side}, column, PANEL_WIDTH);
@@ -59,7 +59,7 @@ static void catch_up_share(const void *job, Share share) {
 }
 
 static bool factor_by_panels(const Problem *p) {
-  lapack_int side = p->m < p->n ? p->m : p->n;
+  lapack_int side = lesser_side(p);
   lapack_int *pivots = p->arrays[PIVOTS];
   bool is_regular = true;
   for (Panel panel = {.problem = p}; panel.first < side; panel.first = panel.end) {
@@ -85,7 +85,7 @@ static const char *factor_in_lane(const Problem *p) {
 }
 
 static const char *factor_by_lapack(const Problem *p) {
-  if (p->pool && min_int64(p->m, p->n) >= SHARED_SIDE) return verdict(p, factor_by_panels(p));
+  if (p->pool && lesser_side(p) >= SHARED_SIDE) return verdict(p, factor_by_panels(p));
   return verdict(p, LAPACK(p, getrf, p->m, p->n, p->arrays[MATRIX], p->m, p->arrays[PIVOTS]) == 0);
 }
 

@@ -16,8 +16,6 @@ enum { WORKING, SCALES, R, Q };
 // Measured: panels gain from this side on, and most at this width.
 enum { PANELED_SIDE = 96, BLOCK_WIDTH = 32 };
 
-static lapack_int count_reflectors(const Problem *p) { return p->m < p->n ? p->m : p->n; }
-
 static lapack_int rows_of_r(const Problem *p) {
   const Tensor *r = p->call->outputs[0];
   return (lapack_int)r->shape[r->ndim - 2];
@@ -43,7 +41,7 @@ static void reflect(const Problem *p, void *work) {
 }
 
 static void multiply_reflectors(const Problem *p) {
-  LAPACK(p, orgqr, p->m, rows_of_r(p), count_reflectors(p), p->arrays[Q], p->m, p->arrays[SCALES],
+  LAPACK(p, orgqr, p->m, rows_of_r(p), lesser_side(p), p->arrays[Q], p->m, p->arrays[SCALES],
          p->work, p->work_size);
 }
 
@@ -56,7 +54,7 @@ static void query_qr(const Problem *p) {
 }
 
 static const char *factor_whole(const Problem *p) {
-  if (p->work_size == WORK_QUERY) {
+  if (is_query(p)) {
     query_qr(p);
     return NULL;
   }
@@ -80,18 +78,18 @@ typedef struct {
 // The workspace is in lines of a block's width: one for each reflector, which hold every T; one for
 // each column that a block acts on; and one for each row of a copy of V.
 static void *work_line(const Problem *p, int64_t line) {
-  int64_t width = min_int64(BLOCK_WIDTH, count_reflectors(p));
+  int64_t width = min_int64(BLOCK_WIDTH, lesser_side(p));
   return (char *)p->work + line * width * dtype_size(p->dtype);
 }
 
 static int64_t lines_before_copy(const Problem *p) {
-  return count_reflectors(p) + max_int64(p->n, rows_of_r(p));
+  return lesser_side(p) + max_int64(p->n, rows_of_r(p));
 }
 
 static Block block_at(const Problem *p, int array, lapack_int first) {
   return (Block){.problem = p,
                  .first = first,
-                 .width = (lapack_int)min_int64(BLOCK_WIDTH, count_reflectors(p) - first),
+                 .width = (lapack_int)min_int64(BLOCK_WIDTH, lesser_side(p) - first),
                  .v = element_at(p, array, first + (int64_t)first * p->m),
                  .t = work_line(p, first),
                  .array = array};
@@ -107,7 +105,7 @@ static void apply_share(const void *job, Share share) {
   LAPACK(p, larfb, 'L', block->transpose, 'F', 'C', p->m - block->first, count, block->width,
          block->v, p->m, block->t, block->width,
          element_at(p, block->array, block->first + column * p->m), p->m,
-         work_line(p, count_reflectors(p) + column), count);
+         work_line(p, lesser_side(p) + column), count);
 }
 
 static void apply_block(Block block, char transpose, int64_t column, int64_t end) {
@@ -115,15 +113,16 @@ static void apply_block(Block block, char transpose, int64_t column, int64_t end
   block.column = column;
   block.end = end;
   int64_t strips = divide_up(end - column, STRIP);
-  if (strips > 1 && block.problem->pool) {
+  if (strips == 0) return;
+  if (block.problem->pool) {
     parallel_for(block.problem->pool, strips, 1, apply_share, &block);
-  } else if (strips > 0) {
+  } else {
     apply_share(&block, (Share){.end = strips});
   }
 }
 
 static void reflect_by_panels(const Problem *p) {
-  for (lapack_int first = 0; first < count_reflectors(p); first += BLOCK_WIDTH) {
+  for (lapack_int first = 0; first < lesser_side(p); first += BLOCK_WIDTH) {
     Block block = block_at(p, WORKING, first);
     LAPACK(p, geqrt3, p->m - first, block.width, block.v, p->m, block.t, block.width);
     apply_block(block, 'T', first + block.width, p->n);
@@ -138,7 +137,7 @@ static void start_from_identity(const Problem *p, lapack_int first, lapack_int c
 
 // The blocks act on the identity, the last one first, so that none touches the columns before it.
 static void multiply_by_panels(const Problem *p) {
-  lapack_int side = count_reflectors(p);
+  lapack_int side = lesser_side(p);
   if (side < rows_of_r(p)) start_from_identity(p, side, rows_of_r(p) - side);
   void *copy = work_line(p, lines_before_copy(p));
   for (lapack_int first = side - 1 - (side - 1) % BLOCK_WIDTH; first >= 0; first -= BLOCK_WIDTH) {
@@ -151,9 +150,9 @@ static void multiply_by_panels(const Problem *p) {
 }
 
 static const char *factor_by_panels(const Problem *p) {
-  if (p->work_size == WORK_QUERY) {
+  if (is_query(p)) {
     int64_t lines = lines_before_copy(p) + (p->arrays[Q] ? p->m : 0);
-    set_real(p->work, p->dtype, 0, (double)(lines * min_int64(BLOCK_WIDTH, count_reflectors(p))));
+    set_real(p->work, p->dtype, 0, (double)(lines * min_int64(BLOCK_WIDTH, lesser_side(p))));
     return NULL;
   }
   reflect_by_panels(p);

@@ -12,8 +12,6 @@ static const char *const not_finite = "contains NaN or infinity";
 
 enum { MATRIX, VALUES, U, VH };
 
-static bool is_query(const Problem *p) { return p->work_size == WORK_QUERY; }
-
 static bool is_matrix_finite(const Problem *p) {
   return is_query(p) || are_finite(p->arrays[MATRIX], p->dtype, (int64_t)p->m * p->n);
 }
@@ -27,7 +25,7 @@ static const char *fill_identity(const Problem *p) {
 
 static const char *decompose_singular(const Problem *p) {
   if (!is_matrix_finite(p)) return not_finite;
-  lapack_int k = p->m < p->n ? p->m : p->n;
+  lapack_int k = lesser_side(p);
   if (is_query(p)) p->integers[0] = 8 * k;
   bool is_full = ((const FactorAttrs *)p->call->attrs)->is_full;
   char job = (char)(!p->arrays[U] ? 'N' : is_full ? 'A' : 'S');
