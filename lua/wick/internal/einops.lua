@@ -28,7 +28,7 @@ end
 ---@return any
 local function call(name, object, method, ...)
   local fn = member(name, object, method)
-  if type(fn) ~= "function" and not (getmetatable(fn) or {}).__call then
+  if not check.callable.accepts(fn) then
     check.fail(name, "this pattern needs the object to have a method '%s'", method)
   end
   local result = fn(object, ...)
