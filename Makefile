@@ -85,7 +85,10 @@ OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
 $(BUILD)/obj/%.o: src/%.c Makefile $(filter clean,$(FIRST)) | libraries
 	@mkdir -p $(@D)
 	@echo cc $<
-	@$(COMPILE) -c $< -o $@
+	@$(COMPILE) $(LOOP_FLAGS) -c $< -o $@
+
+# A gradient check evaluates its function on the reference thousands of times.
+$(BUILD)/obj/backend/reference/%.o: LOOP_FLAGS := -O3
 
 # Kernels: each file once for every instruction set, and for every lane that it serves.
 

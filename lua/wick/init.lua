@@ -17,19 +17,55 @@ wick.enable_grad = grad_mode.enable_grad
 -- Errors skip the frames of files in this folder, and so name the user's own line.
 local folder = debug.getinfo(1, "S").source:gsub("init%.lua$", "")
 
----@param module string One that is a function.
+---@param module string Under wick.internal: a function, or a table of them.
+---@param name? string The one in that table.
 ---@return function
-local function loaded_on_use(module)
+local function loaded_on_use(module, name)
+  local fn
   return function(...)
-    return require(module)(...)
+    if not fn then
+      local loaded = require("wick.internal." .. module)
+      fn = type(loaded) == "table" and loaded[name] or loaded
+    end
+    return fn(...)
   end
 end
 
-core.private.adopt(
-  folder,
-  loaded_on_use "wick.internal.format",
-  loaded_on_use "wick.internal.einops"
-)
+core.private.adopt(folder, loaded_on_use "format", loaded_on_use "einops")
+
+--- The functions and the tensors' methods that are written in Lua, by their modules.
+local functions = {
+  backend = { "register_backend" },
+  ["gradcheck.check"] = { "gradcheck" },
+  ["hooks.anomaly"] = { "detect_anomaly" },
+  ["measure.dot"] = { "to_dot" },
+  ["measure.profile"] = { "profile" },
+  ["measure.summary"] = { "summary" },
+  ["measure.timeit"] = { "timeit" },
+  ["transforms.checkpoint"] = { "checkpoint" },
+  ["transforms.custom_op"] = { "custom_op" },
+  ["transforms.functional_call"] = { "functional_call" },
+  ["transforms.jacobian"] = { "jacobian", "hessian" },
+  ["transforms.jvp"] = { "jvp" },
+  ["transforms.reverse"] = { "grad", "value_and_grad", "vjp", "hvp" },
+  ["transforms.vmap"] = { "vmap" },
+}
+local methods = {
+  ["hooks.gradients"] = { "grad_hook", "register_hook" },
+  ["hooks.values"] = { "show", "show_shape", "print", "hook" },
+  ["measure.dot"] = { "to_dot" },
+}
+
+for module, names in pairs(functions) do
+  for _, name in ipairs(names) do
+    wick[name] = core.private.with_frame(loaded_on_use(module, name))
+  end
+end
+for module, names in pairs(methods) do
+  for _, name in ipairs(names) do
+    core.private.add_method(name, core.private.with_frame(loaded_on_use(module, name)))
+  end
+end
 
 --- What loads on first use, and from where.
 local lazy = {
@@ -40,6 +76,7 @@ local lazy = {
   nn = "wick.nn",
   optim = "wick.optim",
   progress = "wick.progress",
+  testing = "wick.testing",
 }
 
 return setmetatable(wick, {

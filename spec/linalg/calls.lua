@@ -3,19 +3,14 @@
 -- In an entry's first call, every tensor and every result is a batch of two. `through` stands in
 -- for the function where its results are not unique or its input has to be of a special form.
 
-local inputs = require "spec.support.inputs"
 local matrices = require "spec.support.matrices"
+local slots = require "spec.support.slots"
 local wick = require "wick"
 
 local linalg, inf = wick.linalg, math.huge
 
--- In a list of arguments, a slot stands for a random tensor of a shape.
-local function slot(draw)
-  return function(...)
-    return { draw = draw, shape = { ... } }
-  end
-end
-local X, A, Definite = slot(inputs.random), slot(matrices.general), slot(matrices.definite)
+local X, Definite = slots.between(-2, 2), slots.of(matrices.definite)
+local A = slots.of(matrices.general)
 
 local function with(calls, ...)
   return table.move({ ... }, 1, select("#", ...), #calls + 1, calls)

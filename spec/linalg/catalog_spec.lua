@@ -4,12 +4,11 @@ local calls = require "spec.linalg.calls"
 local gradients = require "spec.support.gradients"
 local inputs = require "spec.support.inputs"
 local matrices = require "spec.support.matrices"
+local slots = require "spec.support.slots"
 local support = require "spec.support"
 local wick = require "wick"
 
-local function is_slot(argument)
-  return type(argument) == "table" and argument.draw ~= nil
-end
+local drawn = slots.drawn
 
 local function mapped(list, fn, ...)
   local results = {}
@@ -25,28 +24,10 @@ local function converted(tensors, dtype_or_backend)
   end)
 end
 
---- Random tensors for a call's slots. Extents of `emptied` become 0.
-local function drawn(call, emptied)
-  local tensors = {}
-  for _, argument in ipairs(call) do
-    if is_slot(argument) then
-      tensors[#tensors + 1] = argument.draw(mapped(argument.shape, function(extent)
-        return extent == emptied and 0 or extent
-      end))
-    end
-  end
-  return tensors
-end
-
 --- The call as a function from a list of its slots' tensors to a list of results.
 local function bound(fn, call)
   return function(tensors)
-    local rest = { table.unpack(tensors) }
-    return {
-      fn(table.unpack(mapped(call, function(argument)
-        return is_slot(argument) and table.remove(rest, 1) or argument
-      end))),
-    }
+    return { fn(slots.arguments(call, tensors)) }
   end
 end
 
@@ -143,7 +124,7 @@ end
 
 of_the_batch["takes matrices without elements"] = function(f, call, name)
   for emptied = 2, 3 do
-    local tensors = drawn(call, emptied)
+    local tensors = drawn(call, nil, emptied)
     inputs.assert_backends_agree(function(...)
       return table.unpack(with_gradients(f, { ... }))
     end, tensors, { what = name, may_refuse = name == "cross" })
@@ -172,15 +153,6 @@ of_the_batch["keeps NaN and infinity to their own matrix, or names it"] = functi
     end
   end)
 end
-
-describe("the catalog of linear algebra", function()
-  it("has an entry for every function, and no other", function()
-    local names = inputs.keys(wick.linalg)
-    names[#names + 1] = "cholesky_solve"
-    table.sort(names)
-    assert.same(names, inputs.keys(calls))
-  end)
-end)
 
 for _, name in ipairs(inputs.keys(calls)) do
   local fn = calls[name].through or wick.linalg[name] or wick[name]

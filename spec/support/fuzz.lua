@@ -89,6 +89,7 @@ end
 local methods = [[
   size stride dim is_contiguous contiguous shares_storage item get totable tobytes to double float
   half long int bool copy_ fill_ zero_ uniform_ normal_ backward requires_grad_ retain_grad free
+  show_shape print hook grad_hook register_hook
 ]]
 
 -- stylua: ignore
@@ -105,7 +106,8 @@ local function public_functions()
   local found, sample = {}, T(1)
   found.load, found.progress = wick.load, wick.progress
   local nn = wick.nn
-  local namespaces = { wick, wick.autograd, nn, nn.functional, wick.optim, wick.data, wick.linalg }
+  local namespaces =
+    { wick, wick.autograd, nn, nn.functional, wick.optim, wick.data, wick.linalg, wick.testing }
   for i, namespace in ipairs(namespaces) do
     for name, value in pairs(namespace) do
       if type(value) == "function" or name:match "^%u" then
@@ -113,6 +115,9 @@ local function public_functions()
         found[name .. "_"] = sample[name .. "_"]
       end
     end
+  end
+  found["1 timeit"] = function(fn, samples)
+    return wick.timeit(fn, 0, samples == 1 and samples or nil)
   end
   for name in methods:gmatch "%S+" do
     found[name] = assert(sample[name], name)

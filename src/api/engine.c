@@ -5,6 +5,7 @@
 
 #include "backend/cpu/cpu.h"
 #include "backend/reference/reference.h"
+#include "core/lift.h"
 #include "einops/einops.h"
 #include "ops/random.h"
 
@@ -42,6 +43,7 @@ bool engine_open(Context *ctx) {
 void engine_close(Context *ctx) {
   scope_close(ctx, 0);
   tensor_replace(ctx, &ctx->random_state, NULL);
+  while (ctx->n_levels > 0) level_close(ctx, ctx->levels[0].id);
   free_plans(ctx);
   deallocate(ctx, ctx->temporaries, ctx->temporaries_capacity * sizeof(Tensor *));
   ctx->temporaries = NULL;

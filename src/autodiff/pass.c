@@ -1,8 +1,12 @@
 #include "autodiff/pass.h"
 
-#include <stdio.h>
 #include <string.h>
 
+#include "autodiff/anomaly.h"
+#include "autodiff/custom.h"
+#include "autodiff/recompute.h"
+#include "core/event.h"
+#include "core/lift.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
@@ -21,6 +25,8 @@ void pass_close(Context *ctx, Pass *pass) {
     tensor_release(ctx, pass->grads[i]);
   }
   deallocate(ctx, pass->grads, pass->tape.n_outputs * sizeof(Tensor *));
+  for (size_t slot = 0; slot < pass->tape.count; slot++)
+    release_recomputed(ctx, &pass->tape.steps[slot]);
   tape_close(ctx, &pass->tape);
   set_recording(ctx, pass->was_recording);
 }
@@ -35,13 +41,12 @@ bool pass_plan(Context *ctx, Pass *pass) {
   for (size_t slot = 0; slot < pass->tape.count; slot++) {
     Step *step = &pass->tape.steps[slot];
     const Call *call = &step->node->call;
-    unsigned reads = 0;
     for (int i = 0; i < call->n_inputs; i++) {
       if (!wanted_step(pass, call->inputs[i])) continue;
       step->feeds_target = true;
-      reads |= call->op->reads[reads_slot(i)];
+      step->reads |= call->op->reads[reads_slot(i)];
     }
-    if (reads && !node_check_saved(ctx, step->node, reads)) return false;
+    if (step->reads && !node_check_saved(ctx, step->node, step->reads)) return false;
   }
   return true;
 }
@@ -50,7 +55,7 @@ bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *gra
   const Step *step = wanted_step(pass, tensor);
   if (!grad || !step) return grad != NULL;
   Tensor **total = pass_grads(pass, step) + tensor->output;
-  if (*total && !ctx->is_recording && tensor_is_unshared(*total)) {
+  if (*total && !ctx->is_recording && !lift_of(grad) && tensor_is_unshared(*total)) {
     return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){*total, grad});
   }
   if (*total) grad = op_add(ctx, *total, grad);
@@ -59,46 +64,99 @@ bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *gra
 }
 
 // A node keeps its outputs without an edge back to itself. A rule that is recorded needs one.
-static Tensor *const *outputs_for_rules(Context *ctx, Node *node) {
-  const Call *call = &node->call;
-  if (!ctx->is_recording || !call->outputs[0]) return call->outputs;
-  TensorList outputs = tensor_list_new(ctx, call->n_outputs);
+static Tensor *const *outputs_for_rules(Context *ctx, Node *node, Tensor *const *kept) {
+  if (!ctx->is_recording || !kept[0]) return kept;
+  TensorList outputs = tensor_list_new(ctx, node->call.n_outputs);
   for (int i = 0; i < outputs.count; i++) {
-    outputs.items[i] = tensor_detach(ctx, call->outputs[i]);
+    outputs.items[i] = scope_adopt(ctx, tensor_copy_header(ctx, kept[i]));
     if (!outputs.items[i]) return NULL;
-    if (dtype_is_float(outputs.items[i]->dtype)) tensor_join_graph(outputs.items[i], node, i);
+    if (dtype_is_float(kept[i]->dtype)) tensor_join_graph(ctx, outputs.items[i], node, i);
   }
   return outputs.items;
 }
 
-static Tensor *run_rule(Context *ctx, const Primitive *op, const Backward *backward) {
-  Tensor *grad = op->vjp(ctx, backward);
-  if (grad) return grad;
-  size_t length = strlen(ctx->error);
-  snprintf(ctx->error + length, sizeof ctx->error - length, " (in the gradient of %s)", op->name);
-  return NULL;
+// Takes what a rule gave for one input.
+static bool pass_on(Context *ctx, Pass *pass, const Node *node, const Backward *b, Tensor *grad) {
+  const Tensor *input = node->call.inputs[b->input];
+  grad = fit_gradient(ctx, grad, input);
+  if (grad && ctx->detects_anomalies &&
+      !check_no_new_nan(ctx, "the gradient of", node, grad, b->n_outputs, b->grads)) {
+    return false;
+  }
+  return pass_accumulate(ctx, pass, input, grad);
 }
 
-static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
-  const Call *call = &step->node->call;
-  Tensor **grads = pass_grads(pass, step);
-  Backward backward = {.inputs = call->inputs,
-                       .n_inputs = call->n_inputs,
-                       .outputs = outputs_for_rules(ctx, step->node),
-                       .n_outputs = call->n_outputs,
-                       .attrs = call->attrs,
-                       .grads = grads,
-                       .grad = grads[0]};
-  bool ok = backward.outputs != NULL;
-  for (; ok && backward.input < call->n_inputs; backward.input++) {
-    const Tensor *input = call->inputs[backward.input];
-    if (!wanted_step(pass, input)) continue;
+static bool run_own_rules(Context *ctx, Pass *pass, const Node *node, Backward *b) {
+  bool ok = true;
+  for (; ok && b->input < b->n_inputs; b->input++) {
+    if (!wanted_step(pass, node->call.inputs[b->input])) continue;
     Scope scope = scope_open(ctx);
-    Tensor *grad = op_sum_to(ctx, run_rule(ctx, call->op, &backward), input);
-    ok = pass_accumulate(ctx, pass, input, op_cast(ctx, grad, input->dtype));
+    Tensor *grad = node->call.op->vjp(ctx, b);
+    if (!grad) extend_error(ctx, " (in the gradient of %s)", node->call.op->name);
+    ok = pass_on(ctx, pass, node, b, grad);
     scope_close(ctx, scope);
   }
   return ok;
+}
+
+static bool run_users_rule(Context *ctx, Pass *pass, const Node *node, Backward *b) {
+  bool *is_wanted = scope_allocate(ctx, b->n_inputs, sizeof(bool));
+  Tensor **grads = tensor_list_new(ctx, b->n_inputs).items;
+  if (!is_wanted || !grads) return false;
+  for (int i = 0; i < b->n_inputs; i++) is_wanted[i] = wanted_step(pass, b->inputs[i]) != NULL;
+  bool ok = run_custom_rule(ctx, node, b, is_wanted, grads);
+  for (; ok && b->input < b->n_inputs; b->input++) {
+    if (grads[b->input]) ok = pass_on(ctx, pass, node, b, grads[b->input]);
+  }
+  return ok;
+}
+
+static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
+  Node *node = step->node;
+  const Call *call = &node->call;
+  Tensor **kept = step->recomputed ? step->recomputed : call->inputs;
+  Tensor **grads = pass_grads(pass, step);
+  Backward b = {.inputs = kept,
+                .n_inputs = call->n_inputs,
+                .outputs = outputs_for_rules(ctx, node, kept + call->n_inputs),
+                .n_outputs = call->n_outputs,
+                .attrs = call->attrs,
+                .grads = grads,
+                .grad = grads[0]};
+  if (!b.outputs) return false;
+  Event event;
+  event_start(ctx, &event, node_op_name(node), true);
+  bool was_running = node->is_running;
+  node->is_running = true;
+  bool ok = (node_is_custom(node) ? run_users_rule : run_own_rules)(ctx, pass, node, &b);
+  node->is_running = was_running;
+  return event_finish(ctx, &event, ok);
+}
+
+static bool run_hooks(Context *ctx, const Pass *pass, const Step *step) {
+  for (int i = 0; i < step->node->call.n_outputs; i++) {
+    Tensor **grad = pass_grads(pass, step) + i;
+    if (!step->node->ports[i].hook || !*grad) continue;
+    Tensor *result = run_hook(ctx, step->node->ports[i].hook, *grad);
+    if (!result) return false;
+    if (ctx->detects_anomalies &&
+        !check_no_new_nan(ctx, "a hook on", step->node, result, 1, grad)) {
+      return false;
+    }
+    tensor_replace(ctx, grad, result);
+  }
+  return true;
+}
+
+// Saved values are checked once more, since a hook may have written to them or released them.
+static bool run_step(Context *ctx, Pass *pass, size_t slot) {
+  Step *step = &pass->tape.steps[slot];
+  if (!run_hooks(ctx, pass, step)) return false;
+  if (!step->feeds_target) return true;
+  bool lacks_values = step->reads && step->node->checkpoint && !step->recomputed;
+  if (lacks_values && !recompute_saved(ctx, &pass->tape, slot)) return false;
+  return (!step->reads || node_check_saved(ctx, step->node, step->reads)) &&
+         run_rules(ctx, pass, step);
 }
 
 static bool has_gradient(const Pass *pass, const Step *step) {
@@ -110,13 +168,14 @@ static bool has_gradient(const Pass *pass, const Step *step) {
 
 bool pass_run(Context *ctx, Pass *pass, bool retain_graph) {
   for (size_t slot = pass->tape.count; slot-- > 0;) {
-    const Step *step = &pass->tape.steps[slot];
-    if (!step->feeds_target || !has_gradient(pass, step)) continue;
+    Step *step = &pass->tape.steps[slot];
+    if (!has_gradient(pass, step)) continue;
     Scope scope = scope_open(ctx);
-    bool ok = run_rules(ctx, pass, step);
+    bool ok = run_step(ctx, pass, slot);
     scope_close(ctx, scope);
     if (!ok) return false;
-    if (!retain_graph) node_drop_saved(ctx, step->node);
+    release_recomputed(ctx, step);
+    if (!retain_graph && step->feeds_target) node_drop_saved(ctx, step->node);
     for (int i = 0; !step->is_target && i < step->node->call.n_outputs; i++) {
       tensor_replace(ctx, pass_grads(pass, step) + i, NULL);
     }

@@ -1,8 +1,8 @@
 #include "autodiff/reverse.h"
 
-#include <string.h>
-
 #include "autodiff/pass.h"
+#include "core/event.h"
+#include "core/lift.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/pointwise.h"
@@ -18,10 +18,12 @@ static bool check_seed(Context *ctx, const Tensor *output, const Tensor *gradien
 
 static bool seed(Context *ctx, Pass *pass, const Tensor *output, Tensor *gradient) {
   Scope scope = scope_open(ctx);
+  Event event;
+  event_start(ctx, &event, "seed_grad", true);
   gradient = gradient ? op_like(ctx, gradient, output) : op_full_like(ctx, output, 1);
   bool ok = pass_accumulate(ctx, pass, output, gradient);
   scope_close(ctx, scope);
-  return ok;
+  return event_finish(ctx, &event, ok);
 }
 
 // Makes a gradient of the pass fit to hand out: with storage of its own, and laid out as its
@@ -38,12 +40,17 @@ static bool make_private(Context *ctx, Tensor **grad, const Tensor *tensor) {
 }
 
 static bool adds_in_place(const Context *ctx, const Tensor *old) {
-  return old && !ctx->is_recording && !old->requires_grad && !tensor_overlaps_itself(old);
+  return old && !lift_of(old) && !ctx->is_recording && !old->requires_grad &&
+         !tensor_overlaps_itself(old);
 }
 
 // All that can fail in adding a gradient to `.grad`.
 static bool prepare_deposit(Context *ctx, Tensor *owner, Tensor **grad) {
   if (!make_private(ctx, grad, owner)) return false;
+  if (lift_of(*grad) && !lift_of(owner)) {
+    return fail(ctx, "a gradient from under vmap or jvp cannot go into the .grad of a tensor from "
+                     "outside; use wick.grad there");
+  }
   if (!owner->grad || adds_in_place(ctx, owner->grad)) return true;
   Tensor *sum = op_add(ctx, *grad, owner->grad);
   if (sum) tensor_replace(ctx, grad, sum);
@@ -66,18 +73,29 @@ static bool for_each_owner(Context *ctx, const Pass *pass,
     Tensor **grads = pass_grads(pass, step);
     for (int i = 0; ok && step->is_target && i < step->node->call.n_outputs; i++) {
       Scope scope = scope_open(ctx);
-      if (step->node->owners[i] && grads[i]) ok = action(ctx, step->node->owners[i], &grads[i]);
+      Tensor *owner = grads[i] ? step->node->ports[i].owner : NULL;
+      // A kernel that the program supplies could free either of these.
+      if (owner)
+        ok = scope_borrow(ctx, owner) && (!owner->grad || scope_borrow(ctx, owner->grad)) &&
+             action(ctx, owner, &grads[i]);
       scope_close(ctx, scope);
     }
   }
   return ok;
 }
 
+static bool deposit_all(Context *ctx, const Pass *pass) {
+  Event event;
+  event_start(ctx, &event, "accumulate_grad", true);
+  bool ok = for_each_owner(ctx, pass, prepare_deposit) && for_each_owner(ctx, pass, deposit);
+  return event_finish(ctx, &event, ok);
+}
+
 static void target_owners(Tape *tape) {
   for (size_t slot = 0; slot < tape->count; slot++) {
     Step *step = &tape->steps[slot];
     for (int i = 0; i < step->node->call.n_outputs; i++) {
-      step->is_target |= step->node->owners[i] != NULL;
+      step->is_target |= step->node->ports[i].owner != NULL;
     }
   }
 }
@@ -98,8 +116,7 @@ bool backward(Context *ctx, Tensor *output, Tensor *gradient, ReverseOptions opt
   bool ok = pass_open(ctx, &pass, (TensorList){&output, 1}, 0, options.create_graph);
   if (ok) target_owners(&pass.tape);
   ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient) &&
-       pass_run(ctx, &pass, options.retain_graph) && for_each_owner(ctx, &pass, prepare_deposit) &&
-       for_each_owner(ctx, &pass, deposit);
+       pass_run(ctx, &pass, options.retain_graph) && deposit_all(ctx, &pass);
   pass_close(ctx, &pass);
   return ok;
 }
@@ -123,15 +140,6 @@ static bool check_request(Context *ctx, TensorList outputs, TensorList inputs,
   return true;
 }
 
-// Nothing older than this can depend on an input.
-static uint64_t oldest_sequence(TensorList inputs) {
-  uint64_t oldest = UINT64_MAX;
-  for (int i = 0; i < inputs.count; i++) {
-    if (inputs.items[i]->node->sequence < oldest) oldest = inputs.items[i]->node->sequence;
-  }
-  return oldest;
-}
-
 static void mark_used(const Tape *tape, bool *is_used, int count, Tensor *const *tensors) {
   for (int i = 0; i < count; i++) {
     const Step *step = tensors[i]->requires_grad ? tape_find(tape, tensors[i]) : NULL;
@@ -142,9 +150,8 @@ static void mark_used(const Tape *tape, bool *is_used, int count, Tensor *const 
 // A node may be on the tape for the sake of another of its outputs, so use is told by output.
 static bool target_inputs(Context *ctx, Tape *tape, TensorList outputs, TensorList inputs,
                           bool allow_unused) {
-  bool *is_used = scope_allocate(ctx, (int64_t)tape->n_outputs, sizeof(bool));
+  bool *is_used = scope_zeroed(ctx, (int64_t)tape->n_outputs, sizeof(bool));
   if (!is_used) return false;
-  memset(is_used, 0, tape->n_outputs * sizeof(bool));
   mark_used(tape, is_used, outputs.count, outputs.items);
   for (size_t slot = 0; slot < tape->count; slot++) {
     const Call *call = &tape->steps[slot].node->call;
@@ -172,7 +179,6 @@ static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorLis
       Scope scope = scope_open(ctx);
       results.items[i] = scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
     } else {
-
       results.items[i] = op_zeros_like(ctx, input);
     }
     if (!results.items[i]) return false;

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 
 // A slot left by another traversal is harmless: it counts only if the step there points back.
-Step *tape_find(const Tape *tape, const Tensor *tensor) {
-  const Node *node = tensor->node;
+static Step *step_of(const Tape *tape, const Node *node) {
   if (!node || node->slot >= tape->count || tape->steps[node->slot].node != node) return NULL;
   return &tape->steps[node->slot];
 }
 
-static bool visit(Context *ctx, Tape *tape, const Tensor *tensor, uint64_t oldest) {
-  Node *node = tensor->node;
-  if (!node || node->sequence < oldest || tape_find(tape, tensor)) return true;
+Step *tape_find(const Tape *tape, const Tensor *tensor) { return step_of(tape, tensor->node); }
+
+bool tape_add(Context *ctx, Tape *tape, Node *node) {
+  if (step_of(tape, node)) return true;
   if (tape->count == tape->capacity) {
     Step *larger = grow_array(ctx, tape->steps, &tape->capacity, sizeof(Step));
     if (!larger) return false;
@@ -20,6 +20,19 @@ static bool visit(Context *ctx, Tape *tape, const Tensor *tensor, uint64_t oldes
   tape->steps[tape->count] = (Step){.node = node, .outer_slot = node->slot};
   node->slot = tape->count++;
   return true;
+}
+
+static bool visit(Context *ctx, Tape *tape, const Tensor *tensor, uint64_t oldest) {
+  return !tensor->node || tensor->node->sequence < oldest || tape_add(ctx, tape, tensor->node);
+}
+
+uint64_t oldest_sequence(TensorList tensors) {
+  uint64_t oldest = UINT64_MAX;
+  for (int i = 0; i < tensors.count; i++) {
+    const Node *node = tensors.items[i]->node;
+    if (node && node->sequence < oldest) oldest = node->sequence;
+  }
+  return oldest;
 }
 
 static int by_sequence(const void *a, const void *b) {
@@ -33,6 +46,10 @@ bool tape_open(Context *ctx, Tape *tape, TensorList roots, uint64_t oldest) {
   for (int i = 0; i < roots.count; i++) {
     if (!visit(ctx, tape, roots.items[i], oldest)) return false;
   }
+  return tape_complete(ctx, tape, oldest);
+}
+
+bool tape_complete(Context *ctx, Tape *tape, uint64_t oldest) {
   for (size_t next = 0; next < tape->count; next++) {
     const Call *call = &tape->steps[next].node->call;
     for (int i = 0; i < call->n_inputs; i++) {

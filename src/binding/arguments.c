@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "binding/spelling.h"
+#include "binding/substitution.h"
 
 // Where each parameter's value is on the stack; 0 where it has none.
 typedef struct {
@@ -138,7 +139,7 @@ static bool take_operands(Invocation *in, int n_args) {
     const Handle *handle = to_handle(in->L, in->binding, p + 1);
     Scalar value;
     if (handle) {
-      arg->tensor = handle->tensor;
+      arg->tensor = in->binding->may_call_back ? borrow(in, handle) : handle->tensor;
     } else if (param->kind == ARG_OPERAND && to_scalar(in->L, p + 1, &value)) {
       arg->tensor = tensor_number(in->ctx, value);
     } else {

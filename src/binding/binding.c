@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/hook.h"
+
 Handle *push_handle(lua_State *L, Binding *binding) {
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
   *handle = (Handle){.binding = binding};
@@ -11,12 +13,15 @@ Handle *push_handle(lua_State *L, Binding *binding) {
 }
 
 void handle_set(Binding *binding, Handle *handle, Tensor *tensor) {
-  if (handle->tensor) binding->n_handles--;
+  if (handle->tensor) {
+    binding->n_handles--;
+    hook_drop_handle(handle->tensor, handle);
+  }
   if (tensor) binding->n_handles++;
   tensor_replace(&binding->ctx, &handle->tensor, tensor);
 }
 
-int raise_at_user_line(lua_State *L, const Binding *binding) {
+bool push_user_line(lua_State *L, const Binding *binding) {
   size_t length = 0;
   lua_rawgeti(L, LUA_REGISTRYINDEX, binding->library_source);
   const char *library = lua_tolstring(L, -1, &length);
@@ -26,33 +31,58 @@ int raise_at_user_line(lua_State *L, const Binding *binding) {
     if (frame.currentline <= 0 || (library && strncmp(frame.source, library, length) == 0)) {
       continue;
     }
-    lua_pushfstring(L, "%s:%d: %s", frame.short_src, frame.currentline, lua_tostring(L, -2));
-    return lua_error(L);
+    lua_pop(L, 1);
+    lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+    return true;
   }
   lua_pop(L, 1);
+  return false;
+}
+
+int raise_at_user_line(lua_State *L, const Binding *binding) {
+  if (push_user_line(L, binding))
+    lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), lua_tostring(L, -2));
   return lua_error(L);
 }
 
-bool is_grad_enabled(lua_State *L, const Binding *binding) {
-  if (binding->n_unrecorded == 0) return true;
-  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->unrecorded);
+lua_Integer get_mode(lua_State *L, const Binding *binding) {
+  if (binding->n_modes == 0) return 0;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->modes);
   lua_pushthread(L);
-  bool is_enabled = lua_rawget(L, -2) == LUA_TNIL;
+  lua_rawget(L, -2);
+  lua_Integer mode = lua_tointeger(L, -1);
   lua_pop(L, 2);
-  return is_enabled;
+  return mode;
 }
 
 // A coroutine that is abandoned inside no_grad stays counted, which only costs the others a lookup.
-void set_grad_enabled(lua_State *L, Binding *binding, bool is_enabled) {
-  if (is_enabled == is_grad_enabled(L, binding)) return;
-  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->unrecorded);
+void set_mode(lua_State *L, Binding *binding, lua_Integer mode) {
+  lua_Integer old = get_mode(L, binding);
+  if (mode == old) return;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->modes);
   lua_pushthread(L);
-  if (is_enabled) {
-    lua_pushnil(L);
+  if (mode) {
+    lua_pushinteger(L, mode);
   } else {
-    lua_pushboolean(L, true);
+    lua_pushnil(L);
   }
   lua_rawset(L, -3);
   lua_pop(L, 1);
-  binding->n_unrecorded += is_enabled ? (size_t)-1 : 1;
+  binding->n_modes += (size_t)((mode != 0) - (old != 0));
+}
+
+void push_weak_table(lua_State *L, const char *weakness) {
+  lua_newtable(L);
+  lua_createtable(L, 0, 1);
+  lua_pushstring(L, weakness);
+  lua_setfield(L, -2, "__mode");
+  lua_setmetatable(L, -2);
+}
+
+void push_scalar_value(lua_State *L, Scalar value) {
+  switch (value.category) {
+  case CATEGORY_BOOL: lua_pushboolean(L, value.integer != 0); break;
+  case CATEGORY_INTEGER: lua_pushinteger(L, value.integer); break;
+  default: lua_pushnumber(L, value.real); break;
+  }
 }

@@ -2,7 +2,8 @@
 //
 // Lua's errors longjmp, and any allocation in Lua may run finalizers. So a call first does all that
 // may raise, then reads its arguments and runs the engine without allocating in Lua, and raises
-// only once its scope is closed.
+// only once its scope is closed. The exception is a Lua function that the engine calls: see
+// callbacks.h.
 #ifndef WICK_BINDING_BINDING_H
 #define WICK_BINDING_BINDING_H
 
@@ -16,16 +17,34 @@ typedef struct {
   size_t allowance; // how far the load may rise from its lowest point before that
 } Pacer;
 
+// See substitution.h.
+typedef struct {
+  Callback known, make;   // a table of substitutes, and the function that adds to it
+  const Backend *backend; // or NULL, for each tensor's own
+  bool widens;            // every float is float64
+} Substitution;
+
 // A userdata that the registry holds. It is finalized after every tensor.
 typedef struct {
   Context ctx;
   bool is_open;
   Pacer pacer;
   size_t n_handles;
-  size_t n_unrecorded; // coroutines inside no_grad
+  size_t n_modes; // coroutines whose mode is not the usual one
+
+  lua_State *running; // the coroutine that made the present call
+  lua_State *keeper;  // holds the functions that the engine may call
+  bool may_call_back; // it has ever had one
+  bool has_callback_error;
+  int n_running_callbacks;
+  size_t n_unpinned; // how often a function has been left to the collector
+  Substitution substitution;
+  bool is_watched; // calls go through the watcher
+
   // References in the registry.
   int tensor_metatable;
-  int unrecorded;     // a weak set of those coroutines
+  int modes;          // of those coroutines; weak
+  int watcher;        // a Lua function that takes (name, is_in_place, function, arguments...)
   int library_source; // how the chunk names of wick's own Lua files begin
   int formatter;      // the Lua function that turns a tensor into text
   int object_runner;  // the Lua function that runs einops on other objects
@@ -50,12 +69,25 @@ static inline Handle *to_handle(lua_State *L, const Binding *binding, int index)
 // Raises the message on top of the stack, at the nearest line of the user's own code.
 int raise_at_user_line(lua_State *L, const Binding *binding);
 
-// The grad mode of the running coroutine. Setting it may raise.
-bool is_grad_enabled(lua_State *L, const Binding *binding);
-void set_grad_enabled(lua_State *L, Binding *binding, bool is_enabled);
+// Pushes "file:line" for that line, or gives false if there is none.
+bool push_user_line(lua_State *L, const Binding *binding);
+
+// The mode of a coroutine is usually 0. Above these bits, it has the context's `checkpoint`.
+enum { MODE_NO_GRAD = 1, MODE_MAPPING = 2, MODE_BITS = 2 };
+
+// That of the running coroutine. Setting it may raise.
+lua_Integer get_mode(lua_State *L, const Binding *binding);
+void set_mode(lua_State *L, Binding *binding, lua_Integer mode);
+
+// Both may raise.
+void push_weak_table(lua_State *L, const char *weakness);
+void push_scalar_value(lua_State *L, Scalar value);
 
 // Collects garbage if the engine's memory has grown enough since the last time. Neither raises.
 void pace_collector(lua_State *L, Binding *binding);
+
+// Collects garbage if more has been allocated, since so many bytes were live, than that costs.
+void collect_growth(lua_State *L, Binding *binding, size_t earlier_live);
 
 // Gives false if the collector may not run now.
 bool collect_everything(lua_State *L, Binding *binding);

@@ -31,12 +31,24 @@ static void reset_pacer(lua_State *L, Binding *binding, size_t earlier_handles) 
 // Inside a finalizer, lua_gc gives -1 for every request.
 static bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
 
+// A hook that refers to its own tensor can be collected only after the tensors made from that one,
+// so a chain of them takes a cycle for each.
 bool collect_everything(lua_State *L, Binding *binding) {
   if (!may_collect(L)) return false;
-  size_t handles = binding->n_handles;
-  lua_gc(L, LUA_GCCOLLECT);
+  size_t handles, unpinned;
+  do {
+    handles = binding->n_handles;
+    unpinned = binding->n_unpinned;
+    lua_gc(L, LUA_GCCOLLECT);
+  } while (binding->n_unpinned != unpinned && binding->n_handles < handles);
   reset_pacer(L, binding, handles);
   return true;
+}
+
+void collect_growth(lua_State *L, Binding *binding, size_t earlier_live) {
+  if (!may_collect(L)) return;
+  size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  if (binding->ctx.allocator.live > earlier_live + heap / 2) collect_everything(L, binding);
 }
 
 // In generational mode a step is a minor collection, which is cheap and often enough. It misses

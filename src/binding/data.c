@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "binding/arguments.h"
+#include "binding/substitution.h"
 #include "ops/convert.h"
 
 typedef struct {
@@ -49,7 +50,7 @@ static bool read_value(Reader *reader, Scalar *value) {
   if (to_scalar(in->L, -1, value)) return true;
   const Handle *handle = to_handle(in->L, in->binding, -1);
   if (handle && handle->tensor && handle->tensor->numel == 1) {
-    return read_item(in->ctx, handle->tensor, value);
+    return read_item(in->ctx, borrow(in, handle), value);
   }
   ShapeText path = path_text(reader, reader->shape.ndim);
   if (handle && !handle->tensor) {
@@ -143,7 +144,7 @@ bool refuse_boolean_selector(Context *ctx) {
 static const Backend *backend_of_first_tensor(const Invocation *in) {
   for (int index = 1; index <= lua_gettop(in->L); index++) {
     const Handle *handle = to_handle(in->L, in->binding, index);
-    if (handle && handle->tensor) return handle->tensor->backend;
+    if (handle && handle->tensor) return backend_in_effect(in->binding, handle->tensor->backend);
   }
   return in->ctx->default_backend;
 }

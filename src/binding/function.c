@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "binding/arguments.h"
+#include "binding/callbacks.h"
 #include "binding/results.h"
 #include "ops/write.h"
 
@@ -41,7 +42,11 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   in.is_in_place = bound->is_in_place;
   clear_error(ctx);
   ctx->caller = bound->function.name;
-  set_recording(ctx, is_grad_enabled(L, binding));
+  binding->running = L;
+  lua_Integer mode = get_mode(L, binding);
+  ctx->is_recording = !(mode & MODE_NO_GRAD);
+  ctx->is_mapping = mode & MODE_MAPPING;
+  ctx->checkpoint = (uint64_t)mode >> MODE_BITS;
   Scope scope = scope_open(ctx);
   Tensor *result = run(&in, n_args);
   if (!ctx->has_failed && in.push) return push_results(&in, scope);
@@ -52,9 +57,21 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   return bound->is_in_place || result;
 }
 
+// The watcher stops watching, makes the call itself, and gives its results.
+static int invoke_watched(lua_State *L, const BoundFunction *bound) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, bound->binding->watcher);
+  lua_pushstring(L, bound->function.name);
+  lua_pushboolean(L, bound->is_in_place);
+  push_function(L, bound->binding, &bound->function, bound->is_in_place);
+  lua_rotate(L, 1, 4);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
 int invoke(lua_State *L, const BoundFunction *bound) {
   Binding *binding = bound->binding;
   if (!binding->is_open) return raise_failure(L, bound, "the Lua state is closing");
+  if (binding->is_watched && !(bound->function.flags & UNWATCHED)) return invoke_watched(L, bound);
   int n_args = lua_gettop(L);
   pace_collector(L, binding);
   int n_results = attempt(L, bound, n_args);
@@ -65,6 +82,7 @@ int invoke(lua_State *L, const BoundFunction *bound) {
   }
   if (n_results >= 0) return n_results;
   lua_settop(L, n_args);
+  if (push_callback_error(L, binding)) return lua_error(L);
   return raise_failure(L, bound, binding->ctx.error);
 }
 

@@ -118,6 +118,7 @@ enum {
   NO_RETRY = 8,       // must not run again after running out of memory
   NO_OPTIONS = 16,    // a table is always a value, never named arguments
   TAKES_OBJECTS = 32, // leaves a call on what is not a tensor or a list of them to Lua code
+  UNWATCHED = 64,     // is never shown to the watcher
 };
 
 struct Function {

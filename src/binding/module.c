@@ -2,6 +2,7 @@
 #include "binding/module.h"
 
 #include "api/engine.h"
+#include "binding/callbacks.h"
 #include "binding/functions/functions.h"
 #include "binding/metatable.h"
 #include "ops/pointwise.h"
@@ -97,6 +98,17 @@ static void add_namespace(lua_State *L, const char *name, const Function *functi
   lua_pop(L, 1);
 }
 
+static void add_private_functions(lua_State *L, Binding *binding) {
+  static const KeyedFunction *const lists[] = {private_functions,      einops_planners,
+                                               transform_functions,    diagnostic_functions,
+                                               substitution_functions, backend_functions};
+  lua_newtable(L);
+  for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++)
+    add_keyed_functions(L, binding, lists[i]);
+  add_state_functions(L, binding, MEMBERS);
+  lua_setfield(L, MODULE, "private");
+}
+
 static void add_respellings(lua_State *L) {
   lua_newtable(L);
   for (size_t i = 0; i < sizeof respellings / sizeof *respellings; i++) {
@@ -110,31 +122,29 @@ static void add_respellings(lua_State *L) {
 
 static int close_binding(lua_State *L) {
   Binding *binding = lua_touserdata(L, 1);
-  if (binding->is_open) engine_close(&binding->ctx);
+  if (binding->is_open) {
+    engine_close(&binding->ctx);
+    free_lua_backends(&binding->ctx);
+  }
   binding->is_open = false;
   return 0;
 }
 
-// Gives an object a metatable whose one field is the value on top of the stack.
-static void set_metafield(lua_State *L, int object, const char *name) {
-  lua_createtable(L, 0, 1);
-  lua_insert(L, -2);
-  lua_setfield(L, -2, name);
-  lua_setmetatable(L, object);
-}
-
 static Binding *push_binding(lua_State *L) {
   Binding *binding = lua_newuserdatauv(L, sizeof *binding, 1);
-  *binding =
-      (Binding){.library_source = LUA_REFNIL, .formatter = LUA_REFNIL, .object_runner = LUA_REFNIL};
+  *binding = (Binding){.watcher = LUA_REFNIL,
+                       .library_source = LUA_REFNIL,
+                       .formatter = LUA_REFNIL,
+                       .object_runner = LUA_REFNIL};
+  lua_createtable(L, 0, 1);
   lua_pushcfunction(L, close_binding);
-  set_metafield(L, BINDING, "__gc");
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, BINDING);
   binding->is_open = true;
   if (!engine_open(&binding->ctx)) luaL_error(L, "wick: %s", binding->ctx.error);
-  lua_newtable(L);
-  lua_pushliteral(L, "k");
-  set_metafield(L, BINDING + 1, "__mode");
-  binding->unrecorded = luaL_ref(L, LUA_REGISTRYINDEX);
+  push_weak_table(L, "k");
+  binding->modes = luaL_ref(L, LUA_REGISTRYINDEX);
+  open_callbacks(L, binding);
   return binding;
 }
 
@@ -155,11 +165,7 @@ int luaopen_wick_core(lua_State *L) {
   add_namespace(L, "autograd", autograd_functions);
   add_namespace(L, "linalg", linalg_functions);
   add_namespace(L, "linalg", norm_functions);
-  lua_newtable(L);
-  add_keyed_functions(L, binding, private_functions);
-  add_keyed_functions(L, binding, einops_planners);
-  add_state_functions(L, binding);
-  lua_setfield(L, MODULE, "private");
+  add_private_functions(L, binding);
   add_respellings(L);
   lua_pushliteral(L, WICK_VERSION);
   lua_setfield(L, MODULE, "version");

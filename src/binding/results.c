@@ -10,16 +10,8 @@ Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *
   return NULL;
 }
 
-static void push_value(lua_State *L, Scalar value) {
-  switch (value.category) {
-  case CATEGORY_BOOL: lua_pushboolean(L, value.integer != 0); break;
-  case CATEGORY_INTEGER: lua_pushinteger(L, value.integer); break;
-  default: lua_pushnumber(L, value.real); break;
-  }
-}
-
 static int push_scalar(lua_State *L, const Invocation *in) {
-  push_value(L, in->result.scalar);
+  push_scalar_value(L, in->result.scalar);
   return 1;
 }
 
@@ -105,7 +97,7 @@ Tensor *give_picked(Invocation *in, Picked picked) {
 // Gives the element after the last that it pushed.
 static const char *push_level(lua_State *L, const Tensor *tensor, int dim, const char *element) {
   if (dim == tensor->ndim) {
-    push_value(L, scalar_load(element, tensor->dtype));
+    push_scalar_value(L, scalar_load(element, tensor->dtype));
     return element + dtype_size(tensor->dtype);
   }
   lua_createtable(L, (int)tensor->shape[dim], 0);

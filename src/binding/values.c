@@ -4,6 +4,7 @@
 
 #include "binding/arguments.h"
 #include "binding/data.h"
+#include "binding/substitution.h"
 
 bool refuse_value(Invocation *in, const char *name, const char *wanted, int index) {
   lua_State *L = in->L;
@@ -117,7 +118,7 @@ static bool read_dim(Invocation *in, const Param *param, int index, int *dim) {
 }
 
 static Tensor *tensor_of(Invocation *in, const char *name, const Handle *handle) {
-  return handle->tensor ? handle->tensor
+  return handle->tensor ? borrow(in, handle)
                         : fail(in->ctx, "%s is a tensor that has been freed", name);
 }
 
@@ -149,15 +150,18 @@ static bool read_tensors(Invocation *in, const char *name, int index, int n_loos
     const Handle *handle = to_handle(L, in->binding, -1);
     if (!handle) return refuse_value(in, name, "made of tensors", -1);
     if (!handle->tensor) return fail(in->ctx, "%s holds a tensor that has been freed", name);
-    list->items[i] = handle->tensor;
+    if (!(list->items[i] = borrow(in, handle))) return false;
     lua_pop(L, 1);
   }
   return list->items && (!is_list || check_is_list(in, name, index));
 }
 
-static bool read_dtype(Context *ctx, const char *text, DType *dtype) {
-  if (dtype_from_name(text, dtype)) return true;
-  return fail(ctx,
+static bool read_dtype(Invocation *in, const char *text, DType *dtype) {
+  if (dtype_from_name(text, dtype)) {
+    *dtype = dtype_in_effect(in->binding, *dtype);
+    return true;
+  }
+  return fail(in->ctx,
               "there is no dtype '%.40s'; the dtypes are float32, float64, float16, bfloat16, "
               "int64, int32, int16, int8, uint8 and bool",
               text);
@@ -169,8 +173,11 @@ static bool read_text(Invocation *in, const Param *param, int index, Arg *arg) {
   }
   size_t length;
   const char *text = lua_tolstring(in->L, index, &length);
-  if (param->kind == ARG_DTYPE) return read_dtype(in->ctx, text, &arg->dtype);
-  if (param->kind == ARG_BACKEND) return (arg->backend = require_backend(in->ctx, text)) != NULL;
+  if (param->kind == ARG_DTYPE) return read_dtype(in, text, &arg->dtype);
+  if (param->kind == ARG_BACKEND) {
+    arg->backend = backend_in_effect(in->binding, require_backend(in->ctx, text));
+    return arg->backend != NULL;
+  }
   arg->text = text;
   arg->length = length;
   return true;

@@ -1,5 +1,7 @@
 #include "core/apply.h"
 
+#include "core/event.h"
+#include "core/lift.h"
 #include "core/node.h"
 
 bool needs_gradient(const Context *ctx, int n_inputs, Tensor *const *inputs) {
@@ -7,6 +9,13 @@ bool needs_gradient(const Context *ctx, int n_inputs, Tensor *const *inputs) {
     if (inputs[i]->requires_grad) return true;
   }
   return false;
+}
+
+bool needs_derivative(const Context *ctx, int n_inputs, Tensor *const *inputs) {
+  for (int i = 0; i < n_inputs && ctx->n_levels > 0; i++) {
+    if (tensor_has_tangent(ctx, inputs[i])) return true;
+  }
+  return needs_gradient(ctx, n_inputs, inputs);
 }
 
 static bool join_backend(Context *ctx, Call *call, const Tensor *tensor) {
@@ -19,11 +28,13 @@ static bool join_backend(Context *ctx, Call *call, const Tensor *tensor) {
   return true;
 }
 
-static bool check_inputs(Context *ctx, Call *call) {
+static bool check_inputs(Context *ctx, Call *call, bool *is_lifted) {
+  *is_lifted = false;
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *input = call->inputs[i];
     if (!input) return false;
     if (!input->storage) return fail(ctx, "an operand of %s has no values", call->op->name);
+    if (input->storage->lift) *is_lifted = true;
     if (call->op->kind != KIND_TRANSFER && !join_backend(ctx, call, input)) return false;
   }
   if (!call->backend) call->backend = ctx->default_backend;
@@ -59,6 +70,7 @@ static bool has_elements_to_write(const Call *call) {
 static bool run_kernel(Context *ctx, Kernel kernel, const Call *call) {
   if (!has_elements_to_write(call)) return true;
   Scope scope = scope_open(ctx);
+  if (ctx->observer) count_flops(ctx, call);
   bool ok = kernel(ctx, call);
   scope_close(ctx, scope);
   return ok;
@@ -97,28 +109,62 @@ static bool run_decomposition(Context *ctx, const Call *call) {
   return ok;
 }
 
+static Kernel find_kernel(const Call *call) {
+  return call->op->kind == KIND_TRANSFER ? transfer_kernel : call->backend->find_kernel(call);
+}
+
 static bool compute(Context *ctx, const Call *call) {
   if (call->op->kind == KIND_VIEW) return make_outputs(ctx, call);
-  Kernel kernel =
-      call->op->kind == KIND_TRANSFER ? transfer_kernel : call->backend->find_kernel(call);
+  Kernel kernel = find_kernel(call);
   if (!kernel) return run_decomposition(ctx, call);
   return make_outputs(ctx, call) && run_kernel(ctx, kernel, call);
 }
 
-static bool has_float_output(const Call *call) {
-  for (int i = 0; i < call->n_outputs; i++) {
-    if (dtype_is_float(call->outputs[i]->dtype)) return true;
+static bool compute_observed(Context *ctx, const Call *call) {
+  Event event;
+  event_start(ctx, &event, call->op->name, false);
+  event.is_decomposed = call->op->kind != KIND_VIEW && !find_kernel(call);
+  return event_finish(ctx, &event, compute(ctx, call));
+}
+
+static bool record(Context *ctx, const Call *call) {
+  return !has_float_output(call) || node_record(ctx, call);
+}
+
+static bool is_differentiated_by_parts(const Primitive *op) { return !op->vjp && op->decompose; }
+
+// Runs the call on its inputs as they are now that a level has closed.
+static bool apply_settled(Context *ctx, Call call) {
+  Tensor **given = call.inputs;
+  call.inputs = scope_allocate(ctx, call.n_inputs, sizeof(Tensor *));
+  if (!call.inputs) return false;
+  for (int i = 0; i < call.n_inputs; i++) call.inputs[i] = tensor_settle(ctx, given[i]);
+  return apply_call(ctx, &call);
+}
+
+// The op is recorded at this level, for the passes that run inside the transform, and the ops that
+// the level runs are recorded in turn, for those that run outside it.
+static bool apply_lifted(Context *ctx, const Call *call) {
+  const Level *level = highest_level(call->n_inputs, call->inputs);
+  if (!level_find(ctx, level->id)) return apply_settled(ctx, *call);
+  if (!check_outputs(ctx, call)) return false;
+  if (is_differentiated_by_parts(call->op) && needs_derivative(ctx, call->n_inputs, call->inputs)) {
+    return call->op->decompose(ctx, call);
   }
-  return false;
+  return level->run(ctx, call, level) &&
+         (!needs_gradient(ctx, call->n_inputs, call->inputs) || record(ctx, call));
 }
 
 bool apply_call(Context *ctx, Call *call) {
-  if (!check_inputs(ctx, call)) return false;
-  if (!needs_gradient(ctx, call->n_inputs, call->inputs)) return compute(ctx, call);
-  if (!call->op->vjp && call->op->decompose) {
+  bool is_lifted;
+  if (!check_inputs(ctx, call, &is_lifted)) return false;
+  if (is_lifted) return apply_lifted(ctx, call);
+  bool is_recorded = needs_gradient(ctx, call->n_inputs, call->inputs);
+  if (is_recorded && is_differentiated_by_parts(call->op)) {
     return check_outputs(ctx, call) && call->op->decompose(ctx, call);
   }
-  return compute(ctx, call) && (!has_float_output(call) || node_record(ctx, call));
+  bool ok = ctx->observer ? compute_observed(ctx, call) : compute(ctx, call);
+  return ok && (!is_recorded || record(ctx, call));
 }
 
 Tensor *apply_single(Context *ctx, Call call) {
@@ -142,12 +188,16 @@ static bool check_fit(Context *ctx, const Call *call, int output) {
 
 bool apply_into(Context *ctx, Call *call) {
   call->backend = call->outputs[0]->backend;
-  if (!check_inputs(ctx, call)) return false;
+  bool is_lifted;
+  if (!check_inputs(ctx, call, &is_lifted)) return false;
   for (int i = 0; i < call->n_outputs; i++) {
     if (!check_fit(ctx, call, i)) return false;
   }
   Kernel kernel = call->backend->find_kernel(call);
-  if (!kernel || !run_kernel(ctx, kernel, call)) return false;
-  for (int i = 0; i < call->n_outputs; i++) call->outputs[i]->storage->version++;
-  return true;
+  if (!kernel || is_lifted || highest_level(call->n_outputs, call->outputs)) return false;
+  Event event;
+  event_start(ctx, &event, call->op->name, false);
+  bool ok = run_kernel(ctx, kernel, call);
+  for (int i = 0; ok && i < call->n_outputs; i++) call->outputs[i]->storage->version++;
+  return event_finish(ctx, &event, ok);
 }

@@ -6,13 +6,16 @@
 #include "core/context.h"
 
 typedef struct Call Call;
+typedef struct Lift Lift;
 
 typedef struct {
   int64_t refs;
   uint64_t version; // counts writes, so that a node can tell that a saved value has changed
+  uint64_t epoch;   // the context's, when it was made
   const Backend *backend;
   size_t size;
   void *data;
+  Lift *lift; // in place of data, under vmap or jvp
 } Storage;
 
 // Writes the call's outputs, of which not all are empty. Inputs and outputs may have any

@@ -9,10 +9,15 @@
 #include "core/dtype.h"
 
 typedef struct Backend Backend;
+typedef struct Callbacks Callbacks;
+typedef struct Level Level;
 typedef struct Node Node;
 typedef struct Tensor Tensor;
 
-enum { MAX_ERROR_LENGTH = 1024, MAX_BACKENDS = 16, MAX_THREADS = 256 };
+// A function of the program that runs the engine, by that program's number for it. 0 is none.
+typedef int Callback;
+
+enum { MAX_ERROR_LENGTH = 1024, MAX_BACKENDS = 256, MAX_THREADS = 256 };
 
 typedef struct Context {
   Allocator allocator;
@@ -22,10 +27,28 @@ typedef struct Context {
   size_t n_temporaries, temporaries_capacity;
 
   bool is_recording;   // whether ops record nodes for the gradients that their inputs need
-  const char *caller;  // the function that the user called, which nodes keep for messages; static
+  bool is_mapping;     // a function is running under vmap, and may draw no random numbers
+  uint64_t checkpoint; // the number of nodes made when the open checkpoint began, or 0
+  // Nodes keep these two for messages, so the strings last as long as the context.
+  const char *caller;  // the function that the user called
+  const char *site;    // the user's line, if someone has asked for it
   uint64_t nodes_made; // numbers the nodes, so that a consumer sorts after its producers
   Node *dying_nodes;   // unreferenced nodes whose inputs are still to be released
   bool is_freeing_nodes;
+
+  Level *levels; // those that are open
+  size_t n_levels, levels_capacity;
+  uint64_t levels_made;
+
+  const Callbacks *callbacks;
+  bool detects_anomalies; // a backward pass fails at the first rule that makes a NaN
+  Callback observer;      // is told of every event
+  bool is_in_event;
+  uint64_t storage_made; // bytes, over all time
+  double flops;          // counted while there is an observer
+
+  // A gradient check runs a function on substitutes for all the tensors that are older than it.
+  uint64_t epoch; // which new storage is marked with; 0 outside a check
 
   DType default_dtype;
   const Backend *default_backend;
@@ -43,6 +66,10 @@ typedef struct Context {
 // Keeps the first error since `clear_error`. The message does not name the function that the
 // user called; the caller of the engine adds that.
 __attribute__((format(printf, 2, 3), cold)) void record_error(Context *ctx, const char *format,
+                                                              ...);
+
+// Adds to the message of the error that has been recorded.
+__attribute__((format(printf, 2, 3), cold)) void extend_error(Context *ctx, const char *format,
                                                               ...);
 
 // Records an error and gives NULL, which serves as false too: `return fail(ctx, ...)`.

@@ -3,21 +3,29 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/callbacks.h"
+#include "core/hook.h"
+#include "core/lift.h"
+
 // One block holds the node, its arrays and its attributes. The arrays start out zeroed.
 static Node *node_new(Context *ctx, const Call *call) {
   size_t n_outputs = (size_t)call->n_outputs;
   size_t n_tensors = (size_t)call->n_inputs + n_outputs;
-  size_t arrays_size = (n_tensors + n_outputs) * sizeof(Tensor *) + n_tensors * sizeof(uint64_t);
+  size_t arrays_size = n_tensors * (sizeof(Tensor *) + sizeof(uint64_t)) + n_outputs * sizeof(Port);
   size_t size = sizeof(Node) + arrays_size + call->attrs_size;
   Node *node = allocate(ctx, size);
   if (!node) return NULL;
-  *node = (Node){.sequence = ++ctx->nodes_made, .caller = ctx->caller, .call = *call, .size = size};
+  *node = (Node){.sequence = ++ctx->nodes_made,
+                 .caller = ctx->caller,
+                 .site = ctx->site,
+                 .call = *call,
+                 .size = size};
   node->versions = memset(node + 1, 0, arrays_size);
   node->call.inputs = (Tensor **)(node->versions + n_tensors);
   node->call.outputs = node->call.inputs + call->n_inputs;
-  node->owners = node->call.outputs + n_outputs;
+  node->ports = (Port *)(node->call.outputs + n_outputs);
   if (call->attrs) {
-    node->call.attrs = memcpy(node->owners + n_outputs, call->attrs, call->attrs_size);
+    node->call.attrs = memcpy(node->ports + n_outputs, call->attrs, call->attrs_size);
   }
   return node;
 }
@@ -30,6 +38,20 @@ static bool is_read(const Node *node, unsigned reads, int kept) {
   return kept < node->call.n_inputs ? reads_input(reads, kept) : reads & READS_OUTPUT;
 }
 
+static void drop_rule(Context *ctx, Node *node) {
+  if (node->rule) ctx->callbacks->forget(ctx, node->rule);
+  node->rule = 0;
+}
+
+static void node_free(Context *ctx, Node *node) {
+  for (int i = 0; i < count_kept(node); i++) tensor_release(ctx, kept_tensors(node)[i]);
+  for (int i = 0; i < node->call.n_outputs; i++) {
+    if (node->ports[i].hook) hook_free(ctx, node->ports[i].hook);
+  }
+  drop_rule(ctx, node);
+  deallocate(ctx, node, node->size);
+}
+
 // Releasing a node's inputs may bring more nodes here. They wait in a list for the outermost call.
 static void node_release(Context *ctx, Node *node) {
   if (--node->refs > 0) return;
@@ -39,31 +61,64 @@ static void node_release(Context *ctx, Node *node) {
   ctx->is_freeing_nodes = true;
   while ((node = ctx->dying_nodes)) {
     ctx->dying_nodes = node->next_dying;
-    for (int i = 0; i < count_kept(node); i++) tensor_release(ctx, kept_tensors(node)[i]);
-    deallocate(ctx, node, node->size);
+    node_free(ctx, node);
   }
   ctx->is_freeing_nodes = false;
 }
 
-void tensor_join_graph(Tensor *tensor, Node *node, int output) {
+void tensor_join_graph(Context *ctx, Tensor *tensor, Node *node, int output) {
   node->refs++;
+  node->ports[output].n_tensors++;
   tensor->node = node;
   tensor->output = output;
   tensor->requires_grad = true;
+  review_hook_of(ctx, tensor);
 }
 
 void tensor_leave_graph(Context *ctx, Tensor *tensor) {
   Node *node = tensor->node;
-  if (node->owners[tensor->output] == tensor) node->owners[tensor->output] = NULL;
+  Port *port = &node->ports[tensor->output];
+  port->n_tensors--;
+  if (port->owner == tensor) port->owner = NULL;
+  if (port->hook && port->hook->tensor == tensor) hook_drop_handle(tensor, port->hook->handle);
+  review_hook_of(ctx, tensor);
   tensor->node = NULL;
   tensor->output = 0;
   tensor->requires_grad = false;
   node_release(ctx, node);
 }
 
+Tensor *tensor_alias(Context *ctx, const Tensor *tensor) {
+  Tensor *alias = tensor ? scope_adopt(ctx, tensor_copy_header(ctx, tensor)) : NULL;
+  if (alias && tensor->requires_grad) tensor_join_graph(ctx, alias, tensor->node, tensor->output);
+  return alias;
+}
+
+bool tensor_start_graph(Context *ctx, Tensor *tensor) {
+  Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
+  if (leaf) tensor_join_graph(ctx, tensor, leaf, 0);
+  return leaf != NULL;
+}
+
+static uint64_t version_of(const Tensor *tensor) {
+  return tensor->storage ? data_storage(tensor)->version : 0;
+}
+
 static Tensor *keep(Context *ctx, Node *node, int kept, const Tensor *tensor) {
-  if (tensor->storage) node->versions[kept] = tensor->storage->version;
+  node->versions[kept] = version_of(tensor);
   return kept_tensors(node)[kept] = tensor_copy_header(ctx, tensor);
+}
+
+void node_unsave(Context *ctx, Node *node, int kept) {
+  tensor_drop_values(ctx, kept_tensors(node)[kept]);
+  node->versions[kept] = NOT_SAVED;
+}
+
+// Running the op that made a tensor again would not repeat a later write to it.
+static bool can_recompute(const Node *node, const Tensor *input) {
+  const Node *maker = input->node;
+  return maker->checkpoint == node->checkpoint &&
+         maker->versions[maker->call.n_inputs + input->output] == version_of(input);
 }
 
 static bool keep_operands(Context *ctx, Node *node, const Call *call) {
@@ -76,11 +131,16 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
     Tensor *edge = keep(ctx, node, i, input);
     if (!edge) return false;
     if (!input->requires_grad) continue;
-    tensor_join_graph(edge, input->node, input->output);
-    if (!reads_input(reads, i)) tensor_drop_values(ctx, edge);
+    tensor_join_graph(ctx, edge, input->node, input->output);
+    bool is_saved = node->checkpoint ? !can_recompute(node, input) : reads_input(reads, i);
+    if (!is_saved) node_unsave(ctx, node, i);
   }
-  for (int i = 0; i < call->n_outputs && (reads & READS_OUTPUT); i++) {
-    if (!keep(ctx, node, call->n_inputs + i, call->outputs[i])) return false;
+  for (int i = 0; i < call->n_outputs; i++) {
+    if (node->checkpoint) {
+      node->versions[call->n_inputs + i] = version_of(call->outputs[i]);
+    } else if ((reads & READS_OUTPUT) && !keep(ctx, node, call->n_inputs + i, call->outputs[i])) {
+      return false;
+    }
   }
   return true;
 }
@@ -89,38 +149,43 @@ bool node_record(Context *ctx, const Call *call) {
   Node *node = node_new(ctx, call);
   if (!node) return false;
   node->refs = 1;
+  if (call->op->infer) node->checkpoint = ctx->checkpoint;
   bool ok = keep_operands(ctx, node, call);
   for (int i = 0; ok && i < call->n_outputs; i++) {
-    if (dtype_is_float(call->outputs[i]->dtype)) tensor_join_graph(call->outputs[i], node, i);
+    if (dtype_is_float(call->outputs[i]->dtype)) tensor_join_graph(ctx, call->outputs[i], node, i);
   }
   node_release(ctx, node);
   return ok;
 }
 
-typedef struct {
-  char text[96];
-} NodeName;
+const char *node_op_name(const Node *node) {
+  if (node_is_leaf(node)) return "leaf";
+  return node_is_custom(node) ? node->caller : node->call.op->name;
+}
 
-// "mul", or "square (in mse_loss)" where the user called something else.
-static NodeName node_name(const Node *node) {
-  const char *own = node->call.op->name;
-  bool is_direct = !node->caller || strcmp(node->caller, own) == 0;
+NodeName node_name(const Node *node) {
+  const char *own = node_op_name(node);
+  bool is_direct = !node->caller || node_is_leaf(node) || strcmp(node->caller, own) == 0;
   NodeName name;
   snprintf(name.text, sizeof name.text, is_direct ? "%s" : "%s (in %s)", own, node->caller);
   return name;
 }
 
+static bool refuse_released(Context *ctx, const Node *node) {
+  return fail(ctx,
+              "the values that %s saved were released by an earlier backward pass; give that "
+              "pass { retain_graph = true } to go through a graph a second time",
+              node_name(node).text);
+}
+
 bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
+  if (node_is_custom(node) && !node->rule) return refuse_released(ctx, node);
+  if (node->checkpoint) reads = READS_ALL;
   for (int i = 0; i < count_kept(node); i++) {
-    if (!is_read(node, reads, i)) continue;
+    if (!is_read(node, reads, i) || node->versions[i] == NOT_SAVED) continue;
     const Tensor *saved = kept_tensors(node)[i];
-    if (!saved->storage) {
-      return fail(ctx,
-                  "the values that %s saved were released by an earlier backward pass; give that "
-                  "pass { retain_graph = true } to go through a graph a second time",
-                  node_name(node).text);
-    }
-    if (saved->storage->version != node->versions[i]) {
+    if (!saved->storage) return refuse_released(ctx, node);
+    if (version_of(saved) != node->versions[i]) {
       return fail(ctx,
                   "a %s tensor that %s needs for its gradient was modified in place afterwards; "
                   "write to a clone(), or after the backward pass",
@@ -131,10 +196,12 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
 }
 
 void node_drop_saved(Context *ctx, Node *node) {
+  if (node->is_running) return;
   for (int i = 0; i < count_kept(node); i++) {
     Tensor *saved = kept_tensors(node)[i];
     if (saved && saved->refs == 1) tensor_drop_values(ctx, saved);
   }
+  drop_rule(ctx, node);
 }
 
 bool check_differentiable(Context *ctx, DType dtype) {
@@ -149,20 +216,16 @@ bool tensor_set_requires_grad(Context *ctx, Tensor *tensor, bool requires_grad) 
     return fail(ctx, "a computed tensor cannot stop requiring a gradient; use detach()");
   }
   if (!check_differentiable(ctx, tensor->dtype)) return false;
-  if (!tensor->node) {
-    Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
-    if (!leaf) return false;
-    tensor_join_graph(tensor, leaf, 0);
-  }
+  if (!tensor->node && !tensor_start_graph(ctx, tensor)) return false;
   // A frozen leaf keeps its node, so that earlier graphs reach it again once it is thawed.
   tensor->requires_grad = requires_grad;
-  tensor->node->owners[0] = requires_grad ? tensor : NULL;
+  tensor->node->ports[0].owner = requires_grad ? tensor : NULL;
   return true;
 }
 
 bool tensor_retain_grad(Context *ctx, Tensor *tensor) {
   if (!tensor->requires_grad) return fail(ctx, "the tensor does not require a gradient");
-  tensor->node->owners[tensor->output] = tensor;
+  tensor->node->ports[tensor->output].owner = tensor;
   return true;
 }
 

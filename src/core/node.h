@@ -4,30 +4,62 @@
 // the edge to the node that made it, and holds values only if a rule reads them or it is a
 // constant. So edges keep no data alive, and nothing in a graph refers to a user's tensor, which
 // rules out reference cycles, even through a `.grad` that has a graph of its own.
+//
+// Inside a checkpoint, a node instead keeps just the inputs that the checkpoint's own nodes cannot
+// compute again.
 #ifndef WICK_CORE_NODE_H
 #define WICK_CORE_NODE_H
 
 #include "core/primitive.h"
 
+typedef struct Hook Hook;
+
+// One output of a node.
+typedef struct {
+  Tensor *owner; // the tensor whose `.grad` collects its gradient; weak
+  Hook *hook;
+  int64_t n_tensors; // that stand for it, edges included
+} Port;
+
+// In place of a version, for values that were never meant to be kept.
+#define NOT_SAVED UINT64_MAX
+
 struct Node {
   int64_t refs;
-  uint64_t sequence;  // greater than that of every node it depends on
-  const char *caller; // the function that the user called
-  Call call;          // a leaf has no op and no inputs; an output is NULL unless a rule reads it
-  uint64_t *versions; // of the inputs' and then the outputs' storage, when they were saved
-  Tensor **owners;    // for each output, the tensor whose `.grad` collects its gradient; weak
+  uint64_t sequence;   // greater than that of every node it depends on
+  uint64_t checkpoint; // the sequence number at which its checkpoint began, or 0
+  const char *caller;  // the function that the user called
+  const char *site;    // where that was, if the context knew
+  Call call;           // a leaf has no op and no inputs; an output is NULL unless a rule reads it
+  uint64_t *versions;  // of the inputs' and then the outputs' storage, when they were recorded
+  Port *ports;
   size_t size;
   union {
     size_t slot;      // where the innermost traversal that has met this node keeps it
     Node *next_dying; // once unreferenced
   };
+  Callback rule;   // of a custom op, until its saved values are released
+  bool is_running; // a rule is using its values, which a pass inside that rule must leave alone
 };
 
 static inline bool node_is_leaf(const Node *node) { return !node->call.op; }
+static inline bool node_is_custom(const Node *node) {
+  return node->call.op && node->call.op->id == OP_CUSTOM;
+}
 
 static inline bool tensor_is_leaf(const Tensor *tensor) {
   return !tensor->node || node_is_leaf(tensor->node);
 }
+
+// "mul", or the name that a custom op was given.
+const char *node_op_name(const Node *node);
+
+typedef struct {
+  char text[192];
+} NodeName;
+
+// The same, or "square (in mse_loss)" where the user called something else.
+NodeName node_name(const Node *node);
 
 // Records a call that has run, and makes its float outputs require a gradient.
 bool node_record(Context *ctx, const Call *call);
@@ -35,14 +67,23 @@ bool node_record(Context *ctx, const Call *call);
 // Checks that the values in `reads` are still as the op saw them.
 bool node_check_saved(Context *ctx, const Node *node, unsigned reads);
 
+// Gives up the values of one tensor, counted through the inputs and then the outputs.
+void node_unsave(Context *ctx, Node *node, int kept);
+
 // Releases the node's values, and keeps its edges.
 void node_drop_saved(Context *ctx, Node *node);
 
 // Makes a tensor that is outside any graph an output of `node`.
-void tensor_join_graph(Tensor *tensor, Node *node, int output);
+void tensor_join_graph(Context *ctx, Tensor *tensor, Node *node, int output);
 
 // Undoes that. It frees the nodes that nothing else needs, without recursion.
 void tensor_leave_graph(Context *ctx, Tensor *tensor);
+
+// The same view at the same place in a graph, under a new identity.
+Tensor *tensor_alias(Context *ctx, const Tensor *tensor);
+
+// Makes a tensor that is outside any graph a leaf, but not one that collects its gradient.
+bool tensor_start_graph(Context *ctx, Tensor *tensor);
 
 // Fails unless a tensor of this dtype can require a gradient.
 bool check_differentiable(Context *ctx, DType dtype);

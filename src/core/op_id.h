@@ -92,6 +92,7 @@ typedef enum {
   OP_TRANSFER,
 
   // Views, and the copies that are their transposes.
+  OP_IDENTITY,
   OP_RESHAPE,
   OP_PERMUTE,
   OP_EXPAND,
@@ -156,6 +157,10 @@ typedef enum {
 
   OP_SGD,
   OP_ADAM,
+
+  // These only stand in graphs, and cannot be run.
+  OP_CUSTOM,
+  OP_LIFT,
 
   OP_COUNT,
   FIRST_BINARY_OP = OP_ADD,

@@ -31,6 +31,22 @@ typedef struct {
   int input;            // the input whose gradient is wanted
 } Backward;
 
+// What a rule of forward mode is given.
+typedef struct {
+  const Call *call;                       // which has run
+  Tensor *const *inputs, *const *outputs; // the call's
+  Tensor *const *tangents;                // one for each input; NULL where that is constant
+  Tensor *tangent;                        // the first of them
+  int output;                             // the output whose tangent is wanted
+} Forward;
+
+// A call under vmap, on the whole batch at once. A rule may change it.
+typedef struct {
+  Call call;             // its mapped inputs have the batch as a new first dimension
+  const bool *is_mapped; // by input
+  int64_t size;
+} MappedCall;
+
 // The values that a rule reads. The third input stands for all later ones too.
 enum { READS_FIRST = 1, READS_SECOND = 2, READS_REST = 4, READS_OUTPUT = 8, READS_SLOTS = 3 };
 enum { READS_BOTH = READS_FIRST | READS_SECOND, READS_ALL = READS_BOTH | READS_REST };
@@ -56,10 +72,24 @@ struct Primitive {
   Tensor *(*vjp)(Context *ctx, const Backward *backward);
   uint8_t reads[READS_SLOTS]; // by the input whose gradient is wanted
 
+  // The tangent of one output, which may have yet to be broadcast and converted. Without this
+  // rule, forward mode transposes `vjp`, which is right for any op but takes more work.
+  Tensor *(*jvp)(Context *ctx, const Forward *forward);
+
+  // Sets the outputs, each with the batch as its first dimension.
+  bool (*batch)(Context *ctx, MappedCall *batch);
+
   // Sets the outputs by other ops. It runs where a backend has no kernel, and in place of an op
-  // without `vjp` when a gradient is needed.
+  // without `vjp` when a derivative is needed.
   bool (*decompose)(Context *ctx, const Call *call);
 };
+
+static inline bool has_float_output(const Call *call) {
+  for (int i = 0; i < call->n_outputs; i++) {
+    if (dtype_is_float(call->outputs[i]->dtype)) return true;
+  }
+  return false;
+}
 
 static inline int reads_slot(int input) { return input < READS_SLOTS ? input : READS_SLOTS - 1; }
 static inline bool reads_input(unsigned reads, int input) { return reads >> reads_slot(input) & 1; }

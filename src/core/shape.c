@@ -84,6 +84,11 @@ bool shape_broadcast(Context *ctx, Shape *shape, int ndim, const int64_t *dims) 
   return true;
 }
 
+void layout_remove_dim(Layout *layout, int dim) {
+  shape_remove(&layout->shape, dim);
+  for (int d = dim; d < layout->shape.ndim; d++) layout->strides[d] = layout->strides[d + 1];
+}
+
 void layout_make_row_major(Layout *layout) {
   int64_t stride = 1;
   for (int d = layout->shape.ndim - 1; d >= 0; d--) {

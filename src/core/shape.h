@@ -47,6 +47,8 @@ void shape_remove(Shape *shape, int dim);
 // Widens `shape` so that it and the other shape both broadcast to it.
 bool shape_broadcast(Context *ctx, Shape *shape, int ndim, const int64_t *dims);
 
+void layout_remove_dim(Layout *layout, int dim);
+
 // Gives `layout` row-major strides for its shape, from offset 0.
 void layout_make_row_major(Layout *layout);
 

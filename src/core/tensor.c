@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/node.h"
+#include "core/hook.h"
+#include "core/lift.h"
 
 static Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
   Storage *storage = allocate(ctx, sizeof *storage);
@@ -13,9 +14,16 @@ static Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
     deallocate(ctx, storage, sizeof *storage);
     return NULL;
   }
-  *storage = (Storage){.refs = 1, .backend = backend, .size = size, .data = data};
+  *storage =
+      (Storage){.refs = 1, .epoch = ctx->epoch, .backend = backend, .size = size, .data = data};
+  ctx->storage_made += size;
   return storage;
 }
+
+typedef struct {
+  Storage storage;
+  Lift lift;
+} LiftedStorage;
 
 static Storage *storage_retain(Storage *storage) {
   if (storage) storage->refs++;
@@ -24,8 +32,13 @@ static Storage *storage_retain(Storage *storage) {
 
 static void storage_release(Context *ctx, Storage *storage) {
   if (!storage || --storage->refs > 0) return;
-  storage->backend->deallocate(ctx, storage->data, storage->size);
-  deallocate(ctx, storage, sizeof *storage);
+  if (storage->lift) {
+    tensor_release(ctx, storage->lift->value);
+    tensor_release(ctx, storage->lift->tangent);
+  } else {
+    storage->backend->deallocate(ctx, storage->data, storage->size);
+  }
+  deallocate(ctx, storage, storage->lift ? sizeof(LiftedStorage) : sizeof(Storage));
 }
 
 static size_t header_size(int ndim) { return sizeof(Tensor) + 2 * (size_t)ndim * sizeof(int64_t); }
@@ -38,11 +51,13 @@ void tensor_release(Context *ctx, Tensor *tensor) {
     deallocate(ctx, tensor, header_size(tensor->ndim));
     tensor = grad;
   }
+  review_hook_of(ctx, tensor);
 }
 
 void tensor_replace(Context *ctx, Tensor **slot, Tensor *tensor) {
   Tensor *old = *slot;
   *slot = tensor_retain(tensor);
+  review_hook_of(ctx, tensor);
   tensor_release(ctx, old);
 }
 
@@ -76,6 +91,11 @@ void *scope_allocate(Context *ctx, int64_t count, size_t item_size) {
   Shape shape = {2, {count, (int64_t)item_size}};
   Tensor *bytes = tensor_empty(ctx, &host_backend, DTYPE_UINT8, &shape);
   return bytes ? bytes->storage->data : NULL;
+}
+
+void *scope_zeroed(Context *ctx, int64_t count, size_t item_size) {
+  void *items = scope_allocate(ctx, count, item_size);
+  return items ? memset(items, 0, (size_t)count * item_size) : NULL;
 }
 
 static bool is_row_major(const Tensor *tensor) {
@@ -116,6 +136,17 @@ Tensor *tensor_new(Context *ctx, const Backend *backend, const Layout *layout) {
   return tensor->storage ? tensor : NULL;
 }
 
+Tensor *tensor_new_lifted(Context *ctx, const Layout *layout, const Lift *lift) {
+  Tensor *tensor = header_new(ctx, lift->value->backend, layout);
+  LiftedStorage *block = tensor ? allocate(ctx, sizeof *block) : NULL;
+  if (!block) return NULL;
+  *block = (LiftedStorage){{.refs = 1, .epoch = ctx->epoch, .lift = &block->lift}, *lift};
+  tensor_retain(lift->value);
+  tensor_retain(lift->tangent);
+  tensor->storage = &block->storage;
+  return tensor;
+}
+
 Tensor *tensor_empty(Context *ctx, const Backend *backend, DType dtype, const Shape *shape) {
   Layout layout;
   layout.dtype = dtype;
@@ -146,7 +177,11 @@ Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor) {
 }
 
 Tensor *tensor_detach(Context *ctx, const Tensor *tensor) {
-  return tensor ? scope_adopt(ctx, tensor_copy_header(ctx, tensor)) : NULL;
+  if (!tensor) return NULL;
+  const Lift *lift = lift_of(tensor);
+  if (!lift) return scope_adopt(ctx, tensor_copy_header(ctx, tensor));
+  Tensor *value = tensor_detach(ctx, lift->value);
+  return lift->level.is_map ? tensor_lift(ctx, &lift->level, value, NULL) : value;
 }
 
 void tensor_drop_values(Context *ctx, Tensor *tensor) {

@@ -41,6 +41,7 @@ Tensor *scope_adopt(Context *ctx, Tensor *tensor);
 
 // Host memory for `count` items that lasts until the scope closes.
 void *scope_allocate(Context *ctx, int64_t count, size_t item_size);
+void *scope_zeroed(Context *ctx, int64_t count, size_t item_size);
 
 // Both accept NULL.
 static inline Tensor *tensor_retain(Tensor *tensor) {
@@ -48,6 +49,11 @@ static inline Tensor *tensor_retain(Tensor *tensor) {
   return tensor;
 }
 void tensor_release(Context *ctx, Tensor *tensor);
+
+// Keeps a tensor alive until the innermost scope closes.
+static inline Tensor *scope_borrow(Context *ctx, Tensor *tensor) {
+  return scope_adopt(ctx, tensor_retain(tensor));
+}
 
 // Retains `tensor` in `*slot`, and releases what was there.
 void tensor_replace(Context *ctx, Tensor **slot, Tensor *tensor);
@@ -58,13 +64,16 @@ Tensor *tensor_new(Context *ctx, const Backend *backend, const Layout *layout);
 // The same, row-major.
 Tensor *tensor_empty(Context *ctx, const Backend *backend, DType dtype, const Shape *shape);
 
+// A tensor that has a copy of `lift` in place of data.
+Tensor *tensor_new_lifted(Context *ctx, const Layout *layout, const Lift *lift);
+
 // Another view of the storage of `base`, outside any graph.
 Tensor *tensor_view(Context *ctx, const Tensor *base, const Layout *layout);
 
-// The same view under a new identity, outside any graph.
+// The same view under a new identity, outside any graph and without tangents.
 Tensor *tensor_detach(Context *ctx, const Tensor *tensor);
 
-// As `tensor_detach`, but owned by the caller instead of the scope.
+// The header alone is new and outside any graph. The caller owns it, instead of the scope.
 Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor);
 
 // Leaves the tensor its shape and its place in a graph.

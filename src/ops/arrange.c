@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "core/lift.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/index.h"
@@ -46,7 +47,7 @@ Tensor *op_tile(Context *ctx, Tensor *x, const Shape *counts) {
     int64_t count = shape.dims[dim] / tiled->shape[dim];
     if (count > 1) tiled = repeat_blocks(ctx, tiled, dim, dim, count);
   }
-  return tiled && tiled->storage == x->storage ? op_clone(ctx, tiled) : tiled;
+  return tiled && data_storage(tiled) == data_storage(x) ? op_clone(ctx, tiled) : tiled;
 }
 
 Tensor *op_repeat_each(Context *ctx, Tensor *x, int dim, int64_t count) {

@@ -3,7 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/lift.h"
+#include "ops/batching.h"
 #include "ops/create.h"
+#include "ops/tangents.h"
 
 static bool infer_copy(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;
@@ -19,8 +22,21 @@ static Tensor *copy_rule(Context *ctx, const Backward *b) {
   return b->grad;
 }
 
-const Primitive copy_op = {
-    .id = OP_COPY, .name = "copy", .kind = KIND_POINTWISE, .infer = infer_copy, .vjp = copy_rule};
+// The batch goes outermost, so that each example lies as the copy was asked to.
+static bool batch_copy(Context *ctx, MappedCall *b) {
+  const CopyAttrs *own = b->call.attrs;
+  CopyAttrs attrs = {.dtype = own->dtype, .order = {INT64_MAX}};
+  memcpy(attrs.order + 1, own->order, (MAX_RANK - 1) * sizeof(int64_t));
+  return batch_with(ctx, b, &attrs);
+}
+
+const Primitive copy_op = {.id = OP_COPY,
+                           .name = "copy",
+                           .kind = KIND_POINTWISE,
+                           .infer = infer_copy,
+                           .vjp = copy_rule,
+                           .jvp = symmetric_tangent,
+                           .batch = batch_copy};
 
 static Tensor *copy(Context *ctx, Tensor *x, DType dtype, const Tensor *model) {
   CopyAttrs attrs = {.dtype = dtype};
@@ -63,11 +79,21 @@ static Tensor *transfer_rule(Context *ctx, const Backward *b) {
   return op_transfer(ctx, b->grad, b->inputs[0]->backend);
 }
 
+static Tensor *transfer_tangent(Context *ctx, const Forward *f) {
+  return op_transfer(ctx, f->tangent, f->call->backend);
+}
+
+static bool batch_transfer(Context *ctx, MappedCall *b) {
+  return batch_gives(b, op_transfer(ctx, b->call.inputs[0], b->call.backend));
+}
+
 static const Primitive transfer_op = {.id = OP_TRANSFER,
                                       .name = "to",
                                       .kind = KIND_TRANSFER,
                                       .infer = infer_transfer,
-                                      .vjp = transfer_rule};
+                                      .vjp = transfer_rule,
+                                      .jvp = transfer_tangent,
+                                      .batch = batch_transfer};
 
 Tensor *op_transfer(Context *ctx, Tensor *x, const Backend *backend) {
   if (!x || x->backend == backend) return x;
@@ -77,7 +103,8 @@ Tensor *op_transfer(Context *ctx, Tensor *x, const Backend *backend) {
 }
 
 bool tensor_is_unshared(const Tensor *tensor) {
-  return tensor->refs == 1 && tensor->storage->refs == 1 && tensor_is_dense(tensor) &&
+  return tensor->refs == 1 && tensor->storage->refs == 1 && !lift_of(tensor) &&
+         tensor_is_dense(tensor) &&
          tensor->storage->size == (size_t)(tensor->numel * dtype_size(tensor->dtype));
 }
 
@@ -88,14 +115,23 @@ static bool download(Context *ctx, void *to, const Tensor *contiguous) {
                                        (size_t)(contiguous->numel * size));
 }
 
+Tensor *readable(Context *ctx, Tensor *x) {
+  x = tensor_settle(ctx, x);
+  if (!x || !lift_of(x)) return x;
+  if (!tensor_is_mapped(x)) return tensor_detach(ctx, x);
+  return fail(ctx, "cannot read the values of a tensor under vmap, since they differ between the "
+                   "examples; choose with where(), keep shapes fixed, or use a loop");
+}
+
 const void *read_elements(Context *ctx, Tensor *x) {
-  x = op_contiguous(ctx, tensor_detach(ctx, x));
+  x = op_contiguous(ctx, tensor_detach(ctx, readable(ctx, x)));
   if (!x) return NULL;
   void *elements = scope_allocate(ctx, x->numel, (size_t)dtype_size(x->dtype));
   return elements && download(ctx, elements, x) ? elements : NULL;
 }
 
 bool read_item(Context *ctx, Tensor *x, Scalar *value) {
+  x = readable(ctx, x);
   if (!x) return false;
   if (x->numel != 1) {
     return fail(ctx,

@@ -29,6 +29,9 @@ static inline Tensor *op_clone(Context *ctx, Tensor *x) { return op_clone_like(c
 // Whether a tensor is the only view of its storage and the caller holds the only reference.
 bool tensor_is_unshared(const Tensor *tensor);
 
+// A tensor with the values of x, unless that is mapped and has none of its own.
+Tensor *readable(Context *ctx, Tensor *x);
+
 // The elements in row-major order, in host memory that lasts until the scope closes.
 const void *read_elements(Context *ctx, Tensor *x);
 

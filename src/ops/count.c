@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ops/arrange.h"
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/index.h"
@@ -94,6 +95,7 @@ static Tensor *count_in_bins(Context *ctx, Tensor *values, const Bins *bins) {
   if (!values) return NULL;
   Tensor *counts = op_full(ctx, &(Spec){values->backend, DTYPE_INT64, {1, {bins->count + 1}}},
                            scalar_integer(0));
+  counts = op_mapped_like(ctx, counts, values);
   for (int64_t done = 0; done < values->numel; done += STRETCH) {
     Scope scope = scope_open(ctx);
     Tensor *some = op_narrow(ctx, values, 0, done, min_int64(STRETCH, values->numel - done));

@@ -2,6 +2,8 @@
 // they are made for a few rows at a time, with the features outermost, where they reduce fastest.
 #include <math.h>
 
+#include "core/lift.h"
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/euclidean.h"
@@ -114,7 +116,8 @@ static bool infer_pull(Context *ctx, const Call *call, int output, Layout *layou
 static bool decompose_pull(Context *ctx, const Call *call) {
   const DistanceAttrs *attrs = call->attrs;
   Side side = {call->inputs[0], call->inputs[1], call->inputs[2], call->inputs[3]};
-  Tensor *gradient = attrs->uses_product ? pull_by_product(ctx, &side) : NULL;
+  bool can_read = !tensor_is_mapped(side.distances);
+  Tensor *gradient = attrs->uses_product && can_read ? pull_by_product(ctx, &side) : NULL;
   if (!gradient && !ctx->has_failed) gradient = pull_by_differences(ctx, &side, attrs->p);
   call->outputs[0] = op_like(ctx, gradient, side.own);
   return call->outputs[0] != NULL;
@@ -124,6 +127,7 @@ static bool decompose_pull(Context *ctx, const Call *call) {
 static const Primitive pull_op = {.id = OP_DISTANCES_BACKWARD,
                                   .name = "cdist_backward",
                                   .infer = infer_pull,
+                                  .batch = batch_merged,
                                   .decompose = decompose_pull};
 
 static Tensor *distances_rule(Context *ctx, const Backward *b) {
@@ -142,6 +146,7 @@ static const Primitive distances_op = {
     .name = "cdist",
     .infer = infer_distances,
     .vjp = distances_rule,
+    .batch = batch_merged,
     .reads = {READS_BOTH | READS_OUTPUT, READS_BOTH | READS_OUTPUT},
     .decompose = decompose_distances};
 

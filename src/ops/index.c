@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 #include "ops/write.h"
 
@@ -54,10 +56,36 @@ static Tensor *take_rule(Context *ctx, const Backward *b) {
   return op_put(ctx, op_widen(ctx, op_zeros_like(ctx, b->inputs[0])), &selection, b->grad);
 }
 
+// The selection gains the batch as its first dimension, and walks that of the tensor if it has one.
+static bool select_per_example(Context *ctx, const MappedCall *b, int first_index, bool walks_batch,
+                               Selection *selection) {
+  const IndexAttrs *own = b->call.attrs;
+  *selection = (Selection){.attrs = *own, .n_indices = b->call.n_inputs - first_index};
+  if (!shape_insert(ctx, &selection->attrs.selection, 0, b->size)) return false;
+  selection->attrs.walked[0] = walks_batch ? 0 : -1;
+  for (int d = 0; d < own->selection.ndim; d++) {
+    selection->attrs.walked[d + 1] = own->walked[d] < 0 ? -1 : own->walked[d] + walks_batch;
+  }
+  for (int k = 0; k < selection->n_indices; k++) {
+    Tensor *index = b->call.inputs[first_index + k];
+    selection->indices[k] = b->is_mapped[first_index + k] ? index : op_unsqueeze(ctx, index, 0);
+    selection->attrs.indexed[k] += walks_batch;
+  }
+  return true;
+}
+
+static bool batch_take(Context *ctx, MappedCall *b) {
+  Selection selection;
+  return select_per_example(ctx, b, 1, b->is_mapped[0], &selection) &&
+         batch_gives(b, op_take(ctx, b->call.inputs[0], &selection));
+}
+
 static const Primitive take_op = {.id = OP_TAKE,
                                   .name = "index",
                                   .infer = infer_take,
                                   .vjp = take_rule,
+                                  .jvp = linear_tangent,
+                                  .batch = batch_take,
                                   .reads = {READS_SECOND | READS_REST}};
 
 Tensor *op_take(Context *ctx, Tensor *x, const Selection *selection) {
@@ -84,7 +112,7 @@ static Tensor *survivors(Context *ctx, const Tensor *x, const Tensor *values,
                          const Selection *selection) {
   Tensor *order = op_reshape_like(ctx, op_positions(ctx, x->backend, values->numel), values);
   Tensor *last = op_full(ctx, &(Spec){x->backend, DTYPE_INT64, tensor_shape(x)}, scalar_integer(0));
-  if (!op_put_into(ctx, last, selection, order)) return NULL;
+  last = op_put(ctx, last, selection, order);
   return op_binary(ctx, OP_EQ, op_take(ctx, last, selection), order);
 }
 
@@ -99,10 +127,18 @@ static Tensor *put_rule(Context *ctx, const Backward *b) {
   return op_where(ctx, survivors(ctx, b->inputs[0], b->inputs[1], &selection), grad, real(ctx, 0));
 }
 
+static bool batch_put(Context *ctx, MappedCall *b) {
+  Selection selection;
+  return select_per_example(ctx, b, 2, true, &selection) &&
+         batch_gives(b, op_put(ctx, batch_input(ctx, b, 0), &selection, b->call.inputs[1]));
+}
+
 static const Primitive put_op = {.id = OP_PUT,
                                  .name = "scatter",
                                  .infer = infer_put,
                                  .vjp = put_rule,
+                                 .jvp = linear_tangent,
+                                 .batch = batch_put,
                                  .reads = {READS_REST, READS_REST}};
 
 static Call put_call(Context *ctx, Tensor **inputs, Tensor *x, const Selection *selection,

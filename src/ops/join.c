@@ -1,9 +1,12 @@
 #include "ops/join.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 #include "ops/write.h"
 
@@ -31,6 +34,14 @@ static int64_t part_length(const Cuts *cuts, int part) {
 
 static Tensor *part_of(Context *ctx, Tensor *whole, const Cuts *cuts, int part) {
   return op_narrow(ctx, whole, cuts->dim, cuts->bounds[part], part_length(cuts, part));
+}
+
+static bool batch_cuts(Context *ctx, MappedCall *b) {
+  Cuts *cuts = scope_allocate(ctx, 1, b->call.attrs_size);
+  if (!cuts) return false;
+  memcpy(cuts, b->call.attrs, b->call.attrs_size);
+  cuts->dim++;
+  return batch_with(ctx, b, cuts);
 }
 
 static bool check_list_length(Context *ctx, int64_t count) {
@@ -93,8 +104,13 @@ static Tensor *cat_rule(Context *ctx, const Backward *b) {
   return part_of(ctx, b->grad, b->attrs, b->input);
 }
 
-static const Primitive cat_op = {
-    .id = OP_CAT, .name = "cat", .infer = infer_cat, .vjp = cat_rule, .decompose = decompose_cat};
+static const Primitive cat_op = {.id = OP_CAT,
+                                 .name = "cat",
+                                 .infer = infer_cat,
+                                 .vjp = cat_rule,
+                                 .jvp = linear_tangent,
+                                 .batch = batch_cuts,
+                                 .decompose = decompose_cat};
 
 static bool is_empty_vector(const Tensor *x) { return x && x->ndim == 1 && x->numel == 0; }
 
@@ -160,8 +176,17 @@ static Tensor *split_rule(Context *ctx, const Backward *b) {
   return op_cat(ctx, grads, cuts->dim);
 }
 
-static const Primitive split_op = {
-    .id = OP_SPLIT, .name = "split", .kind = KIND_VIEW, .infer = infer_split, .vjp = split_rule};
+static Tensor *split_tangent(Context *ctx, const Forward *f) {
+  return part_of(ctx, f->tangent, f->call->attrs, f->output);
+}
+
+static const Primitive split_op = {.id = OP_SPLIT,
+                                   .name = "split",
+                                   .kind = KIND_VIEW,
+                                   .infer = infer_split,
+                                   .vjp = split_rule,
+                                   .jvp = split_tangent,
+                                   .batch = batch_cuts};
 
 static TensorList split(Context *ctx, Tensor *x, const Cuts *cuts, int count) {
   TensorList parts = tensor_list_new(ctx, count);

@@ -1,5 +1,6 @@
 #include "ops/line.h"
 
+#include "ops/batching.h"
 #include "ops/view.h"
 
 bool infer_line(Context *ctx, const Call *call, int output, Layout *layout) {
@@ -10,6 +11,12 @@ bool infer_line(Context *ctx, const Call *call, int output, Layout *layout) {
   layout->shape.dims[attrs->dim] = attrs->length;
   layout_make_row_major(layout);
   return true;
+}
+
+bool batch_line(Context *ctx, MappedCall *b) {
+  LineAttrs attrs = *(const LineAttrs *)b->call.attrs;
+  attrs.dim++;
+  return batch_with(ctx, b, &attrs);
 }
 
 Tensor *apply_line(Context *ctx, const Primitive *op, Tensor *x, LineAttrs attrs) {

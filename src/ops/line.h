@@ -5,6 +5,7 @@
 #include "core/apply.h"
 
 bool infer_line(Context *ctx, const Call *call, int output, Layout *layout);
+bool batch_line(Context *ctx, MappedCall *b);
 
 // The attributes of an op that keeps the extent.
 static inline LineAttrs whole_line(const Tensor *x, int dim, bool reverse, DType dtype) {

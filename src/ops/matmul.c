@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 static bool check_dtypes(Context *ctx, const Tensor *a, const Tensor *b) {
@@ -72,10 +74,30 @@ static Tensor *matmul_rule(Context *ctx, const Backward *b) {
   return product_like(ctx, other, b->grad, b->inputs[1]);
 }
 
+static Tensor *matmul_term(Context *ctx, const Forward *f, int input) {
+  if (input == 0) return op_matmul(ctx, f->tangents[0], f->inputs[1]);
+  return op_matmul(ctx, f->inputs[0], f->tangents[1]);
+}
+
+static Tensor *matmul_tangent(Context *ctx, const Forward *f) {
+  return sum_of_terms(ctx, f, matmul_term);
+}
+
+// Against one matrix that all the examples share, they are the rows of a single product.
+static bool batch_matmul(Context *ctx, MappedCall *batch) {
+  Tensor *a = batch->call.inputs[0], *b = batch->call.inputs[1];
+  if (b->ndim == 2) return batch_gives(batch, op_matmul(ctx, a, b));
+  if (a->ndim > 2 || b->shape[b->ndim - 1] > 1) return batch_matrices(ctx, batch);
+  Tensor *rows = op_matmul(ctx, op_matrix_transpose(ctx, b), op_matrix_transpose(ctx, a));
+  return batch_gives(batch, op_matrix_transpose(ctx, rows));
+}
+
 static const Primitive matmul_op = {.id = OP_MATMUL,
                                     .name = "matmul",
                                     .infer = infer_matmul,
                                     .vjp = matmul_rule,
+                                    .jvp = matmul_tangent,
+                                    .batch = batch_matmul,
                                     .reads = {READS_SECOND, READS_FIRST}};
 
 // The leading dimensions of x as the rows of one matrix.
@@ -134,10 +156,33 @@ static bool decompose_linear(Context *ctx, const Call *call) {
   return call->outputs[0] != NULL;
 }
 
+static Tensor *linear_term(Context *ctx, const Forward *f, int input) {
+  if (input == 2) return f->tangents[2];
+  if (input == 0) return op_linear(ctx, f->tangents[0], f->inputs[1], NULL);
+  return op_linear(ctx, f->inputs[0], f->tangents[1], NULL);
+}
+
+static Tensor *linear_layer_tangent(Context *ctx, const Forward *f) {
+  return sum_of_terms(ctx, f, linear_term);
+}
+
+static bool batch_linear(Context *ctx, MappedCall *b) {
+  Tensor **inputs = b->call.inputs;
+  bool has_bias = b->call.n_inputs > 2;
+  bool maps_bias = has_bias && b->is_mapped[2];
+  if (!b->is_mapped[1] && !maps_bias) {
+    return batch_gives(b, op_linear(ctx, inputs[0], inputs[1], has_bias ? &inputs[2] : NULL));
+  }
+  if (maps_bias) inputs[2] = op_unsqueeze(ctx, inputs[2], 1);
+  return decompose_linear(ctx, &b->call);
+}
+
 static const Primitive linear_op = {.id = OP_LINEAR,
                                     .name = "linear",
                                     .infer = infer_linear,
                                     .vjp = linear_rule,
+                                    .jvp = linear_layer_tangent,
+                                    .batch = batch_linear,
                                     .reads = {READS_SECOND, READS_FIRST},
                                     .decompose = decompose_linear};
 

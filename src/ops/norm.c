@@ -2,9 +2,11 @@
 
 #include <math.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 typedef struct {
@@ -80,10 +82,21 @@ static Tensor *norm_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, b->grad, norm_slope(ctx, x, b->outputs[0], attrs->p, attrs->dims));
 }
 
+static Tensor *norm_tangent(Context *ctx, const Forward *f) {
+  return folded_tangent(ctx, f, ((const NormAttrs *)f->call->attrs)->dims);
+}
+
+static bool batch_norm_dims(Context *ctx, MappedCall *b) {
+  const NormAttrs *own = b->call.attrs;
+  return batch_with(ctx, b, &(NormAttrs){own->p, own->dims << 1});
+}
+
 static const Primitive norm_op = {.id = OP_NORM,
                                   .name = "norm",
                                   .infer = infer_norm,
                                   .vjp = norm_rule,
+                                  .jvp = norm_tangent,
+                                  .batch = batch_norm_dims,
                                   .reads = {READS_FIRST | READS_OUTPUT},
                                   .decompose = decompose_norm};
 

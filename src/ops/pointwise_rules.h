@@ -2,7 +2,9 @@
 #ifndef WICK_OPS_POINTWISE_RULES_H
 #define WICK_OPS_POINTWISE_RULES_H
 
+#include "ops/batching.h"
 #include "ops/pointwise.h"
+#include "ops/tangents.h"
 
 bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout);
 
@@ -20,6 +22,8 @@ Tensor *operand(Context *ctx, const Backward *b, int input);
                            .kind = KIND_POINTWISE,               \
                            .infer = infer_pointwise,             \
                            .vjp = (rule),                        \
+                           .jvp = symmetric_tangent,             \
+                           .batch = batch_pointwise,             \
                            .reads = {__VA_ARGS__}},              \
              .typing = (op_typing),                              \
              .help = (op_help)}

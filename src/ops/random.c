@@ -43,12 +43,19 @@ static bool infer_random(Context *ctx, const Call *call, int output, Layout *lay
 static const Primitive random_op = {.id = OP_RANDOM, .name = "random", .infer = infer_random};
 
 // A 16-bit float is drawn in float32, with few enough bits that a uniform cannot round up to 1.
+// A gradient check runs one function in several dtypes, so there all floats are drawn alike.
 static Tensor *draw(Context *ctx, const Spec *spec, Distribution distribution) {
-  DType dtype = dtype_is_half(spec->dtype) ? DTYPE_FLOAT32 : spec->dtype;
-  int precision = dtype_precision(distribution == RANDOM_UNIFORM ? spec->dtype : dtype);
+  if (ctx->is_mapping) {
+    return fail(ctx, "cannot draw random numbers under vmap; draw them for the whole batch first, "
+                     "and map over those too");
+  }
+  DType wanted = ctx->epoch && dtype_is_float(spec->dtype) ? DTYPE_FLOAT32 : spec->dtype;
+  DType dtype = dtype_is_half(wanted) ? DTYPE_FLOAT32 : wanted;
+  int precision = dtype_precision(distribution == RANDOM_UNIFORM ? wanted : dtype);
   RandomAttrs attrs = {distribution, precision, dtype, spec->shape};
   Tensor *state = op_transfer(ctx, ctx->random_state, spec->backend);
   Tensor *values = apply(ctx, &random_op, 1, &state, &attrs, sizeof attrs);
+  values = op_cast(ctx, values, dtype_promote(dtype, spec->dtype));
   if (!values) return NULL;
   Tensor *draws = op_select(ctx, ctx->random_state, 0, 1);
   return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){draws, integer(ctx, 1)}) ? values : NULL;

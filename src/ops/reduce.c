@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
+#include "ops/create.h"
 #include "ops/pointwise.h"
 #include "ops/scan.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 int64_t count_reduced(const Tensor *x, DimSet dims) {
@@ -108,28 +111,64 @@ static bool decompose_logsumexp(Context *ctx, const Call *call) {
   return call->outputs[0] != NULL;
 }
 
+static Tensor *reduce_tangent(Context *ctx, const Forward *f) {
+  return folded_tangent(ctx, f, ((const ReduceAttrs *)f->call->attrs)->dims);
+}
+
+// The elements that lost are chosen away, so that an infinite tangent among them does no harm.
+static Tensor *extreme_tangent(Context *ctx, const Forward *f) {
+  const ReduceAttrs *attrs = f->call->attrs;
+  Tensor *shares = pulled_back(ctx, f, 0, op_full_like(ctx, f->outputs[0], 1));
+  Tensor *chosen = op_where(ctx, op_is_zero(ctx, shares), real(ctx, 0), f->tangent);
+  return op_reduce(ctx, OP_SUM, op_mul(ctx, chosen, shares), attrs->dims, attrs->keepdim);
+}
+
+static bool batch_reduce(Context *ctx, MappedCall *b) {
+  ReduceAttrs attrs = *(const ReduceAttrs *)b->call.attrs;
+  attrs.dims <<= 1;
+  return batch_with(ctx, b, &attrs);
+}
+
 static const Primitive reductions[] = {
-    {.id = OP_SUM, .name = "sum", .infer = infer_reduce, .vjp = sum_rule},
-    {.id = OP_MEAN, .name = "mean", .infer = infer_reduce, .vjp = mean_rule},
+    {.id = OP_SUM,
+     .name = "sum",
+     .infer = infer_reduce,
+     .vjp = sum_rule,
+     .jvp = linear_tangent,
+     .batch = batch_reduce},
+    {.id = OP_MEAN,
+     .name = "mean",
+     .infer = infer_reduce,
+     .vjp = mean_rule,
+     .jvp = linear_tangent,
+     .batch = batch_reduce},
     {.id = OP_PROD,
      .name = "prod",
      .infer = infer_reduce,
      .vjp = prod_rule,
+     .jvp = reduce_tangent,
+     .batch = batch_reduce,
      .reads = {READS_FIRST}},
     {.id = OP_AMAX,
      .name = "amax",
      .infer = infer_reduce,
      .vjp = extreme_rule,
+     .jvp = extreme_tangent,
+     .batch = batch_reduce,
      .reads = {READS_FIRST | READS_OUTPUT}},
     {.id = OP_AMIN,
      .name = "amin",
      .infer = infer_reduce,
      .vjp = extreme_rule,
+     .jvp = extreme_tangent,
+     .batch = batch_reduce,
      .reads = {READS_FIRST | READS_OUTPUT}},
     {.id = OP_LOGSUMEXP,
      .name = "logsumexp",
      .infer = infer_reduce,
      .vjp = logsumexp_rule,
+     .jvp = reduce_tangent,
+     .batch = batch_reduce,
      .reads = {READS_FIRST | READS_OUTPUT},
      .decompose = decompose_logsumexp},
 };
@@ -154,6 +193,10 @@ Tensor *op_sum_to(Context *ctx, Tensor *x, const Tensor *model) {
     if (model->shape[d] != x->shape[added + d]) stretched |= dim_bit(added + d);
   }
   return op_reshape_like(ctx, op_reduce(ctx, OP_SUM, x, all_dims(added) | stretched, false), model);
+}
+
+Tensor *fit_gradient(Context *ctx, Tensor *grad, const Tensor *input) {
+  return op_cast(ctx, op_sum_to(ctx, grad, input), input->dtype);
 }
 
 Tensor *op_reduce_truth(Context *ctx, OpId id, Tensor *x, DimSet dims, bool keepdim) {

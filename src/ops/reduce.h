@@ -13,6 +13,9 @@ Tensor *op_reduce_all(Context *ctx, OpId id, Tensor *x);
 // Undoes a broadcast from the shape of `model`.
 Tensor *op_sum_to(Context *ctx, Tensor *x, const Tensor *model);
 
+// Undoes a promotion too, as every rule of reverse mode leaves to its caller.
+Tensor *fit_gradient(Context *ctx, Tensor *grad, const Tensor *input);
+
 // OP_AMAX gives "any" and OP_AMIN gives "all".
 Tensor *op_reduce_truth(Context *ctx, OpId id, Tensor *x, DimSet dims, bool keepdim);
 Tensor *op_count_nonzero(Context *ctx, Tensor *x, DimSet dims);

@@ -1,12 +1,35 @@
 // Views that keep every element: reshaping, permuting and expanding.
 #include <inttypes.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 bool check_has_dims(Context *ctx, const Tensor *x) {
   return x && (x->ndim > 0 || fail(ctx, "needs a tensor with at least one dimension, not rank 0"));
 }
+
+static bool infer_identity(Context *ctx, const Call *call, int output, Layout *layout) {
+  (void)ctx, (void)output;
+  tensor_layout(call->inputs[0], layout);
+  return true;
+}
+
+static Tensor *same_gradient(Context *ctx, const Backward *b) {
+  (void)ctx;
+  return b->grad;
+}
+
+static const Primitive identity_op = {.id = OP_IDENTITY,
+                                      .name = "identity",
+                                      .kind = KIND_VIEW,
+                                      .infer = infer_identity,
+                                      .vjp = same_gradient,
+                                      .jvp = linear_tangent,
+                                      .batch = batch_leading};
+
+Tensor *op_identity(Context *ctx, Tensor *x) { return apply(ctx, &identity_op, 1, &x, NULL, 0); }
 
 // Finds the strides under which `x` has the layout's shape, if there are any. Working outward,
 // each stretch of x that is evenly spaced in memory must split into whole new dimensions.
@@ -43,11 +66,23 @@ static Tensor *reshape_rule(Context *ctx, const Backward *b) {
   return op_reshape_like(ctx, b->grad, b->inputs[0]);
 }
 
+static Tensor *reshape_tangent(Context *ctx, const Forward *f) {
+  return op_reshape_like(ctx, f->tangent, f->outputs[0]);
+}
+
+static bool batch_reshape(Context *ctx, MappedCall *b) {
+  Shape shape = *(const Shape *)b->call.attrs;
+  return shape_insert(ctx, &shape, 0, b->size) &&
+         batch_gives(b, op_reshape(ctx, b->call.inputs[0], &shape));
+}
+
 static const Primitive reshape_op = {.id = OP_RESHAPE,
                                      .name = "reshape",
                                      .kind = KIND_VIEW,
                                      .infer = infer_reshape,
-                                     .vjp = reshape_rule};
+                                     .vjp = reshape_rule,
+                                     .jvp = reshape_tangent,
+                                     .batch = batch_reshape};
 
 // Fills in an extent of -1 so that the shape has as many elements as `old` does, and checks that.
 static bool complete_shape(Context *ctx, const Shape *old, const Shape *written, Shape *shape) {
@@ -150,11 +185,20 @@ static Tensor *permute_rule(Context *ctx, const Backward *b) {
   return op_permute(ctx, b->grad, inverse);
 }
 
+static bool batch_permute(Context *ctx, MappedCall *b) {
+  const int *own = b->call.attrs;
+  int order[MAX_RANK] = {0};
+  for (int d = 1; d < b->call.inputs[0]->ndim; d++) order[d] = own[d - 1] + 1;
+  return batch_gives(b, op_permute(ctx, b->call.inputs[0], order));
+}
+
 static const Primitive permute_op = {.id = OP_PERMUTE,
                                      .name = "permute",
                                      .kind = KIND_VIEW,
                                      .infer = infer_permute,
-                                     .vjp = permute_rule};
+                                     .vjp = permute_rule,
+                                     .jvp = linear_tangent,
+                                     .batch = batch_permute};
 
 Tensor *op_permute(Context *ctx, Tensor *x, const int *order) {
   return x ? apply(ctx, &permute_op, 1, &x, order, (size_t)x->ndim * sizeof *order) : NULL;
@@ -209,16 +253,21 @@ static bool infer_expand(Context *ctx, const Call *call, int output, Layout *lay
          fail(ctx, "cannot broadcast %s to %s", tensor_shape_text(x).text, shape_text(wanted).text);
 }
 
-static Tensor *expand_rule(Context *ctx, const Backward *b) {
-  (void)ctx;
-  return b->grad;
+static bool batch_expand(Context *ctx, MappedCall *b) {
+  Shape shape = *(const Shape *)b->call.attrs;
+  Tensor *x = b->call.inputs[0];
+  if (!shape_insert(ctx, &shape, 0, b->size)) return false;
+  while (x && x->ndim < shape.ndim) x = op_unsqueeze(ctx, x, 1);
+  return batch_gives(b, op_expand(ctx, x, &shape));
 }
 
 static const Primitive expand_op = {.id = OP_EXPAND,
                                     .name = "expand",
                                     .kind = KIND_VIEW,
                                     .infer = infer_expand,
-                                    .vjp = expand_rule};
+                                    .vjp = same_gradient,
+                                    .jvp = linear_tangent,
+                                    .batch = batch_expand};
 
 Tensor *op_expand(Context *ctx, Tensor *x, const Shape *shape) {
   return apply(ctx, &expand_op, 1, &x, shape, sizeof *shape);

@@ -5,6 +5,7 @@
 #include "ops/line.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 static const Primitive cumsum_op, cumprod_op, recurrence_op;
@@ -36,8 +37,12 @@ static Tensor *cumsum_rule(Context *ctx, const Backward *b) {
   return scan(ctx, &cumsum_op, b->grad, attrs->dim, !attrs->reverse);
 }
 
-static const Primitive cumsum_op = {
-    .id = OP_CUMSUM, .name = "cumsum", .infer = infer_line, .vjp = cumsum_rule};
+static const Primitive cumsum_op = {.id = OP_CUMSUM,
+                                    .name = "cumsum",
+                                    .infer = infer_line,
+                                    .vjp = cumsum_rule,
+                                    .jvp = linear_tangent,
+                                    .batch = batch_line};
 
 // Without division, so that it is right at zeros.
 static Tensor *cumprod_rule(Context *ctx, const Backward *b) {
@@ -46,10 +51,26 @@ static Tensor *cumprod_rule(Context *ctx, const Backward *b) {
                 previous(ctx, b->outputs[0], attrs->dim, attrs->reverse, 1));
 }
 
+// A change in a factor counts times the result before it, and is carried on by the later factors.
+static Tensor *carried_on(Context *ctx, const Forward *f, double first_result, Tensor *added) {
+  const LineAttrs *attrs = f->call->attrs;
+  if (f->tangent) {
+    Tensor *before = previous(ctx, f->outputs[0], attrs->dim, attrs->reverse, first_result);
+    added = op_add(ctx, added, op_mul(ctx, f->tangent, before));
+  }
+  return apply(ctx, &recurrence_op, 2, (Tensor *[]){f->inputs[0], added}, attrs, sizeof *attrs);
+}
+
+static Tensor *cumprod_tangent(Context *ctx, const Forward *f) {
+  return carried_on(ctx, f, 1, real(ctx, 0));
+}
+
 static const Primitive cumprod_op = {.id = OP_CUMPROD,
                                      .name = "cumprod",
                                      .infer = infer_line,
                                      .vjp = cumprod_rule,
+                                     .jvp = cumprod_tangent,
+                                     .batch = batch_line,
                                      .reads = {READS_FIRST | READS_OUTPUT}};
 
 static Tensor *recurrence_rule(Context *ctx, const Backward *b) {
@@ -59,10 +80,16 @@ static Tensor *recurrence_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, carried, previous(ctx, b->outputs[0], attrs->dim, attrs->reverse, 0));
 }
 
+static Tensor *recurrence_tangent(Context *ctx, const Forward *f) {
+  return carried_on(ctx, f, 0, tangent_of(ctx, f, 1));
+}
+
 static const Primitive recurrence_op = {.id = OP_RECURRENCE,
                                         .name = "cumprod_backward",
                                         .infer = infer_line,
                                         .vjp = recurrence_rule,
+                                        .jvp = recurrence_tangent,
+                                        .batch = batch_line,
                                         .reads = {READS_FIRST | READS_OUTPUT, READS_FIRST}};
 
 Tensor *op_cumsum(Context *ctx, Tensor *x, int dim) { return scan(ctx, &cumsum_op, x, dim, false); }

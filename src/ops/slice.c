@@ -2,8 +2,10 @@
 // zeros; and the gradient of that is the view again.
 #include <stdlib.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 #include "ops/write.h"
 
@@ -23,11 +25,6 @@ typedef struct {
 
 static const Primitive unslice_op, undiagonal_op;
 
-static void remove_dim(Layout *layout, int dim) {
-  shape_remove(&layout->shape, dim);
-  for (int d = dim; d < layout->shape.ndim; d++) layout->strides[d] = layout->strides[d + 1];
-}
-
 static bool infer_slice(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;
   const Slice *slice = call->attrs;
@@ -35,7 +32,7 @@ static bool infer_slice(Context *ctx, const Call *call, int output, Layout *layo
   layout->offset += slice->start * layout->strides[slice->dim];
   layout->shape.dims[slice->dim] = slice->length;
   if (slice->length > 1) layout->strides[slice->dim] *= slice->step;
-  if (slice->drops_dim) remove_dim(layout, slice->dim);
+  if (slice->drops_dim) layout_remove_dim(layout, slice->dim);
   return true;
 }
 
@@ -44,8 +41,19 @@ static Tensor *slice_rule(Context *ctx, const Backward *b) {
   return apply(ctx, &unslice_op, 1, (Tensor *[]){b->grad}, &attrs, sizeof attrs);
 }
 
-static const Primitive slice_op = {
-    .id = OP_SLICE, .name = "slice", .kind = KIND_VIEW, .infer = infer_slice, .vjp = slice_rule};
+static bool batch_slice(Context *ctx, MappedCall *b) {
+  Slice slice = *(const Slice *)b->call.attrs;
+  slice.dim++;
+  return batch_with(ctx, b, &slice);
+}
+
+static const Primitive slice_op = {.id = OP_SLICE,
+                                   .name = "slice",
+                                   .kind = KIND_VIEW,
+                                   .infer = infer_slice,
+                                   .vjp = slice_rule,
+                                   .jvp = linear_tangent,
+                                   .batch = batch_slice};
 
 Tensor *op_slice(Context *ctx, Tensor *x, Slice slice) {
   return apply(ctx, &slice_op, 1, &x, &slice, sizeof slice);
@@ -72,8 +80,8 @@ static bool infer_diagonal(Context *ctx, const Call *call, int output, Layout *l
   int64_t first_column = min_int64(max_int64(diagonal->offset, 0), x->shape[columns]);
   tensor_layout(x, layout);
   layout->offset += first_row * x->strides[rows] + first_column * x->strides[columns];
-  remove_dim(layout, rows > columns ? rows : columns);
-  remove_dim(layout, rows > columns ? columns : rows);
+  layout_remove_dim(layout, rows > columns ? rows : columns);
+  layout_remove_dim(layout, rows > columns ? columns : rows);
   int last = layout->shape.ndim++;
   layout->shape.dims[last] =
       min_int64(x->shape[rows] - first_row, x->shape[columns] - first_column);
@@ -86,11 +94,22 @@ static Tensor *diagonal_rule(Context *ctx, const Backward *b) {
   return apply(ctx, &undiagonal_op, 1, (Tensor *[]){b->grad}, &attrs, sizeof attrs);
 }
 
+static Diagonal past_batch(Diagonal diagonal) {
+  return (Diagonal){diagonal.offset, diagonal.dim1 + 1, diagonal.dim2 + 1};
+}
+
+static bool batch_diagonal(Context *ctx, MappedCall *b) {
+  Diagonal diagonal = past_batch(*(const Diagonal *)b->call.attrs);
+  return batch_with(ctx, b, &diagonal);
+}
+
 static const Primitive diagonal_op = {.id = OP_DIAGONAL,
                                       .name = "diagonal",
                                       .kind = KIND_VIEW,
                                       .infer = infer_diagonal,
-                                      .vjp = diagonal_rule};
+                                      .vjp = diagonal_rule,
+                                      .jvp = linear_tangent,
+                                      .batch = batch_diagonal};
 
 Tensor *op_diagonal(Context *ctx, Tensor *x, int64_t offset, int dim1, int dim2) {
   Diagonal diagonal = {offset, dim1, dim2};
@@ -141,14 +160,28 @@ static Tensor *undiagonal_rule(Context *ctx, const Backward *b) {
   return part_of(ctx, b->grad, OP_UNDIAGONAL, b->attrs);
 }
 
+static bool batch_embedding(Context *ctx, MappedCall *b) {
+  Embedding attrs = *(const Embedding *)b->call.attrs;
+  if (b->call.op->id == OP_UNSLICE) {
+    attrs.slice.dim++;
+  } else {
+    attrs.diagonal = past_batch(attrs.diagonal);
+  }
+  return shape_insert(ctx, &attrs.whole, 0, b->size) && batch_with(ctx, b, &attrs);
+}
+
 static const Primitive unslice_op = {.id = OP_UNSLICE,
                                      .name = "slice_backward",
                                      .infer = infer_embedding,
                                      .vjp = unslice_rule,
+                                     .jvp = linear_tangent,
+                                     .batch = batch_embedding,
                                      .decompose = decompose_embedding};
 
 static const Primitive undiagonal_op = {.id = OP_UNDIAGONAL,
                                         .name = "diag_embed",
                                         .infer = infer_embedding,
                                         .vjp = undiagonal_rule,
+                                        .jvp = linear_tangent,
+                                        .batch = batch_embedding,
                                         .decompose = decompose_embedding};

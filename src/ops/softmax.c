@@ -6,6 +6,7 @@
 #include "ops/line.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 
 static Tensor *line_sums(Context *ctx, const Call *call, Tensor *x) {
   return op_reduce(ctx, OP_SUM, x, dim_bit(((const LineAttrs *)call->attrs)->dim), true);
@@ -50,11 +51,13 @@ static bool decompose_log_softmax_backward(Context *ctx, const Call *call) {
 static const Primitive softmax_backward_op = {.id = OP_SOFTMAX_BACKWARD,
                                               .name = "softmax_backward",
                                               .infer = infer_line,
+                                              .batch = batch_line,
                                               .decompose = decompose_softmax_backward};
 
 static const Primitive log_softmax_backward_op = {.id = OP_LOG_SOFTMAX_BACKWARD,
                                                   .name = "log_softmax_backward",
                                                   .infer = infer_line,
+                                                  .batch = batch_line,
                                                   .decompose = decompose_log_softmax_backward};
 
 static Tensor *apply_backward(Context *ctx, const Primitive *op, const Backward *b) {
@@ -69,10 +72,17 @@ static Tensor *log_softmax_rule(Context *ctx, const Backward *b) {
   return apply_backward(ctx, &log_softmax_backward_op, b);
 }
 
+static Tensor *log_softmax_tangent(Context *ctx, const Forward *f) {
+  Tensor *softmax = op_unary(ctx, OP_EXP, op_widen(ctx, f->outputs[0]));
+  return op_sub(ctx, f->tangent, line_sums(ctx, f->call, op_mul(ctx, softmax, f->tangent)));
+}
+
 static const Primitive softmax_op = {.id = OP_SOFTMAX,
                                      .name = "softmax",
                                      .infer = infer_line,
                                      .vjp = softmax_rule,
+                                     .jvp = symmetric_tangent,
+                                     .batch = batch_line,
                                      .reads = {READS_OUTPUT},
                                      .decompose = decompose_softmax};
 
@@ -80,6 +90,8 @@ static const Primitive log_softmax_op = {.id = OP_LOG_SOFTMAX,
                                          .name = "log_softmax",
                                          .infer = infer_line,
                                          .vjp = log_softmax_rule,
+                                         .jvp = log_softmax_tangent,
+                                         .batch = batch_line,
                                          .reads = {READS_OUTPUT},
                                          .decompose = decompose_log_softmax};
 

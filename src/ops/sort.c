@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/index.h"
 #include "ops/line.h"
@@ -11,9 +12,12 @@
 #include "ops/reduce.h"
 #include "ops/view.h"
 
-static const Primitive argmax_op = {.id = OP_ARGMAX, .name = "argmax", .infer = infer_line};
-static const Primitive argmin_op = {.id = OP_ARGMIN, .name = "argmin", .infer = infer_line};
-static const Primitive argsort_op = {.id = OP_ARGSORT, .name = "argsort", .infer = infer_line};
+static const Primitive argmax_op = {
+    .id = OP_ARGMAX, .name = "argmax", .infer = infer_line, .batch = batch_line};
+static const Primitive argmin_op = {
+    .id = OP_ARGMIN, .name = "argmin", .infer = infer_line, .batch = batch_line};
+static const Primitive argsort_op = {
+    .id = OP_ARGSORT, .name = "argsort", .infer = infer_line, .batch = batch_line};
 
 static int64_t extent_of(const Tensor *x, int dim) { return x->ndim > 0 ? x->shape[dim] : 1; }
 
@@ -147,7 +151,8 @@ static bool infer_search(Context *ctx, const Call *call, int output, Layout *lay
   return true;
 }
 
-static const Primitive search_op = {.id = OP_SEARCH, .name = "searchsorted", .infer = infer_search};
+static const Primitive search_op = {
+    .id = OP_SEARCH, .name = "searchsorted", .infer = infer_search, .batch = batch_merged};
 
 Tensor *op_searchsorted(Context *ctx, Tensor *sorted, Tensor *values, bool goes_right) {
   if (!check_has_dims(ctx, sorted) || !values) return NULL;

@@ -1,9 +1,11 @@
 // Sliding windows, and their transpose, which adds windows back into a line.
 #include <inttypes.h>
 
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/pointwise.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 typedef struct {
@@ -71,16 +73,26 @@ static Tensor *fold_rule(Context *ctx, const Backward *b) {
   return apply_windows(ctx, &unfold_op, b->grad, b->attrs);
 }
 
+static bool batch_windows(Context *ctx, MappedCall *b) {
+  Windows windows = *(const Windows *)b->call.attrs;
+  windows.dim++;
+  return batch_with(ctx, b, &windows);
+}
+
 static const Primitive unfold_op = {.id = OP_UNFOLD,
                                     .name = "unfold",
                                     .kind = KIND_VIEW,
                                     .infer = infer_unfold,
-                                    .vjp = unfold_rule};
+                                    .vjp = unfold_rule,
+                                    .jvp = linear_tangent,
+                                    .batch = batch_windows};
 
 static const Primitive fold_op = {.id = OP_FOLD,
                                   .name = "unfold_backward",
                                   .infer = infer_fold,
                                   .vjp = fold_rule,
+                                  .jvp = linear_tangent,
+                                  .batch = batch_windows,
                                   .decompose = decompose_fold};
 
 Tensor *op_unfold(Context *ctx, Tensor *x, int dim, int64_t size, int64_t step) {

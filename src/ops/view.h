@@ -5,6 +5,9 @@
 
 #include "core/apply.h"
 
+// The same view, as a step of its own in a graph.
+Tensor *op_identity(Context *ctx, Tensor *x);
+
 // A view where strides can express it, and otherwise a copy. One extent may be -1.
 Tensor *op_reshape(Context *ctx, Tensor *x, const Shape *shape);
 Tensor *op_reshape_like(Context *ctx, Tensor *x, const Tensor *model);

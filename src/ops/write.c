@@ -1,5 +1,6 @@
 #include "ops/write.h"
 
+#include "core/lift.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/view.h"
@@ -9,8 +10,12 @@ bool check_writable(Context *ctx, Tensor *target, int n_sources, Tensor *const *
     if (!sources[i]) return false;
   }
   if (!target) return false;
+  if (tensor_has_tangent(ctx, target)) {
+    return fail(ctx, "a write in place would not reach its target's tangent under jvp; build a "
+                     "new tensor with stack or scatter");
+  }
   bool target_needs = needs_gradient(ctx, 1, &target);
-  if (target_needs || needs_gradient(ctx, n_sources, sources)) {
+  if (target_needs || (ctx->is_recording && needs_derivative(ctx, n_sources, sources))) {
     return fail(ctx,
                 "a write in place is not recorded, and its %s needs a gradient; write inside "
                 "wick.no_grad, or build a new tensor with stack or scatter",
@@ -64,7 +69,8 @@ static bool is_hazard(const Call *call, int input) {
   return false;
 }
 
-// For a backend without a kernel: all the results are made before any is stored.
+// For a backend without a kernel, or for lifted tensors: all the results are made before any is
+// stored.
 static bool write_by_copying(Context *ctx, const Call *call) {
   Call functional = *call;
   functional.outputs = scope_allocate(ctx, call->n_outputs, sizeof(Tensor *));
@@ -85,8 +91,28 @@ bool write_results(Context *ctx, Call *call) {
   return apply_into(ctx, call) || (!ctx->has_failed && write_by_copying(ctx, call));
 }
 
+// Writes the whole batch. A source's tangents are dropped, as its gradients are in no_grad.
+static bool assign_lifted(Context *ctx, Tensor *target, Tensor *source) {
+  target = tensor_settle(ctx, target);
+  if (!target) return false;
+  if (!source->is_number) {
+    Shape shape = tensor_shape(target);
+    source = tensor_settle(ctx, op_fit(ctx, tensor_detach(ctx, source), &shape));
+  }
+  if (!source) return false;
+  const Level *level = highest_level(2, (Tensor *[]){target, source});
+  if (!level) return op_assign(ctx, target, source);
+  if (!lift_at(target, level)) {
+    return fail(ctx, "cannot write the values of all the examples under vmap into a tensor that "
+                     "they share; make the target with zeros_like() or clone() from a mapped one");
+  }
+  return op_assign(ctx, lift_of(target)->value,
+                   lift_at(source, level) ? lift_of(source)->value : source);
+}
+
 bool op_assign(Context *ctx, Tensor *target, Tensor *source) {
   if (!check_writable(ctx, target, 1, &source)) return false;
+  if (lift_of(target) || lift_of(source)) return assign_lifted(ctx, target, source);
   Call call = {.inputs = &source, .n_inputs = 1, .outputs = &target, .n_outputs = 1};
   if (source->is_number) {
     Spec spec = spec_of(target);

@@ -26,10 +26,25 @@ function check.describe(value)
   return "a " .. type(value)
 end
 
----@param tensor wick.Tensor
+---@alias wick.internal.Shaped wick.Tensor|{ shape: integer[] }
+
+---@param tensor wick.internal.Shaped
 ---@return string
 function check.shape_text(tensor)
   return "[" .. table.concat(tensor.shape, ", ") .. "]"
+end
+
+---@param a wick.internal.Shaped
+---@param b wick.internal.Shaped
+---@return boolean
+function check.same_shape(a, b)
+  return table.concat(a.shape, " ") == table.concat(b.shape, " ")
+end
+
+---@param tensor wick.Tensor
+---@return integer bytes
+function check.element_size(tensor)
+  return (math.tointeger(tonumber(tensor.dtype:match "%d+$")) or 8) // 8
 end
 
 --- Whether a value is a plain table of named arguments.

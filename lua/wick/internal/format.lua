@@ -1,6 +1,7 @@
 --- A tensor as text: aligned values, elided when there are many, then its shape and dtype.
 
 local check = require "wick.internal.check"
+local private = require("wick.core").private
 
 local MOST_SHOWN = 1000
 local LINE_WIDTH = 80
@@ -136,6 +137,10 @@ end
 ---@param tensor wick.Tensor
 ---@return string
 return function(tensor)
+  local level = private.level_of(tensor:detach())
+  if level then
+    return "under vmap, each example of\n" .. tostring((private.lower(level, tensor:detach())))
+  end
   local body = "[]"
   if tensor:numel() > 0 then
     local positions = choose_positions(tensor.shape)

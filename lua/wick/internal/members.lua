@@ -1,6 +1,7 @@
 --- What a module holds. Only the order of its fields is recorded; their contents are looked at
 --- afresh each time, so a list that is filled later, or a field that is replaced, counts too.
 
+local check = require "wick.internal.check"
 local core = require "wick.core"
 
 local identify, is_tensor = core.private.identify, core.wick.is_tensor
@@ -25,10 +26,15 @@ function members.is_module(value)
   return records[value] ~= nil
 end
 
+members.module_kind = check.kind("a module", members.is_module)
+
+--- How many parameters each tensor is standing in for.
+local stand_ins = setmetatable({}, { __mode = "k" })
+
 ---@param value any
 ---@return boolean
 function members.is_parameter(value)
-  return select(2, identify(value)) == true
+  return select(2, identify(value)) == true or stand_ins[value] ~= nil
 end
 
 ---@param data wick.Tensor
@@ -83,13 +89,15 @@ end
 ---@field value any
 ---@field kind "module"|"parameter"|"buffer"|"transient"
 ---@field depth integer How many modules lie above it.
+---@field container? table The module or the plain table that holds it.
+---@field key any
 
 --- The module itself and all below it, depth first. A shared member appears under each name.
 ---@param root table
 ---@return wick.internal.Member[]
 function members.walk(root)
   local found, is_open = {}, {}
-  local function visit(name, value, role, depth)
+  local function visit(name, value, role, depth, container, own_key)
     local record = records[value]
     local kind = record and "module" or members.is_parameter(value) and "parameter"
     if not kind and role and role ~= "field" and is_tensor(value) then
@@ -98,19 +106,64 @@ function members.walk(root)
     if is_open[value] then
       return -- a reference back to a container above
     elseif kind then
-      found[#found + 1] = { name = name, value = value, kind = kind, depth = depth }
+      found[#found + 1] = {
+        name = name,
+        value = value,
+        kind = kind,
+        depth = depth,
+        container = container,
+        key = own_key,
+      }
     end
     if record or type(value) == "table" and getmetatable(value) == nil then
       is_open[value] = true
       for _, key in ipairs(record and record.keys or sorted_keys(value)) do
         local child_depth = record and depth + 1 or depth
-        visit(joined(name, key), rawget(value, key), record and record.roles[key], child_depth)
+        visit(
+          joined(name, key),
+          rawget(value, key),
+          record and record.roles[key],
+          child_depth,
+          value,
+          key
+        )
       end
       is_open[value] = nil
     end
   end
   visit("", root, nil, 0)
   return found
+end
+
+--- The buffers of all the modules that are alive, each without its name.
+---@return wick.internal.Member[]
+function members.all_buffers()
+  local found = {}
+  for module, record in pairs(records) do
+    for key, role in pairs(record.roles) do
+      found[#found + 1] = role ~= "field"
+          and { container = module, key = key, value = rawget(module, key) }
+        or nil
+    end
+  end
+  return found
+end
+
+--- Puts another tensor in the place of a parameter or a buffer, which it then counts as.
+---@param member wick.internal.Member
+---@param tensor wick.Tensor
+---@return fun() undo
+function members.replace(member, tensor)
+  local function count(change)
+    local total = (stand_ins[tensor] or 0) + (member.kind == "parameter" and change or 0)
+    stand_ins[tensor] = total > 0 and total or nil
+  end
+  rawset(member.container, member.key, tensor)
+  count(1)
+  return function()
+    rawset(member.container, member.key, member.value)
+    count(-1)
+  end
 end
 
 --- Those that pass a test, each once.

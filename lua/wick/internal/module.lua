@@ -1,6 +1,7 @@
 --- nn.Module: the base class of layers and models.
 
 local check = require "wick.internal.check"
+local hooks = require "wick.internal.hooks.modules"
 local members = require "wick.internal.members"
 local private = require("wick.core").private
 local state = require "wick.internal.state"
@@ -35,6 +36,9 @@ end
 ---@param ... any
 ---@return any ...
 local function call(module, ...)
+  if hooks.hooks_of[module] then
+    return hooks.call(module, ...)
+  end
   return module:forward(...)
 end
 
@@ -266,6 +270,19 @@ function Module:requires_grad_(requires_grad)
     parameter:requires_grad_(requires_grad)
   end
   return self
+end
+
+-- Each of these takes a hook, and gives a handle with `remove()`.
+for method, kind in pairs {
+  register_forward_pre_hook = "pre",
+  register_forward_hook = "forward",
+  register_backward_hook = "backward",
+  register_full_backward_hook = "backward",
+} do
+  Module[method] = function(module, hook)
+    check_self(method, module)
+    return hooks.register(method, module, kind, hook)
+  end
 end
 
 --- Calls `fn` on every module below, and then on this one.

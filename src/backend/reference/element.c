@@ -3,10 +3,11 @@
 #include "backend/reference/kernels.h"
 
 Place place_of(int64_t i, int ndim, const int64_t *shape) {
-  Place place = {.ndim = ndim};
+  Place place;
+  place.ndim = ndim;
   for (int d = ndim - 1; d >= 0; d--) {
-    place.at[d] = i % shape[d];
-    i /= shape[d];
+    place.at[d] = i < shape[d] ? i : i % shape[d];
+    i = i < shape[d] ? 0 : i / shape[d];
   }
   return place;
 }
@@ -17,6 +18,11 @@ static void *address(const Tensor *tensor, const Place *place) {
     offset += place->at[d] * broadcast_stride(tensor, place->ndim, d);
   }
   return (char *)tensor_data(tensor) + offset * dtype_size(tensor->dtype);
+}
+
+Line line_at(const Tensor *tensor, const Place *place, int dim) {
+  int64_t stride = dim < 0 ? 0 : broadcast_stride(tensor, place->ndim, dim);
+  return (Line){address(tensor, place), stride * dtype_size(tensor->dtype), tensor->dtype};
 }
 
 Scalar element_get(const Tensor *tensor, const Place *place) {

@@ -6,9 +6,11 @@
 bool reference_copy(Context *ctx, const Call *call) {
   (void)ctx;
   const Tensor *out = call->outputs[0];
-  for (int64_t i = 0; i < out->numel; i++) {
-    Place place = place_of(i, out->ndim, out->shape);
-    element_set(out, &place, element_get(call->inputs[0], &place));
+  for (int64_t first = 0; first < out->numel; first += last_extent(out)) {
+    Place place = place_of(first, out->ndim, out->shape);
+    Line from = line_at(call->inputs[0], &place, out->ndim - 1),
+         to = line_at(out, &place, out->ndim - 1);
+    for (int64_t i = 0; i < last_extent(out); i++) line_set(to, i, line_get(from, i));
   }
   return true;
 }

@@ -17,6 +17,36 @@ Place place_of(int64_t i, int ndim, const int64_t *shape);
 Scalar element_get(const Tensor *tensor, const Place *place);
 void element_set(const Tensor *tensor, const Place *place, Scalar value);
 
+// The elements from a place on along one of its dimensions, which loops step through.
+typedef struct {
+  char *first;
+  int64_t step; // in bytes
+  DType dtype;
+} Line;
+
+// It broadcasts too. At rank 0, `dim` is -1.
+Line line_at(const Tensor *tensor, const Place *place, int dim);
+
+// Gradient checks spend their time here, in float64.
+static inline Scalar line_get(Line line, int64_t i) {
+  const char *element = line.first + i * line.step;
+  return line.dtype == DTYPE_FLOAT64 ? scalar_real(*(const double *)element)
+                                     : scalar_load(element, line.dtype);
+}
+
+static inline void line_set(Line line, int64_t i, Scalar value) {
+  char *element = line.first + i * line.step;
+  if (line.dtype == DTYPE_FLOAT64) {
+    *(double *)element = scalar_to_real(value);
+  } else {
+    scalar_store(element, line.dtype, value);
+  }
+}
+
+static inline int64_t last_extent(const Tensor *tensor) {
+  return tensor->ndim > 0 ? tensor->shape[tensor->ndim - 1] : 1;
+}
+
 // Arithmetic in doubles if either operand is a float, and otherwise in wrapping integers.
 Scalar scalar_add(Scalar a, Scalar b);
 Scalar scalar_multiply(Scalar a, Scalar b);

@@ -169,6 +169,30 @@ static bool check_divisor(Context *ctx, const Tensor *divisor) {
   return true;
 }
 
+static Scalar operand_at(Line line, int64_t i, DType compute) {
+  return line.dtype == compute ? line_get(line, i) : scalar_convert(line_get(line, i), compute);
+}
+
+static void map_line(const Call *call, const Place *start) {
+  DType compute = ((const PointwiseAttrs *)call->attrs)->compute;
+  OpId id = call->op->id;
+  int count = call->n_inputs;
+  int64_t length = last_extent(call->outputs[0]);
+  Line in[3] = {0}, out = line_at(call->outputs[0], start, start->ndim - 1);
+  for (int k = 0; k < count; k++) in[k] = line_at(call->inputs[k], start, start->ndim - 1);
+  for (int64_t i = 0; i < length && dtype_is_float(compute); i++) {
+    double a = operand_at(in[0], i, compute).real;
+    double b = count > 1 ? operand_at(in[1], i, compute).real : 0;
+    double c = count > 2 ? operand_at(in[2], i, compute).real : 0;
+    line_set(out, i, scalar_real(real_function(id, a, b, c)));
+  }
+  for (int64_t i = 0; i < length && !dtype_is_float(compute); i++) {
+    int64_t x[3] = {0};
+    for (int k = 0; k < count; k++) x[k] = operand_at(in[k], i, compute).integer;
+    line_set(out, i, scalar_integer(integer_function(id, x[0], x[1], x[2])));
+  }
+}
+
 bool reference_pointwise(Context *ctx, const Call *call) {
   const PointwiseAttrs *attrs = call->attrs;
   const Tensor *out = call->outputs[0];
@@ -177,16 +201,9 @@ bool reference_pointwise(Context *ctx, const Call *call) {
   bool divides = id == OP_FLOOR_DIVIDE || id == OP_REMAINDER;
   if (divides && !is_real && !check_divisor(ctx, call->inputs[1])) return false;
 
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel; i += last_extent(out)) {
     Place place = place_of(i, out->ndim, out->shape);
-    Scalar x[3] = {0};
-    for (int k = 0; k < call->n_inputs; k++) {
-      x[k] = scalar_convert(element_get(call->inputs[k], &place), attrs->compute);
-    }
-    Scalar y = is_real
-                   ? scalar_real(real_function(id, x[0].real, x[1].real, x[2].real))
-                   : scalar_integer(integer_function(id, x[0].integer, x[1].integer, x[2].integer));
-    element_set(out, &place, y);
+    map_line(call, &place);
   }
   return true;
 }

@@ -12,11 +12,14 @@ static Scalar fold_block(const Call *call, const Place *start, const Shape *redu
                          int64_t count) {
   OpId id = call->op->id;
   Scalar total = scalar_integer(id == OP_PROD);
-  for (int64_t k = 0; k < count; k++) {
+  int64_t length = reduced->ndim > 0 ? reduced->dims[reduced->ndim - 1] : 1;
+  for (int64_t k = 0; k < count; k += length) {
     Place place = place_of(k, reduced->ndim, reduced->dims);
     for (int d = 0; d < place.ndim; d++) place.at[d] += start->at[d];
-    Scalar value = element_get(call->inputs[0], &place);
-    total = k == 0 ? value : fold(id, total, value);
+    Line line = line_at(call->inputs[0], &place, place.ndim - 1);
+    for (int64_t i = 0; i < length; i++) {
+      total = k + i == 0 ? line_get(line, i) : fold(id, total, line_get(line, i));
+    }
   }
   return id == OP_MEAN ? scalar_real(scalar_to_real(total) / (double)count) : total;
 }
@@ -34,26 +37,6 @@ bool reference_reduce(Context *ctx, const Call *call) {
     Place start = place_of(i, kept.ndim, kept.dims);
     Place place = place_of(i, out->ndim, out->shape);
     element_set(out, &place, fold_block(call, &start, &reduced, x->numel / out->numel));
-  }
-  return true;
-}
-
-bool reference_matmul(Context *ctx, const Call *call) {
-  (void)ctx;
-  const Tensor *a = call->inputs[0];
-  const Tensor *b = call->inputs[1];
-  const Tensor *out = call->outputs[0];
-  for (int64_t i = 0; i < out->numel; i++) {
-    Place place = place_of(i, out->ndim, out->shape);
-    Place in_a = place;
-    Place in_b = place;
-    Scalar sum = scalar_integer(0);
-    for (int64_t k = 0; k < a->shape[a->ndim - 1]; k++) {
-      in_a.at[out->ndim - 1] = k;
-      in_b.at[out->ndim - 2] = k;
-      sum = scalar_add(sum, scalar_multiply(element_get(a, &in_a), element_get(b, &in_b)));
-    }
-    element_set(out, &place, sum);
   }
   return true;
 }

@@ -3,7 +3,9 @@
 
 #include "binding/data.h"
 #include "binding/functions/functions.h"
+#include "binding/substitution.h"
 #include "core/node.h"
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/view.h"
 #include "ops/write.h"
@@ -43,13 +45,14 @@ static Tensor *copy_of(Invocation *in, Tensor *source) {
   Spec spec = requested_spec(in, source->dtype);
   if (!options_of(in)[BACKEND].is_given) spec.backend = source->backend;
   Shape shape = tensor_shape(source);
-  Tensor *copy = tensor_empty(in->ctx, spec.backend, spec.dtype, &shape);
+  Tensor *copy =
+      op_mapped_like(in->ctx, tensor_empty(in->ctx, spec.backend, spec.dtype, &shape), source);
   return op_assign(in->ctx, copy, tensor_detach(in->ctx, source)) ? copy : NULL;
 }
 
 static Tensor *call_tensor(Invocation *in) {
   const Handle *handle = to_handle(in->L, in->binding, in->args[0].index);
-  if (handle) return constructed(in, copy_of(in, handle->tensor));
+  if (handle) return constructed(in, copy_of(in, borrow(in, handle)));
   Spec spec = requested_spec(in, DTYPE_COUNT);
   return constructed(in, read_data(in, in->args[0].index, spec.dtype, spec.backend));
 }
@@ -57,9 +60,16 @@ static Tensor *call_tensor(Invocation *in) {
 static const Param shape_params[] = {LOOSE("shape", ARG_SHAPE), CONSTRUCTOR_OPTIONS};
 static const Param like_params[] = {INPUT, CONSTRUCTOR_OPTIONS};
 
+// Under vmap each example gets a tensor of its own from a `_like` form, and can write to it.
+static Tensor *filled(Invocation *in, const Spec *spec, Scalar value) {
+  Tensor *x = op_full(in->ctx, spec, value);
+  bool has_model = in->function->params[0].kind == ARG_TENSOR;
+  return constructed(in, has_model ? op_mapped_like(in->ctx, x, in->args[0].tensor) : x);
+}
+
 static Tensor *call_constant(Invocation *in) {
   Spec spec = requested_spec(in, in->ctx->default_dtype);
-  return constructed(in, op_full(in->ctx, &spec, scalar_integer(in->function->variant)));
+  return filled(in, &spec, scalar_integer(in->function->variant));
 }
 
 static const Param full_params[] = {REQUIRED("shape", ARG_SHAPE),
@@ -72,7 +82,7 @@ static Tensor *call_full(Invocation *in) {
   Scalar value = in->args[1].scalar;
   Spec spec =
       requested_spec(in, value.category == CATEGORY_BOOL ? DTYPE_BOOL : in->ctx->default_dtype);
-  return constructed(in, op_full(in->ctx, &spec, value));
+  return filled(in, &spec, value);
 }
 
 static const Param eye_params[] = {REQUIRED("n", ARG_INTEGER), OPTIONAL("m", ARG_INTEGER),

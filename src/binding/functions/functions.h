@@ -26,13 +26,18 @@ extern const Function linalg_functions[], norm_functions[];
 
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
 extern const KeyedFunction operators[], private_functions[], einops_planners[];
+extern const KeyedFunction transform_functions[], diagnostic_functions[], substitution_functions[],
+    backend_functions[];
 
 // Parameter lists that many functions share.
 static const Param no_params[] = {END};
 static const Param input_params[] = {INPUT, END};
 
 // Adds the private functions that work on the Lua state to the table on top of the stack.
-void add_state_functions(lua_State *L, Binding *binding);
+void add_state_functions(lua_State *L, Binding *binding, int members);
+
+// For after the last tensor has been released.
+void free_lua_backends(Context *ctx);
 
 // Reads the name of one of the reductions that einops has.
 bool read_reduction_name(Invocation *in, int index, Reduction *reduction);

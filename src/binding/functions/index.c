@@ -4,6 +4,7 @@
 #include "binding/arguments.h"
 #include "binding/data.h"
 #include "binding/functions/functions.h"
+#include "binding/substitution.h"
 #include "ops/pointwise.h"
 #include "ops/subscript.h"
 
@@ -37,8 +38,8 @@ static bool read_entry(Invocation *in, int index, Subscript *entry) {
   }
   const Handle *handle = to_handle(in->L, in->binding, index);
   if (!handle) return refuse_value(in, "an index", "an integer, a range or a tensor", index);
-  *entry = (Subscript){.kind = SUBSCRIPT_TENSOR, .tensor = handle->tensor};
-  return handle->tensor || fail(in->ctx, "the index is a tensor that has been freed");
+  *entry = (Subscript){.kind = SUBSCRIPT_TENSOR, .tensor = borrow(in, handle)};
+  return entry->tensor || fail(in->ctx, "the index is a tensor that has been freed");
 }
 
 static bool read_subscripts(Invocation *in, int index, Subscripts *subscripts) {

@@ -1,13 +1,9 @@
 // What wick's own Lua code needs from C. None of it is promised to users.
-#include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include "api/engine.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
-#include "binding/spelling.h"
 #include "core/node.h"
 #include "io/idx.h"
 #include "ops/update.h"
@@ -56,6 +52,9 @@ static Tensor *call_replace_values(Invocation *in) {
     return fail(in->ctx, "the new values are of another shape or kind");
   }
   if (x == values) return NULL;
+  if (in->binding->n_running_callbacks > 0) {
+    return fail(in->ctx, "cannot move a module from inside a hook, a rule or a kernel");
+  }
   if (!tensor_is_leaf(x)) tensor_leave_graph(in->ctx, x);
   tensor_replace(in->ctx, &x->grad, NULL);
   tensor_adopt_values(in->ctx, x, values);
@@ -95,81 +94,3 @@ const KeyedFunction private_functions[] = {
      {"instruction_set", call_instruction_set, no_params, GIVES_VALUES, 0, "The cpu backend's."}},
     {0},
 };
-
-static Binding *binding_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
-
-// Moves the value on top of the stack into a reference.
-static void replace_reference(lua_State *L, int *reference) {
-  int old = *reference;
-  *reference = luaL_ref(L, LUA_REGISTRYINDEX);
-  luaL_unref(L, LUA_REGISTRYINDEX, old);
-}
-
-// adopt(source, formatter, object_runner): what the binding keeps of wick's Lua code.
-static int adopt(lua_State *L) {
-  Binding *binding = binding_of(L);
-  luaL_checkstring(L, 1);
-  luaL_checktype(L, 2, LUA_TFUNCTION);
-  luaL_checktype(L, 3, LUA_TFUNCTION);
-  lua_settop(L, 3);
-  replace_reference(L, &binding->object_runner);
-  replace_reference(L, &binding->formatter);
-  replace_reference(L, &binding->library_source);
-  return 0;
-}
-
-static int raise_message(lua_State *L) {
-  luaL_checkstring(L, 1);
-  lua_settop(L, 1);
-  return raise_at_user_line(L, binding_of(L));
-}
-
-// Gives the earlier mode.
-static int switch_grad_mode(lua_State *L) {
-  lua_settop(L, 1);
-  lua_pushboolean(L, is_grad_enabled(L, binding_of(L)));
-  set_grad_enabled(L, binding_of(L), lua_toboolean(L, 1));
-  return 1;
-}
-
-// For a live tensor: a table key that all of its handles share, and whether it is a parameter.
-static int identify(lua_State *L) {
-  const Handle *handle = to_handle(L, binding_of(L), 1);
-  if (!handle || !handle->tensor || !binding_of(L)->is_open) return 0;
-  lua_pushlightuserdata(L, handle->tensor);
-  lua_pushboolean(L, handle->tensor->is_parameter);
-  return 2;
-}
-
-// nearest(word, name, ...)
-static int nearest(lua_State *L) {
-  const char *names[LUA_MINSTACK];
-  int count = (int)min_int64(max_int64(lua_gettop(L) - 1, 1), LUA_MINSTACK);
-  for (int i = 0; i < count; i++) names[i] = luaL_checkstring(L, i + 2);
-  lua_pushstring(L, names[nearest_name(luaL_checkstring(L, 1), names, count)]);
-  return 1;
-}
-
-// The columns of the terminal that a Lua file is, or nil if it is none.
-static int terminal_width(lua_State *L) {
-  const luaL_Stream *stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
-  struct winsize size;
-  if (!stream || !stream->closef || ioctl(fileno(stream->f), TIOCGWINSZ, &size) != 0) {
-    lua_pushnil(L);
-  } else {
-    lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
-  }
-  return 1;
-}
-
-void add_state_functions(lua_State *L, Binding *binding) {
-  static const luaL_Reg functions[] = {{"adopt", adopt},
-                                       {"raise", raise_message},
-                                       {"switch_grad_mode", switch_grad_mode},
-                                       {"identify", identify},
-                                       {"nearest", nearest},
-                                       {"terminal_width", terminal_width},
-                                       {NULL, NULL}};
-  lua_pushlightuserdata(L, binding);
-  luaL_setfuncs(L, functions, 1);
-}

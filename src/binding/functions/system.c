@@ -1,9 +1,9 @@
 // Settings and measurements of the engine as a whole.
 #include <inttypes.h>
-#include <time.h>
 
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "core/event.h"
 
 static int push_backends(lua_State *L, const Invocation *in) {
   lua_createtable(L, in->ctx->n_backends, 0);
@@ -73,11 +73,7 @@ static Tensor *call_reset_peak(Invocation *in) {
   return NULL;
 }
 
-static Tensor *call_clock(Invocation *in) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return give_scalar(in, scalar_real((double)now.tv_sec + (double)now.tv_nsec * 1e-9));
-}
+static Tensor *call_clock(Invocation *in) { return give_scalar(in, scalar_real(wall_time())); }
 
 static const Param value_params[] = {OPTIONAL("value", ARG_ANY), END};
 
@@ -109,7 +105,9 @@ const Function system_functions[] = {
      "Restarts the peak from now."},
     {"clock", call_clock, no_params, GIVES_VALUES, 0,
      "Wall time in seconds, from an arbitrary start."},
-    {"is_tensor", call_is_tensor, value_params, GIVES_VALUES, 0, "Whether a value is a tensor."},
-    {"is_grad_enabled", call_is_grad_enabled, no_params, GIVES_VALUES, 0, "False inside no_grad."},
+    {"is_tensor", call_is_tensor, value_params, GIVES_VALUES | UNWATCHED, 0,
+     "Whether a value is a tensor."},
+    {"is_grad_enabled", call_is_grad_enabled, no_params, GIVES_VALUES | UNWATCHED, 0,
+     "False inside no_grad."},
     {0},
 };

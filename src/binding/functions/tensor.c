@@ -2,6 +2,8 @@
 #include "binding/arguments.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "binding/substitution.h"
+#include "core/lift.h"
 #include "core/node.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
@@ -96,7 +98,7 @@ static Tensor *call_is_floating_point(Invocation *in) {
 static const Param other_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
 
 static Tensor *call_shares_storage(Invocation *in) {
-  return give_scalar(in, scalar_bool(self(in)->storage == in->args[1].tensor->storage));
+  return give_scalar(in, scalar_bool(data_storage(self(in)) == data_storage(in->args[1].tensor)));
 }
 
 static Tensor *give_item(Invocation *in, Tensor *x) {
@@ -112,7 +114,8 @@ static const Param get_params[] = {
     END};
 
 static Tensor *call_get(Invocation *in) {
-  const Tensor *x = self(in);
+  const Tensor *x = readable(in->ctx, self(in));
+  if (!x) return NULL;
   const Shape *position = &in->args[1].shape;
   if (position->ndim != x->ndim) {
     return fail(in->ctx, "shape %s needs %d indices, not %d", tensor_shape_text(x).text, x->ndim,
@@ -140,7 +143,7 @@ static Tensor *call_contiguous(Invocation *in) { return op_contiguous(in->ctx, s
 static Tensor *call_clone(Invocation *in) { return op_clone(in->ctx, self(in)); }
 static Tensor *call_detach(Invocation *in) { return tensor_detach(in->ctx, self(in)); }
 static Tensor *call_cast(Invocation *in) {
-  return op_cast(in->ctx, self(in), (DType)in->function->variant);
+  return op_cast(in->ctx, self(in), dtype_in_effect(in->binding, (DType)in->function->variant));
 }
 
 // A dtype, a backend, or a tensor that has the wanted ones.
@@ -168,6 +171,8 @@ static Tensor *call_to(Invocation *in) {
     return fail(in->ctx, "needs a dtype or a backend");
   }
   if (args[1].is_given && !read_destination(in, args[1].index, &spec)) return NULL;
+  spec.dtype = dtype_in_effect(in->binding, spec.dtype);
+  spec.backend = backend_in_effect(in->binding, spec.backend);
   Tensor *cast = op_cast(in->ctx, self(in), args[2].is_given ? args[2].dtype : spec.dtype);
   return op_transfer(in->ctx, cast, args[3].is_given ? args[3].backend : spec.backend);
 }

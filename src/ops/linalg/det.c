@@ -90,6 +90,8 @@ static const Primitive cofactors_op = {.id = OP_COFACTORS,
                                        .name = "det_backward",
                                        .infer = infer_square,
                                        .vjp = cofactors_rule,
+                                       .jvp = symmetric_tangent,
+                                       .batch = batch_leading,
                                        .reads = {READS_FIRST},
                                        .decompose = decompose_cofactors};
 
@@ -109,10 +111,16 @@ static Tensor *det_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, cofactors, as_factor(ctx, b->grad));
 }
 
+static Tensor *det_tangent(Context *ctx, const Forward *f) {
+  return folded_tangent(ctx, f, matrix_dims(f->tangent));
+}
+
 static const Primitive det_op = {.id = OP_DET,
                                  .name = "det",
                                  .infer = infer_det,
                                  .vjp = det_rule,
+                                 .jvp = det_tangent,
+                                 .batch = batch_leading,
                                  .reads = {READS_FIRST},
                                  .decompose = decompose_det};
 
@@ -134,10 +142,18 @@ static Tensor *slogdet_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, op_inv(ctx, transposed(ctx, b->inputs[0])), as_factor(ctx, b->grads[1]));
 }
 
+static Tensor *slogdet_tangent(Context *ctx, const Forward *f) {
+  if (f->output == 0) return op_zeros_like(ctx, f->outputs[0]);
+  Tensor *slopes = op_inv(ctx, transposed(ctx, f->inputs[0]));
+  return op_reduce(ctx, OP_SUM, op_mul(ctx, slopes, f->tangent), matrix_dims(f->tangent), false);
+}
+
 static const Primitive slogdet_op = {.id = OP_SLOGDET,
                                      .name = "slogdet",
                                      .infer = infer_det,
                                      .vjp = slogdet_rule,
+                                     .jvp = slogdet_tangent,
+                                     .batch = batch_leading,
                                      .reads = {READS_FIRST},
                                      .decompose = decompose_slogdet};
 

@@ -22,6 +22,8 @@ static const Primitive swap_op = {.id = OP_SWAP_ROWS,
                                   .name = "swap_rows",
                                   .infer = infer_swap,
                                   .vjp = swap_rule,
+                                  .jvp = linear_tangent,
+                                  .batch = batch_matrices,
                                   .reads = {READS_SECOND}};
 
 static bool infer_lu(Context *ctx, const Call *call, int output, Layout *layout) {
@@ -79,8 +81,12 @@ static Tensor *lu_rule(Context *ctx, const Backward *b) {
   return swap_rows(ctx, pull_through_factors(ctx, b->outputs[0], b->grad), b->outputs[1], true);
 }
 
-static const Primitive lu_op = {
-    .id = OP_LU, .name = "lu", .infer = infer_lu, .vjp = lu_rule, .reads = {READS_OUTPUT}};
+static const Primitive lu_op = {.id = OP_LU,
+                                .name = "lu",
+                                .infer = infer_lu,
+                                .vjp = lu_rule,
+                                .batch = batch_leading,
+                                .reads = {READS_OUTPUT}};
 
 Factors op_lu_factor(Context *ctx, Tensor *a, bool refuses_singular) {
   if (!check_matrices(ctx, a)) return (Factors){0};

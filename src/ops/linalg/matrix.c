@@ -95,6 +95,8 @@ Tensor *triple_product(Context *ctx, Tensor *a, Tensor *b, Tensor *c) {
 
 Tensor *skew_part(Context *ctx, Tensor *a) { return op_sub(ctx, a, transposed(ctx, a)); }
 
+Tensor *plus_transpose(Context *ctx, Tensor *a) { return op_add(ctx, a, transposed(ctx, a)); }
+
 Tensor *diagonal_of(Context *ctx, Tensor *a) {
   return a ? op_diagonal(ctx, a, 0, a->ndim - 2, a->ndim - 1) : NULL;
 }

@@ -3,12 +3,14 @@
 #define WICK_OPS_LINALG_MATRIX_H
 
 #include "ops/arrange.h"
+#include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/linalg/linalg.h"
 #include "ops/matmul.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+#include "ops/tangents.h"
 #include "ops/view.h"
 
 static inline int64_t rows_of(const Tensor *a) { return a->shape[a->ndim - 2]; }
@@ -52,8 +54,9 @@ Tensor *transposed_times(Context *ctx, Tensor *a, Tensor *b);
 Tensor *times_transposed(Context *ctx, Tensor *a, Tensor *b);
 Tensor *triple_product(Context *ctx, Tensor *a, Tensor *b, Tensor *c);
 
-// a - a^T
+// a - a^T and a + a^T
 Tensor *skew_part(Context *ctx, Tensor *a);
+Tensor *plus_transpose(Context *ctx, Tensor *a);
 
 Tensor *diagonal_of(Context *ctx, Tensor *a);
 Tensor *diagonal_matrix(Context *ctx, Tensor *values);

@@ -91,6 +91,7 @@ static const Primitive pinv_op = {.id = OP_PINV,
                                   .name = "pinv",
                                   .infer = infer_pinv,
                                   .vjp = pinv_rule,
+                                  .batch = batch_leading,
                                   .reads = {READS_ALL | READS_OUTPUT},
                                   .decompose = decompose_pinv};
 
@@ -163,6 +164,7 @@ static const Primitive lstsq_op = {.id = OP_LSTSQ,
                                    .name = "lstsq",
                                    .infer = infer_lstsq,
                                    .vjp = lstsq_rule,
+                                   .batch = batch_leading,
                                    .reads = {READS_BOTH | READS_OUTPUT, READS_FIRST}};
 
 static Tensor *with_batch_of(Context *ctx, Tensor *a, const Tensor *other) {

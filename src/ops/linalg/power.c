@@ -79,25 +79,36 @@ static bool decompose_exp(Context *ctx, const Call *call) {
   return call->outputs[0] != NULL;
 }
 
-// The upper right block of the exponential of [A^T G; 0 A^T]. That is linear in G, which is scaled
-// so that it does not add to the halvings.
-static Tensor *exp_rule(Context *ctx, const Backward *b) {
-  int64_t n = rows_of(b->grad);
-  int rows = b->grad->ndim - 2, columns = rows + 1;
-  Tensor *a = transposed(ctx, op_widen(ctx, b->inputs[0]));
-  Tensor *grad = op_widen(ctx, b->grad);
-  Tensor *size = op_norm(ctx, tensor_detach(ctx, grad), 1, matrix_dims(b->grad), true);
+// The derivative at A along E is the upper right block of the exponential of [A E; 0 A]. That is
+// linear in E, which is scaled so that it does not add to the halvings.
+static Tensor *exp_derivative(Context *ctx, Tensor *a, Tensor *change) {
+  int64_t n = rows_of(change);
+  int rows = change->ndim - 2, columns = rows + 1;
+  DimSet dims = matrix_dims(change);
+  a = op_widen(ctx, a);
+  change = op_widen(ctx, change);
+  Tensor *size = op_norm(ctx, tensor_detach(ctx, change), 1, dims, true);
   size = op_where(ctx, op_is_zero(ctx, size), real(ctx, 1), size);
-  Tensor *blocks = op_cat_pair(ctx, op_cat_pair(ctx, a, op_div(ctx, grad, size), columns),
+  Tensor *blocks = op_cat_pair(ctx, op_cat_pair(ctx, a, op_div(ctx, change, size), columns),
                                op_cat_pair(ctx, op_zeros_like(ctx, a), a, columns), rows);
   Tensor *top = some_rows(ctx, op_matrix_exp(ctx, blocks), 0, n);
   return op_mul(ctx, some_columns(ctx, top, n, 2 * n), size);
+}
+
+static Tensor *exp_rule(Context *ctx, const Backward *b) {
+  return exp_derivative(ctx, transposed(ctx, b->inputs[0]), b->grad);
+}
+
+static Tensor *exp_tangent(Context *ctx, const Forward *f) {
+  return exp_derivative(ctx, f->inputs[0], f->tangent);
 }
 
 static const Primitive exp_op = {.id = OP_MATRIX_EXP,
                                  .name = "matrix_exp",
                                  .infer = infer_square,
                                  .vjp = exp_rule,
+                                 .jvp = exp_tangent,
+                                 .batch = batch_leading,
                                  .reads = {READS_FIRST},
                                  .decompose = decompose_exp};
 

@@ -40,12 +40,16 @@ static Tensor *qr_rule(Context *ctx, const Backward *b) {
   return op_cat_pair(ctx, of_square, op_matmul(ctx, q, of_rest), b->inputs[0]->ndim - 1);
 }
 
-static const Primitive qr_op = {
-    .id = OP_QR, .name = "qr", .infer = infer_qr, .vjp = qr_rule, .reads = {READS_OUTPUT}};
+static const Primitive qr_op = {.id = OP_QR,
+                                .name = "qr",
+                                .infer = infer_qr,
+                                .vjp = qr_rule,
+                                .batch = batch_leading,
+                                .reads = {READS_OUTPUT}};
 
 Factors op_qr(Context *ctx, Tensor *a, Vectors vectors) {
   if (!check_matrices(ctx, a)) return (Factors){0};
-  int count = vectors != VECTORS_NONE || needs_gradient(ctx, 1, &a) ? 2 : 1;
+  int count = vectors != VECTORS_NONE || needs_derivative(ctx, 1, &a) ? 2 : 1;
   FactorAttrs attrs = {.is_full = vectors == VECTORS_FULL};
   Factors factors = apply_factoring(ctx, &qr_op, a, count, &attrs, sizeof attrs);
   return (Factors){{factors.items[Q], factors.items[R]}};

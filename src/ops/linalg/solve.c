@@ -89,11 +89,20 @@ static Tensor *solve_rule(Context *ctx, const Backward *b) {
   return b->input == 0 ? of_b : times_transposed(ctx, op_neg(ctx, of_b), b->outputs[0]);
 }
 
+static Tensor *solve_tangent(Context *ctx, const Forward *f) {
+  Lu lu = {f->inputs[2], f->inputs[3], *(const bool *)f->call->attrs};
+  Tensor *change = tangent_of(ctx, f, 0);
+  if (f->tangents[1]) change = op_sub(ctx, change, op_matmul(ctx, f->tangents[1], f->outputs[0]));
+  return solve_with(ctx, f->inputs[1], lu, change);
+}
+
 static const Primitive solve_op = {
     .id = OP_SOLVE,
     .name = "solve",
     .infer = infer_solve,
     .vjp = solve_rule,
+    .jvp = solve_tangent,
+    .batch = batch_matrices,
     .reads = {READS_SECOND | READS_REST, READS_SECOND | READS_REST | READS_OUTPUT},
     .decompose = decompose_solve};
 

@@ -55,12 +55,16 @@ static Tensor *svd_rule(Context *ctx, const Backward *b) {
   return total;
 }
 
-static const Primitive svd_op = {
-    .id = OP_SVD, .name = "svd", .infer = infer_svd, .vjp = svd_rule, .reads = {READS_OUTPUT}};
+static const Primitive svd_op = {.id = OP_SVD,
+                                 .name = "svd",
+                                 .infer = infer_svd,
+                                 .vjp = svd_rule,
+                                 .batch = batch_leading,
+                                 .reads = {READS_OUTPUT}};
 
 Factors op_svd(Context *ctx, Tensor *a, Vectors vectors) {
   if (!check_matrices(ctx, a)) return (Factors){0};
-  int count = vectors != VECTORS_NONE || needs_gradient(ctx, 1, &a) ? 3 : 1;
+  int count = vectors != VECTORS_NONE || needs_derivative(ctx, 1, &a) ? 3 : 1;
   FactorAttrs attrs = {.is_full = vectors == VECTORS_FULL};
   Factors factors = apply_factoring(ctx, &svd_op, a, count, &attrs, sizeof attrs);
   return (Factors){{factors.items[U], factors.items[S], factors.items[VH]}};

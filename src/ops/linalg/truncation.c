@@ -35,10 +35,6 @@ static bool decompose_across(Context *ctx, const Call *call) {
   return call->outputs[0] != NULL;
 }
 
-static Tensor *plus_transpose(Context *ctx, Tensor *a) {
-  return op_add(ctx, a, transposed(ctx, a));
-}
-
 // a b^T - b^T a
 static Tensor *commutator(Context *ctx, Tensor *a, Tensor *b) {
   return op_sub(ctx, times_transposed(ctx, a, b), transposed_times(ctx, b, a));
@@ -64,6 +60,7 @@ static const Primitive across_op = {.id = OP_DIVIDE_ACROSS,
                                     .name = "pinv_backward",
                                     .infer = infer_like_vectors,
                                     .vjp = across_rule,
+                                    .batch = batch_leading,
                                     .reads = {READS_ALL | READS_OUTPUT, 0, READS_ALL},
                                     .decompose = decompose_across};
 
@@ -83,6 +80,7 @@ static const Primitive cut_projector_op = {.id = OP_CUT_PROJECTOR,
                                            .name = "pinv_backward",
                                            .infer = infer_like_vectors,
                                            .vjp = cut_projector_rule,
+                                           .batch = batch_leading,
                                            .reads = {READS_ALL},
                                            .decompose = decompose_cut_projector};
 

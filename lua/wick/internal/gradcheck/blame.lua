@@ -1,0 +1,194 @@
+--- Finds the first op whose own rule or kernel is wrong, by checking each call of a function
+--- alone, at the values that it really had.
+
+local Analytic = require "wick.internal.gradcheck.analytic"
+local private = require("wick.core").private
+local run = require "wick.internal.gradcheck.run"
+local subjects = require "wick.internal.gradcheck.subject"
+local tree = require "wick.internal.tree"
+local watch = require "wick.internal.watch"
+local wick = require "wick"
+
+local where = "gradcheck"
+local MOST_IN_FULL = 256 -- elements, beyond which a call is checked by projections
+local MOST_FROM_ONE_LINE = 8 -- calls of one op, so that a long loop is not checked in whole
+
+--- These differ from differences on purpose, and so are named only if no other op is wrong.
+local intended = {
+  detach = "stops the gradient",
+  tensor = "copies its values without their gradient",
+  cholesky = "reads one triangle but gives a symmetric gradient; check it through (a + a.mT) / 2",
+}
+intended.eigh, intended.eigvalsh = intended.cholesky, intended.cholesky
+
+---@class wick.internal.Suspect
+---@field name string
+---@field site? string
+---@field fn function
+---@field args table
+---@field slots wick.internal.Slot[]
+---@field size integer
+---@field excuse? string Why its gradient may differ on purpose.
+
+--- A copy of the values; under vmap, of the first example's.
+---@param tensor wick.Tensor
+---@return wick.Tensor
+local function snapshot(tensor)
+  tensor = tensor:detach()
+  local level = private.level_of(tensor)
+  return level and snapshot(private.lower(level, tensor)[1]) or tensor:clone()
+end
+
+---@param call wick.internal.Call
+---@return wick.internal.Suspect
+local function suspect_of(call)
+  local tensors, paths = tree.flatten(where, call.args)
+  local suspect = { name = call.name, site = call.site, fn = call.fn, slots = {}, size = 0 }
+  for i, tensor in ipairs(tensors) do
+    tensors[i] = snapshot(tensor)
+    suspect.size = suspect.size + tensor:numel()
+    if tensor.requires_grad or tensor:is_floating_point() and private.level_of(tensor) then
+      local name = tree.path_text("input", paths[i])
+      table.insert(
+        suspect.slots,
+        { name = name, key = paths[i][1], value = tensors[i], path = paths[i] }
+      )
+    end
+  end
+  suspect.args = tree.rebuild(call.args, paths, tensors)
+  suspect.excuse = intended[call.name]
+  return suspect
+end
+
+---@param subject wick.internal.Subject
+---@param start wick.internal.Start
+---@param backend? string
+---@return wick.internal.Suspect[] suspects
+---@return wick.internal.Suspect? unrecorded The first that had a gradient to pass on, in no_grad.
+local function list_calls(subject, start, backend)
+  local suspects, counts, unrecorded, is_inside = {}, {}, nil, false
+  local _ <close> = watch.start(function(call)
+    local key = call.name .. " " .. tostring(call.site)
+    if
+      not is_inside
+      or call.is_in_place
+      or call.name == "grad"
+      or counts[key] == MOST_FROM_ONE_LINE
+    then
+      return nil
+    end
+    return function()
+      local ok, suspect = pcall(suspect_of, call)
+      local outputs = tree.flatten(where, call.results)
+      if ok and suspect.size > 0 and outputs[1] and outputs[1]:is_floating_point() then
+        counts[key], suspect.size = (counts[key] or 0) + 1, suspect.size + outputs[1]:numel()
+        suspects[#suspects + 1] = suspect
+        unrecorded = unrecorded or suspect.slots[1] and not wick.is_grad_enabled() and suspect
+      end
+    end
+  end)
+  local function bind(...)
+    local evaluate = subject.bind(...)
+    return function()
+      is_inside = true
+      local outputs, name_of = evaluate()
+      is_inside = false
+      return outputs, name_of
+    end
+  end
+  Analytic.new({ order = 1, slots = subject.slots, bind = bind }, start, backend)
+  return suspects, unrecorded or nil
+end
+
+--- Infinite results, as of a mask, have no differences, and are left out.
+---@param fn function
+---@return function
+local function finite_part(fn)
+  return function(...)
+    local outputs = tree.flatten(where, { fn(...) })
+    for i, output in ipairs(outputs) do
+      outputs[i] = output:is_floating_point() and output:isinf():where(0, output) or output
+    end
+    return outputs
+  end
+end
+
+---@param suspect wick.internal.Suspect
+---@param start wick.internal.Start
+---@param options table
+---@return wick.GradcheckReport report
+---@return boolean values_differ
+local function check_alone(suspect, start, options)
+  local slots = options.order > 0 and suspect.slots or {}
+  local subject = subjects.of(where, finite_part(suspect.fn), nil, suspect.args, slots)
+  return run(where, Analytic.new(subject, start), start, {
+    order = math.max(options.order, 1),
+    forward_mode = options.forward_mode,
+    fast = suspect.size > MOST_IN_FULL,
+    eps = options.eps,
+    rtol = options.rtol,
+    atol = options.atol,
+  })
+end
+
+---@param suspect wick.internal.Suspect
+---@param report wick.GradcheckReport
+---@param values_differ boolean
+---@return string
+local function fault_of(suspect, report, values_differ)
+  local backend = tree.flatten(where, suspect.args)[1].backend
+  if values_differ then
+    return ("gives other values on '%s' than in float64 on 'reference'"):format(backend)
+  elseif report.analytic ~= report.analytic and report.numeric ~= report.numeric then
+    return "has no derivative at the values that it got"
+  end
+  local rule = report.mode == "forward" and "forward-mode rule" or "backward rule"
+  local order = report.order > 1 and (" at order %d"):format(report.order) or ""
+  local of = ("has a wrong %s%s, for its %s"):format(rule, order, report.input_name)
+  local is_built_in = backend == "cpu" or backend == "reference"
+  return is_built_in and of or of .. (", or that rule uses a faulty kernel of '%s'"):format(backend)
+end
+
+--- The function may take derivatives itself, so a fault may lie in a mode or at an order that the
+--- failed check did not ask for.
+---@param report wick.GradcheckReport
+---@param options table
+---@return table[]
+local function searches(report, options)
+  local kinds = { { order = 0 } }
+  if not report.ok then
+    kinds = {
+      { order = report.order, forward_mode = report.mode == "forward" },
+      { order = report.order + 1 },
+      { order = report.order, forward_mode = true },
+    }
+  end
+  for _, kind in ipairs(kinds) do
+    kind.eps, kind.rtol, kind.atol = options.eps, options.rtol, options.atol
+  end
+  return kinds
+end
+
+--- Tells the report of the op. If its derivatives were right, only kernels' values are looked at.
+---@param report wick.GradcheckReport
+---@param subject wick.internal.Subject
+---@param start wick.internal.Start
+---@param options table
+return function(report, subject, start, options)
+  local suspects, excused = list_calls(subject, start, options.backend)
+  local excuse = "runs inside no_grad, which stops the gradient"
+  for search, kind in ipairs(searches(report, options)) do
+    for _, suspect in ipairs(suspects) do
+      local has_run, own, values_differ = pcall(check_alone, suspect, start, kind)
+      local is_wrong = has_run and (values_differ or not own.ok)
+      if is_wrong and not suspect.excuse then
+        return report:blame(suspect.name, suspect.site, fault_of(suspect, own, values_differ))
+      elseif is_wrong and search == 1 and not excused then
+        excused, excuse = suspect, suspect.excuse
+      end
+    end
+  end
+  if excused and not report.ok then
+    report:blame(excused.name, excused.site, excuse)
+  end
+end

@@ -1,0 +1,98 @@
+--- Checks a subject and its derivatives in turn, up to an order or to the first that fails.
+
+local Analytic = require "wick.internal.gradcheck.analytic"
+local Numeric = require "wick.internal.gradcheck.numeric"
+local Report = require "wick.internal.gradcheck.report"
+local Trial = require "wick.internal.gradcheck.trial"
+local check = require "wick.internal.check"
+local judge = require "wick.internal.gradcheck.judge"
+local subjects = require "wick.internal.gradcheck.subject"
+local wick = require "wick"
+
+---@param where string
+---@param analytic wick.internal.Analytic
+---@param numeric wick.internal.Numeric
+local function check_shapes(where, analytic, numeric)
+  for i = 1, math.max(#analytic.outputs, #numeric.shapes) do
+    local own, other = analytic.outputs[i], numeric.shapes[i] and { shape = numeric.shapes[i] }
+    if not own or not other then
+      check.fail(
+        where,
+        "there are %d outputs, but %d on the numeric side",
+        #analytic.outputs,
+        #numeric.shapes
+      )
+    elseif not check.same_shape(own, other) then
+      local message = "%s has shape %s, but %s on the numeric side"
+      check.fail(
+        where,
+        message,
+        analytic.name_of(i),
+        check.shape_text(own),
+        check.shape_text(other)
+      )
+    end
+  end
+end
+
+--- Whether the two sides computed different functions in the first place.
+---@param trial wick.internal.Trial
+---@return boolean
+local function values_differ(trial)
+  local own, exact = trial.analytic:values(), trial.numeric.base
+  local allowance = judge.allowance(trial.tolerance, exact, judge.largest(exact))
+  return (own - exact):abs():gt(allowance):any() or own:isnan():ne(exact:isnan()):any()
+end
+
+---@param where string
+---@param analytic wick.internal.Analytic
+---@param start wick.internal.Start
+---@param options table
+---@return wick.internal.Trial
+local function run_trial(where, analytic, start, options)
+  local full, sampled, columns = {}, {}, 0
+  for i, slot in ipairs(analytic.subject.slots) do
+    local is_sampled = options.fast or slot.is_sampled
+    table.insert(is_sampled and sampled or full, i)
+    columns = columns + (is_sampled and 0 or slot.value:numel())
+  end
+  Trial.check_size(where, analytic.size, columns)
+  local numeric = Numeric.new(where, analytic.subject, start)
+  check_shapes(where, analytic, numeric)
+  local tensors = table.move(
+    analytic.xs,
+    1,
+    #analytic.xs,
+    #analytic.outputs + 1,
+    { table.unpack(analytic.outputs) }
+  )
+  local trial =
+    Trial.new(analytic, numeric, judge.tolerance(tensors, options), options.forward_mode)
+  trial:run_full(full)
+  trial:run_fast(sampled)
+  return trial
+end
+
+---@param where string
+---@param analytic wick.internal.Analytic The subject's, of the first order.
+---@param start wick.internal.Start
+---@param options table
+---@return wick.GradcheckReport report
+---@return boolean values_differ
+return function(where, analytic, start, options)
+  local report, differ = Report.new(), false
+  for order = 1, options.order do
+    if order > 1 then
+      wick.manual_seed(-order)
+      local subject = subjects.derivative(analytic.subject, analytic.outputs, analytic.name_of)
+      analytic = Analytic.new(subject, start, options.backend)
+    end
+    local trial = run_trial(where, analytic, start, options)
+    differ = differ or order == 1 and not options.reference and values_differ(trial)
+    report:add(trial)
+    if not report.ok or not analytic.xs[1] then
+      break
+    end
+  end
+  return report, differ
+end

@@ -1,0 +1,127 @@
+--- A place to run a function again and again on copies of every tensor that it touches, perhaps on
+--- another backend or in float64. Nothing that it does there reaches the user's tensors.
+
+local callback = require "wick.internal.callback"
+local guard = require "wick.internal.guard"
+local members = require "wick.internal.members"
+local private = require("wick.core").private
+local wick = require "wick"
+
+---@class wick.internal.Copy
+---@field original wick.Tensor
+---@field copy wick.Tensor
+---@field version integer
+
+---@class wick.internal.World
+---@field epoch integer
+---@field backend? string Without one, each tensor keeps its own.
+---@field widens boolean
+---@field known table<any, wick.Tensor> What stands in for each original, by its identity.
+---@field copies wick.internal.Copy[] Those made because the function reached for a tensor.
+---@field make function
+---@field start wick.internal.Start
+local World = {}
+World.__index = World
+
+local n_worlds = 0
+
+---@type wick.internal.World?
+local current
+
+--- What every evaluation starts from, and the user gets back.
+---@class wick.internal.Start
+---@field rng wick.Tensor
+---@field buffers wick.internal.Member[]
+
+---@return wick.internal.Start
+function World.capture_start()
+  return { rng = wick.get_rng_state(), buffers = members.all_buffers() }
+end
+
+--- A module may update a buffer by assigning another tensor to the field.
+---@param start wick.internal.Start
+function World.return_to(start)
+  wick.set_rng_state(start.rng)
+  for _, buffer in ipairs(start.buffers) do
+    rawset(buffer.container, buffer.key, buffer.value)
+  end
+end
+
+---@param start wick.internal.Start
+---@param backend? string
+---@param widens boolean
+---@return wick.internal.World
+function World.new(start, backend, widens)
+  n_worlds = n_worlds + 1
+  local world = { epoch = n_worlds, backend = backend, widens = widens, known = {}, copies = {} }
+  setmetatable(world, World)
+  world.make = callback(function(args)
+    return { world:copy_captured(args[1]) }
+  end)
+  world.start = { rng = world:import(start.rng), buffers = start.buffers }
+  return world
+end
+
+--- A copy that belongs here. To be called from outside.
+---@param tensor wick.Tensor
+---@return wick.Tensor
+function World:import(tensor)
+  local dtype = self.widens and tensor:is_floating_point() and "float64" or tensor.dtype
+  local copy = tensor:detach():to(dtype):to(self.backend or tensor.backend):clone()
+  return private.claim(copy, self.epoch)
+end
+
+---@param original wick.Tensor
+---@return wick.Tensor
+function World:copy_captured(original)
+  local copy = self:import(original):requires_grad_(original.requires_grad)
+  self.known[private.identify(original)] = copy
+  table.insert(self.copies, { original = original, copy = copy, version = private.version(copy) })
+  return copy
+end
+
+--- Has the function find `substitute` wherever it reaches for `original`.
+---@param original wick.Tensor
+---@param substitute wick.Tensor
+function World:assign(original, substitute)
+  self.known[private.identify(original)] = substitute
+end
+
+--- Undoes what an evaluation changed. A copy that was written to is made again when it is needed.
+function World:reset()
+  World.return_to(self.start)
+  for i = #self.copies, 1, -1 do
+    local entry = self.copies[i]
+    if private.version(entry.copy) ~= entry.version then
+      self.known[private.identify(entry.original)] = nil
+      table.remove(self.copies, i)
+    end
+  end
+end
+
+---@param world? wick.internal.World
+local function enter(world)
+  current = world
+  if world then
+    private.substitute(world.epoch, world.known, world.make, world.backend, world.widens)
+  else
+    private.substitute(0)
+  end
+end
+
+--- Calls `fn` here, with recording on. It cannot yield, or other code would run here too.
+---@param fn function
+---@param ... any
+---@return any ...
+function World:run(fn, ...)
+  local _ <close> = guard(wick.set_default_dtype, wick.get_default_dtype())
+  local _ <close> = guard(wick.set_default_backend, wick.get_default_backend())
+  local _ <close> = guard(enter, current)
+  local _ <close> = wick.enable_grad()
+  enter(self)
+  wick.set_default_dtype(self.widens and "float64" or wick.get_default_dtype())
+  wick.set_default_backend(self.backend or wick.get_default_backend())
+  return private.call_without_yield(fn, ...)
+end
+
+return World

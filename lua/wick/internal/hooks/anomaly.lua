@@ -1,0 +1,73 @@
+--- wick.detect_anomaly: stops at the op that makes the first NaN.
+
+local check = require "wick.internal.check"
+local guard = require "wick.internal.guard"
+local private = require("wick.core").private
+local tree = require "wick.internal.tree"
+local watch = require "wick.internal.watch"
+
+local n_running = 0
+
+--- A NaN that the user typed or loaded was not made by an op.
+---@param value any
+---@param depth? integer
+---@return boolean
+local function has_nan(value, depth)
+  if type(value) == "userdata" then
+    return private.identify(value) ~= nil and private.has_nan(value)
+  elseif not tree.is_container(value) then
+    return value ~= value
+  end
+  depth = (depth or 0) + 1
+  for _, item in pairs(depth <= 4 and value or {}) do
+    if has_nan(item, depth) then
+      return true
+    end
+  end
+  return false
+end
+
+---@param args table
+---@return string
+local function shapes_of(args)
+  local shapes = {}
+  for i, tensor in ipairs((tree.flatten("detect_anomaly", args))) do
+    shapes[i] = check.shape_text(tensor)
+  end
+  return table.concat(shapes, ", ")
+end
+
+--- Calls that give tensors which they did not compute.
+local is_source = { tensor = true, frombytes = true, load = true, grad = true }
+
+---@type wick.internal.Watcher
+local function watcher(call)
+  if is_source[call.name] or has_nan(call.args) then
+    return nil
+  end
+  return function()
+    -- A call without results may have written to its arguments.
+    if has_nan(call.results.n > 0 and call.results or call.args) then
+      local message = "%s made a NaN, from inputs of shape %s that had none"
+      check.fail("detect_anomaly", message, call.name, shapes_of(call.args))
+    end
+  end
+end
+
+local function stop()
+  n_running = n_running - 1
+  private.detect_anomalies(n_running > 0)
+end
+
+--- Calls `fn`, and gives its results.
+---@param fn function
+---@param ... any
+---@return any ...
+return function(fn, ...)
+  check.value("detect_anomaly", "fn", check.callable, fn)
+  n_running = n_running + 1
+  private.detect_anomalies(true)
+  local _ <close> = guard(stop, nil, true)
+  local _ <close> = watch.start(watcher)
+  return fn(...)
+end

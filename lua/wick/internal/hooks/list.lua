@@ -1,0 +1,71 @@
+--- Hooks in the order of their registration, each with a handle that removes it.
+
+local check = require "wick.internal.check"
+
+local list = {}
+
+---@alias wick.internal.HookList { fn: function }[]
+
+---@class wick.HookHandle
+---@field remove fun()
+
+local handle_metatable = {
+  __name = "wick.hook_handle",
+  __close = function(handle)
+    handle.remove()
+  end,
+}
+
+---@param remove fun()
+---@return wick.HookHandle
+function list.handle(remove)
+  return setmetatable({ remove = remove }, handle_metatable)
+end
+
+---@param hooks wick.internal.HookList
+---@param fn function
+---@return wick.HookHandle
+function list.add(hooks, fn)
+  local entry = { fn = fn }
+  table.insert(hooks, entry)
+  return list.handle(function()
+    for i, other in ipairs(hooks) do
+      if other == entry then
+        table.remove(hooks, i)
+        break
+      end
+    end
+  end)
+end
+
+--- Iterates over the functions as they are now, whatever they register or remove.
+---@param hooks wick.internal.HookList
+---@return fun(): function?
+function list.each(hooks)
+  local entries, i = table.move(hooks, 1, #hooks, 1, {}), 0
+  return function()
+    i = i + 1
+    return entries[i] and entries[i].fn
+  end
+end
+
+--- A hook is a function, or an object with a `call` method.
+---@param where string
+---@param hook any
+---@return function
+function list.as_function(where, hook)
+  if type(hook) == "table" and check.callable.accepts(hook.call) then
+    return function(...)
+      return hook:call(...)
+    end
+  elseif not check.callable.accepts(hook) then
+    check.fail(
+      where,
+      "needs a function or an object with a call method, not %s",
+      check.describe(hook)
+    )
+  end
+  return hook
+end
+
+return list

@@ -1,0 +1,136 @@
+--- Hooks on the calls of a module.
+
+local check = require "wick.internal.check"
+local list = require "wick.internal.hooks.list"
+local tree = require "wick.internal.tree"
+local wick = require "wick"
+
+local modules = {}
+
+---@alias wick.internal.HookKind "pre"|"forward"|"backward"
+
+--- For the modules that have any.
+---@type table<table, table<wick.internal.HookKind, wick.internal.HookList>>
+modules.hooks_of = setmetatable({}, { __mode = "k" })
+
+---@param where string
+---@param module table
+---@param kind wick.internal.HookKind
+---@param hook any
+---@return wick.HookHandle
+function modules.register(where, module, kind, hook)
+  local fn = list.as_function(where, hook)
+  local hooks = modules.hooks_of[module] or { pre = {}, forward = {}, backward = {} }
+  modules.hooks_of[module] = hooks
+  local handle = list.add(hooks[kind], fn)
+  return list.handle(function()
+    handle.remove()
+    if modules.hooks_of[module] == hooks and #hooks.pre + #hooks.forward + #hooks.backward == 0 then
+      modules.hooks_of[module] = nil
+    end
+  end)
+end
+
+local function pass_through(_, ...)
+  return ...
+end
+
+--- The same values, whose gradients all go through `fn` together. Gives nil if none needs one.
+---@param values table With the count in `n`.
+---@param fn fun(grads: table): table Takes and gives a table that is arranged as the values are.
+---@return table?
+local function tapped(values, fn)
+  local all, all_paths = tree.flatten("backward hook", values)
+  local tensors, paths = {}, {}
+  for i, tensor in ipairs(all) do
+    if tensor.requires_grad then
+      tensors[#tensors + 1], paths[#paths + 1] = tensor, all_paths[i]
+    end
+  end
+  local function backward(_, ...)
+    local replaced, grads = fn(tree.rebuild(nil, paths, { ... })), {}
+    for i, path in ipairs(paths) do
+      grads[i] = tree.at(replaced, path)
+    end
+    return table.unpack(grads, 1, #paths)
+  end
+  local tap = wick.custom_op {
+    name = "backward hook",
+    forward = pass_through,
+    backward = backward,
+    jvp = pass_through,
+  }
+  return tensors[1] and tree.rebuild(values, paths, { tap(table.unpack(tensors)) })
+end
+
+--- The hooks run once the inputs' gradients are known, or, if none needs any, the outputs'.
+---@param module table
+---@param hooks wick.internal.HookList
+---@param args table
+---@return table args
+---@return fun(results: table): table
+local function tap_call(module, hooks, args)
+  local grad_outputs = {}
+  local function run_hooks(grad_inputs)
+    local given = grad_outputs
+    grad_outputs = {}
+    for fn in list.each(hooks) do
+      local result = fn(module, grad_inputs, given)
+      if result ~= nil and not tree.is_container(result) then
+        local message = "must return nothing or a list of the inputs' gradients, not %s"
+        check.fail("backward hook", message, check.describe(result))
+      end
+      grad_inputs = result or grad_inputs
+    end
+    return grad_inputs
+  end
+  local tapped_args = tapped(args, run_hooks)
+  local has_inputs = tapped_args ~= nil
+  local function note_outputs(grads)
+    local tensors, paths = tree.flatten("backward hook", grads)
+    for i, tensor in ipairs(tensors) do
+      tensors[i] = tensor:clone()
+    end
+    grad_outputs = tree.rebuild(nil, paths, tensors)
+    if not has_inputs then
+      run_hooks {}
+    end
+    return grads
+  end
+  return tapped_args or args,
+    function(results)
+      return tapped(results, note_outputs) or results
+    end
+end
+
+--- What a hook returned, unless that is nothing.
+---@param old table
+---@param ... any
+---@return table
+local function replaced_by(old, ...)
+  return (...) ~= nil and table.pack(...) or old
+end
+
+--- Calls a module that has hooks.
+---@param module table
+---@param ... any
+---@return any ...
+function modules.call(module, ...)
+  local hooks, args = modules.hooks_of[module], table.pack(...)
+  for fn in list.each(hooks.pre) do
+    args = replaced_by(args, fn(module, table.move(args, 1, args.n, 1, {})))
+  end
+  local tap_results
+  if hooks.backward[1] and wick.is_grad_enabled() then
+    args, tap_results = tap_call(module, hooks.backward, args)
+  end
+  local results = table.pack(module:forward(table.unpack(args, 1, args.n)))
+  for fn in list.each(hooks.forward) do
+    local inputs = table.move(args, 1, args.n, 1, {})
+    results = replaced_by(results, fn(module, inputs, table.unpack(results, 1, results.n)))
+  end
+  results = tap_results and tap_results(results) or results
+  return table.unpack(results, 1, results.n)
+end
+
+return modules

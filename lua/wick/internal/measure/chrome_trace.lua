@@ -1,0 +1,109 @@
+--- The ops of a run in their order, and the same in Chrome's trace event format.
+
+local check = require "wick.internal.check"
+local text = require "wick.internal.measure.text"
+
+local MAX_EVENTS = 1000000
+local FIELDS = 5
+
+---@class wick.internal.Timeline
+---@field origin number
+---@field count integer Also of the events that were not kept.
+---@field fields any[] Those of each event in turn.
+local Timeline = {}
+Timeline.__index = Timeline
+
+---@param entry wick.ProfileEntry
+---@param caller string
+---@param start number
+---@param seconds number
+---@param bytes integer
+function Timeline:add(entry, caller, start, seconds, bytes)
+  local fields, at = self.fields, self.count * FIELDS
+  self.count = self.count + 1
+  if self.count <= MAX_EVENTS then
+    fields[at + 1], fields[at + 2], fields[at + 3] = entry, caller, start - self.origin
+    fields[at + 4], fields[at + 5] = seconds, bytes
+  end
+end
+
+---@param name string
+---@return string
+local function quoted(name)
+  return '"'
+    .. text.as_utf8(name):gsub('[\0-\31"\\]', function(character)
+      return ("\\u%04x"):format(character:byte())
+    end)
+    .. '"'
+end
+
+--- In integers, which no locale writes with a comma.
+---@param nanoseconds integer
+---@return string
+local function microseconds(nanoseconds)
+  return ("%d.%03d"):format(nanoseconds // 1000, nanoseconds % 1000)
+end
+
+local HEAD = '{"displayTimeUnit":"ns","traceEvents":['
+local EVENT =
+  '%s\n{"name":%s,"cat":"%s","ph":"X","ts":%s,"dur":%s,"pid":1,"tid":1,"args":{"caller":%s,"bytes":%d}}'
+local TAIL = '\n],"otherData":{"events_left_out":%d}}\n'
+
+---@param file file*
+---@return any ok
+---@return string? problem
+function Timeline:write(file)
+  local kept = math.min(self.count, MAX_EVENTS)
+  local ok, problem = file:write(HEAD)
+  for i = 1, kept do
+    local entry, caller, start, seconds, bytes =
+      table.unpack(self.fields, (i - 1) * FIELDS + 1, i * FIELDS)
+    local first, last = math.floor(start * 1e9), math.floor((start + seconds) * 1e9)
+    local times = { microseconds(first), microseconds(last - first) }
+    if ok then
+      ok, problem = file:write(
+        EVENT:format(
+          i > 1 and "," or "",
+          quoted(entry.name),
+          entry.phase,
+          times[1],
+          times[2],
+          quoted(caller),
+          bytes
+        )
+      )
+    end
+  end
+  if not ok then
+    return nil, problem
+  end
+  return file:write(TAIL:format(self.count - kept))
+end
+
+--- By way of another file, so that a failure leaves an earlier trace whole.
+---@param path string
+function Timeline:save(path)
+  if path:find("\0", 1, true) then
+    check.fail("save", "the path contains a zero byte")
+  end
+  local partial = path .. ".partial"
+  local file, problem = io.open(partial, "wb")
+  if file then
+    local is_written, write_problem = self:write(file)
+    local is_closed, close_problem = file:close()
+    problem = write_problem or close_problem
+    if is_written and is_closed then
+      problem = select(2, os.rename(partial, path))
+    end
+    os.remove(partial)
+  end
+  if problem then
+    check.fail("save", "cannot write %s: %s", path, (problem:gsub("^.*: ", "")))
+  end
+end
+
+---@param origin number The clock when the run began.
+---@return wick.internal.Timeline
+return function(origin)
+  return setmetatable({ origin = origin, count = 0, fields = {} }, Timeline)
+end

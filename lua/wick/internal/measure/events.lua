@@ -1,0 +1,31 @@
+--- Tells listeners of each op that runs, and of each step of a backward pass.
+
+local guard = require "wick.internal.guard"
+local private = require("wick.core").private
+
+---@alias wick.internal.Listener fun(name: string, is_backward: boolean, start: number, seconds: number, bytes: integer, flops: number, is_decomposed: boolean, caller: string)
+
+---@type table<wick.internal.Listener, true>
+local listeners = {}
+
+local function tell(...)
+  for listener in pairs(listeners) do
+    listener(...)
+  end
+end
+
+---@param listener wick.internal.Listener
+local function stop(listener)
+  listeners[listener] = nil
+  if not next(listeners) then
+    private.observe(nil)
+  end
+end
+
+---@param listener wick.internal.Listener
+---@return table guard Closing it ends the listening.
+return function(listener)
+  listeners[listener] = true
+  private.observe(tell)
+  return guard(stop, listener, true)
+end

@@ -1,0 +1,110 @@
+--- wick.profile: where the time and the memory of a run go.
+
+local check = require "wick.internal.check"
+local chrome_trace = require "wick.internal.measure.chrome_trace"
+local guard = require "wick.internal.guard"
+local listen = require "wick.internal.measure.events"
+local private = require("wick.core").private
+local text = require "wick.internal.measure.text"
+local wick = require "wick"
+
+---@class wick.ProfileEntry
+---@field name string
+---@field phase "forward"|"backward"
+---@field calls integer
+---@field seconds number
+---@field bytes integer Allocated for values, temporaries included.
+---@field flops number
+---@field decomposed integer The calls that the backend had no kernel for.
+
+---@class wick.Profile
+---@field forward table<string, wick.ProfileEntry>
+---@field backward table<string, wick.ProfileEntry>
+---@field ops wick.ProfileEntry[] Both, with the slowest first.
+---@field seconds number Of the whole run, with Lua's share and the profiler's own.
+---@field start_bytes integer Live when it began.
+---@field peak_bytes integer The most that were live during it.
+local Profile = { __name = "wick.profile" }
+Profile.__index = Profile
+
+---@type table<wick.Profile, wick.internal.Timeline>
+local timelines = setmetatable({}, { __mode = "k" })
+
+--- Writes a Chrome trace, which Perfetto opens.
+---@param path string
+function Profile:save(path)
+  if not timelines[self] then
+    check.fail("save", "needs a profile; a method is called with a colon, as in profile:save(path)")
+  end
+  check.value("save", "path", check.string, path)
+  timelines[self]:save(path)
+end
+
+function Profile:__tostring()
+  local rows, in_ops = { { "op", "phase", "calls", "time", "share", "each", "allocated" } }, 0
+  for _, op in ipairs(self.ops) do
+    in_ops = in_ops + op.seconds
+  end
+  for _, op in ipairs(self.ops) do
+    rows[#rows + 1] = {
+      op.name .. (op.decomposed > 0 and " (decomposed)" or ""),
+      op.phase,
+      text.count(op.calls),
+      text.seconds(op.seconds),
+      ("%.1f%%"):format(op.seconds / in_ops * 100),
+      text.seconds(op.seconds / op.calls),
+      text.bytes(op.bytes),
+    }
+  end
+  local totals = "\n%s in ops, of %s in all; peak %s, from %s at the start"
+  return text.columns(rows, 2)
+    .. totals:format(
+      text.seconds(in_ops),
+      text.seconds(self.seconds),
+      text.bytes(self.peak_bytes),
+      text.bytes(self.start_bytes)
+    )
+end
+
+---@param profile wick.Profile
+---@param timeline wick.internal.Timeline
+---@return wick.internal.Listener
+local function recorder(profile, timeline)
+  return function(name, is_backward, start, seconds, bytes, flops, is_decomposed, caller)
+    local phase = is_backward and "backward" or "forward"
+    local entry = profile[phase][name]
+    if not entry then
+      entry =
+        { name = name, phase = phase, calls = 0, seconds = 0, bytes = 0, flops = 0, decomposed = 0 }
+      profile[phase][name], profile.ops[#profile.ops + 1] = entry, entry
+    end
+    entry.calls, entry.seconds = entry.calls + 1, entry.seconds + seconds
+    entry.bytes, entry.flops = entry.bytes + bytes, entry.flops + flops
+    entry.decomposed = entry.decomposed + (is_decomposed and 1 or 0)
+    timeline:add(entry, caller, start, seconds, bytes)
+  end
+end
+
+--- Calls `fn`, and gives its profile and then its results.
+---@param fn function
+---@param ... any
+---@return wick.Profile
+---@return any ...
+return function(fn, ...)
+  check.value("profile", "fn", check.callable, fn)
+  private.collect() -- earlier garbage would count toward the peak
+  local before = wick.memory()
+  local _ <close> = guard(private.raise_peak, before.peak)
+  wick.reset_peak_memory()
+  local profile = setmetatable({ forward = {}, backward = {}, ops = {} }, Profile)
+  local started = wick.clock()
+  timelines[profile] = chrome_trace(started)
+  local _ <close> = listen(recorder(profile, timelines[profile]))
+  local results = table.pack(fn(...))
+  profile.seconds = wick.clock() - started
+  profile.start_bytes, profile.peak_bytes = before.live, wick.memory().peak
+  table.sort(profile.ops, function(a, b)
+    return a.seconds > b.seconds
+  end)
+  return profile, table.unpack(results, 1, results.n)
+end

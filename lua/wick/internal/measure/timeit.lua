@@ -1,0 +1,78 @@
+--- wick.timeit: how long a call takes.
+
+local check = require "wick.internal.check"
+local text = require "wick.internal.measure.text"
+local wick = require "wick"
+
+local SAMPLES_WANTED = 50
+
+---@class wick.Timing Seconds for one call.
+---@field median number
+---@field mean number
+---@field min number
+---@field max number
+---@field iqr number The range of the middle half of the samples.
+---@field samples number[] Sorted.
+---@field calls_per_sample integer
+local Timing = { __name = "wick.timing" }
+
+function Timing:__tostring()
+  return ("median %s, interquartile range %s, from %s to %s; %d samples of %s calls"):format(
+    text.seconds(self.median),
+    text.seconds(self.iqr),
+    text.seconds(self.min),
+    text.seconds(self.max),
+    #self.samples,
+    text.count(self.calls_per_sample)
+  )
+end
+
+---@param fn function
+---@param count integer
+---@return number seconds
+local function time_calls(fn, count)
+  local started = wick.clock()
+  for _ = 1, count do
+    fn()
+  end
+  return wick.clock() - started
+end
+
+local seconds_kind = check.kind("a finite number from 0 up", function(value)
+  return check.amount.accepts(value) and value < math.huge
+end)
+
+local params = {
+  { "seconds", seconds_kind, default = 0.25 },
+  { "samples", check.count, default = 5 },
+}
+
+--- Warms up, and then times `fn` for at least so many `seconds` and `samples`. A sample is as many
+--- calls as outlast the clock's own cost and include their share of garbage collection.
+---@param fn function
+---@param ... any
+---@return wick.Timing
+return function(fn, ...)
+  check.value("timeit", "fn", check.callable, fn)
+  local options, count = check.arguments("timeit", params, ...), 1
+  fn()
+  while time_calls(fn, count) < options.seconds / SAMPLES_WANTED / 2 do
+    count = count * 2
+  end
+  local samples, deadline = {}, wick.clock() + options.seconds
+  while #samples < options.samples or wick.clock() < deadline do
+    samples[#samples + 1] = time_calls(fn, count) / count
+  end
+  table.sort(samples)
+  local all = wick.tensor(samples, { dtype = "float64" })
+  local quartiles = all:quantile({ 0.25, 0.5, 0.75 }):totable()
+  return setmetatable({
+    median = quartiles[2],
+    mean = all:mean():item(),
+    min = samples[1],
+    max = samples[#samples],
+    iqr = quartiles[3] - quartiles[1],
+    samples = samples,
+    calls_per_sample = count,
+  }, Timing)
+end

@@ -1,0 +1,23 @@
+--- wick.checkpoint: trades time for memory.
+
+local check = require "wick.internal.check"
+local guard = require "wick.internal.guard"
+local private = require("wick.core").private
+local wick = require "wick"
+
+--- Calls `f` without keeping what it computes on the way, which a backward pass computes again.
+---@param f function
+---@param ... any
+---@return any ...
+return function(f, ...)
+  check.value("checkpoint", "f", check.callable, f)
+  if not wick.is_grad_enabled() then
+    return f(...)
+  end
+  local live = wick.memory().live
+  local _ <close> = guard(private.switch_checkpoint, private.switch_checkpoint())
+  local results = table.pack(f(...))
+  -- Dead temporaries would otherwise hold the very memory that was to be saved.
+  private.collect(live)
+  return table.unpack(results, 1, results.n)
+end

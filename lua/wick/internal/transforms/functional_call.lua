@@ -1,0 +1,59 @@
+--- wick.functional_call: a module as a function of its parameters.
+
+local check = require "wick.internal.check"
+local guard = require "wick.internal.guard"
+local members = require "wick.internal.members"
+local private = require("wick.core").private
+
+local where = "functional_call"
+
+--- The substitutes by the identities of the tensors that they replace, so a tied weight stays tied.
+---@param found wick.internal.Member[]
+---@param named table<string, wick.Tensor>
+---@return table<any, wick.Tensor>
+local function by_identity(found, named)
+  local by_name, substitutes, given_as = {}, {}, {}
+  for _, member in ipairs(found) do
+    by_name[member.name] = member.kind ~= "module" and member.value or nil
+  end
+  for name, tensor in pairs(named) do
+    if not by_name[name] then
+      check.fail(where, "the module has no parameter or buffer named '%s'", name)
+    end
+    check.value(where, ("the substitute for '%s'"):format(name), check.tensor, tensor)
+    local key = private.identify(by_name[name])
+    if substitutes[key] and not substitutes[key]:shares_storage(tensor) then
+      check.fail(
+        where,
+        "'%s' and '%s' are tied, but have different substitutes",
+        given_as[key],
+        name
+      )
+    end
+    substitutes[key], given_as[key] = tensor, name
+  end
+  return substitutes
+end
+
+--- Calls a module with other tensors for some of its parameters and buffers, by name.
+---@param module wick.nn.Module
+---@param named table<string, wick.Tensor>
+---@param ... any
+---@return any ...
+return function(module, named, ...)
+  check.value(where, "the module", members.module_kind, module)
+  check.value(where, "named_tensors", check.table, named)
+  local found = members.walk(module)
+  local substitutes, replaced = by_identity(found, named), {}
+  local _ <close> = guard(function()
+    for i = #replaced, 1, -1 do
+      replaced[i]()
+    end
+  end)
+  for _, member in ipairs(found) do
+    local substitute = substitutes[private.identify(member.value) or false]
+    replaced[#replaced + 1] = substitute and members.replace(member, substitute)
+  end
+  local results = table.pack(module(...))
+  return table.unpack(results, 1, results.n)
+end

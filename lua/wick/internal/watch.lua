@@ -1,0 +1,82 @@
+--- Shows watchers each call of a function of the engine, or of a custom op, with its line. The calls
+--- inside such a call, and the watchers' own, are not shown.
+
+local guard = require "wick.internal.guard"
+local private = require("wick.core").private
+
+local watch = {}
+
+---@class wick.internal.Call
+---@field name string
+---@field is_in_place boolean
+---@field fn function Makes the call again.
+---@field args table With its count in `n`, as are the results.
+---@field results? table
+---@field site? string "file:line"
+
+--- Is called before the call, and may give a function to be called after it.
+---@alias wick.internal.Watcher fun(call: wick.internal.Call): function?
+
+---@type wick.internal.Watcher[]
+local watchers = {}
+
+local function resume()
+  private.set_site(nil)
+  private.switch_watching(#watchers > 0)
+end
+
+---@param name string
+---@param is_in_place boolean
+---@param fn function
+---@param ... any
+---@return any ...
+local function dispatch(name, is_in_place, fn, ...)
+  private.switch_watching(false)
+  local _ <close> = guard(resume)
+  local call = { name = name, is_in_place = is_in_place, fn = fn, args = table.pack(...) }
+  call.site = private.user_line()
+  local afterwards = {}
+  for _, watcher in ipairs(watchers) do
+    afterwards[#afterwards + 1] = watcher(call)
+  end
+  private.set_site(call.site)
+  local results = table.pack(fn(...))
+  call.results = results
+  for _, after in ipairs(afterwards) do
+    after()
+  end
+  return table.unpack(results, 1, results.n)
+end
+
+--- Makes a call that is to count as one op.
+---@param name string
+---@param fn function
+---@param ... any
+---@return any ...
+function watch.call(name, fn, ...)
+  if watchers[1] and private.switch_watching(false) then
+    return dispatch(name, false, fn, ...)
+  end
+  return fn(...)
+end
+
+---@param watcher wick.internal.Watcher
+local function stop(watcher)
+  for i = #watchers, 1, -1 do
+    if watchers[i] == watcher then
+      table.remove(watchers, i)
+      break
+    end
+  end
+  resume()
+end
+
+---@param watcher wick.internal.Watcher
+---@return table guard Closing it ends the watch.
+function watch.start(watcher)
+  table.insert(watchers, watcher)
+  private.switch_watching(true, dispatch)
+  return guard(stop, watcher, true)
+end
+
+return watch

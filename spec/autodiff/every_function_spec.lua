@@ -1,0 +1,259 @@
+-- Every differentiable function, under wick's own gradient checker and under the transforms.
+
+local inputs = require "spec.support.inputs"
+local linalg_calls = require "spec.linalg.calls"
+local op_calls = require "spec.ops.calls"
+local slots = require "spec.support.slots"
+local wick = require "wick"
+require "wick.busted"
+
+local F, X = wick.nn.functional, slots.between(-2, 2)
+
+local entries = {}
+for name, calls in pairs(op_calls) do
+  entries[name] = { fn = F[name] or wick[name], calls = calls }
+end
+for name, calls in pairs(linalg_calls) do
+  entries[name] = { fn = calls.through or wick.linalg[name] or wick[name], calls = calls }
+end
+
+local function add(name, fn, ...)
+  entries[name] = { fn = fn, calls = { ... } }
+end
+
+local function add_method(name, ...)
+  add(name, wick.zeros(0)[name], ...)
+end
+
+local function add_expression(text, ...)
+  add(text, assert(load("local a, b = ...; return " .. text)), ...)
+end
+
+local function indices(data)
+  return wick.tensor(data, { dtype = "int64" })
+end
+
+add(
+  "rearrange",
+  wick.rearrange,
+  { X(2, 3, 2), "a b c -> c (a b)" },
+  { { X(3), X(3) }, "a b -> b a" }
+)
+add("reduce", wick.reduce, { X(2, 4), "a (b 2) -> b", "max" }, { X(2, 3), "a b -> a", "prod" })
+add("rep", wick.rep, { X(2, 3), "a b -> b (a n)", { n = 2 } })
+add("einops", wick.einops, { X(2, 3, 2), "a mean(b) c -> c (a r:2)" })
+add("einsum", wick.einsum, { "ij,jk,k->i", X(2, 3), X(3, 2), X(2) }, { "iji->ji", X(2, 3, 2) })
+add("pack", wick.pack, { { X(2, 3), X(2) }, "b *" })
+add("unpack", wick.unpack, { X(2, 4), { { 3 }, {} }, "b *" })
+add_method("reduce_axes", { X(2, 3), { { 2, "max" } } })
+add_method("add_axes", { X(3), 2, { { 1, 2 } } })
+add_method("permute_and_compose", { X(2, 3, 2), { 3, 1, 2 }, { 2, 6 }, { 1, 2 } })
+add_method("to", { X(3), "reference" })
+add_method("double", { X(3) })
+add_expression("a.T:contiguous()", { X(2, 3) })
+add_expression("-a.mT", { X(2, 3, 2) })
+add_expression(
+  "a[b]",
+  { X(3, 2), 2 },
+  { X(4, 3), { { 1, 4, 2 }, -1 } },
+  { X(3, 2), indices { 3, 3, 1 } },
+  { X(2, 3, 2), { indices { 2, 1 }, {}, indices { { 1 }, { 2 } } } },
+  { X(3, 2), wick.tensor { true, false, true } }
+)
+add_expression("a:gather(2, b:argsort(2))", { X(2, 3), X(2, 3) })
+add_expression("a:scatter(2, b:argmax(2, true):expand(2, 2), b)", { X(2, 3), X(2, 3) })
+add_expression("a[b:argsort(1)]", { X(3, 2), X(3) })
+
+-- These take no floats, or compute no floats from their values.
+local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitwise_left_shift
+  bitwise_right_shift tensor zeros ones empty full eye range linspace frombytes zeros_like ones_like
+  empty_like full_like rand randn rand_like randn_like uniform normal randint randint_like randperm
+  bernoulli multinomial manual_seed get_rng_state set_rng_state backends set_default_backend
+  get_default_backend set_default_dtype get_default_dtype set_num_threads get_num_threads memory
+  reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
+  detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
+  timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp vmap]]
+
+-- These have calls in the table, but give no floats, or only counts.
+local without_gradient = [[allclose any all argmax argmin argsort count_nonzero eq equal ge gt histc
+  isclose isfinite isinf isnan le logical_and logical_not logical_or logical_xor lt matrix_rank ne
+  nonzero searchsorted]]
+
+-- Without a dimension these read values, to give a Lua boolean or to find their result's shape.
+local not_mappable = "allclose any all equal nonzero unique"
+
+local function is_listed(list, name)
+  return name:match "^[%w_]+$" and list:find("%f[%w_]" .. name .. "%f[^%w_]") ~= nil
+end
+
+describe("the table of calls", function()
+  it("has an entry for every function", function()
+    local missing = {}
+    for _, module in ipairs { wick, F, wick.linalg } do
+      for name, value in pairs(module) do
+        if
+          type(value) == "function"
+          and not entries[name]
+          and not is_listed(not_differentiable, name)
+        then
+          missing[#missing + 1] = name
+        end
+      end
+    end
+    assert.same({}, missing)
+  end)
+end)
+
+--- The call as a function from its slots' tensors to the list of tensors that it gives.
+local function bound(fn, call)
+  return function(...)
+    local tensors = {}
+    for _, result in ipairs { fn(slots.arguments(call, { ... })) } do
+      for _, item in ipairs(type(result) == "table" and result or { result }) do
+        tensors[#tensors + 1] = wick.is_tensor(item) and item or nil
+      end
+    end
+    return tensors
+  end
+end
+
+--- One number that every float output has a share in.
+local function total_of(f)
+  return function(...)
+    local total = 0
+    for _, output in ipairs(f(...)) do
+      local weights = inputs.counting(output:numel()):cos():to(output.backend)
+      total = total + (output:flatten() * weights):sum():to "cpu"
+    end
+    return total
+  end
+end
+
+--- The gradients by all the arguments.
+local function gradients_of(f)
+  return function(...)
+    return wick.grad(function(all)
+      return total_of(f)(table.unpack(all))
+    end) { ... }
+  end
+end
+
+--- Compares vmap with a loop, with each argument mapped alone and with all of them mapped.
+local function assert_maps(f, call)
+  local examples = { slots.drawn(call), slots.drawn(call), slots.drawn(call) }
+  local count = #examples[1]
+  for only = count == 1 and 1 or 0, count do
+    local args, in_dims, looped = {}, {}, {}
+    for i = 1, count do
+      in_dims[i] = (only == 0 or only == i) and -1
+      args[i] = in_dims[i] and wick.stack({ examples[1][i], examples[2][i], examples[3][i] }, -1)
+        or examples[1][i]
+    end
+    for n = 1, #examples do
+      local own = {}
+      for i = 1, count do
+        own[i] = examples[in_dims[i] and n or 1][i]
+      end
+      looped[n] = f(table.unpack(own))
+    end
+    for i, result in ipairs(wick.vmap(f, { in_dims = in_dims })(table.unpack(args))) do
+      assert.close(
+        wick.stack { looped[1][i], looped[2][i], looped[3][i] },
+        result,
+        { rtol = 1e-10, atol = 1e-10 }
+      )
+    end
+  end
+end
+
+local checks = {}
+
+checks["passes gradcheck to the second order, in both modes"] = function(f, call)
+  assert.gradients(
+    f,
+    slots.drawn(call),
+    { order = 2, forward_mode = true, rtol = 1e-6, atol = 1e-6 }
+  )
+end
+
+checks["has tangents that can be differentiated"] = function(f, call)
+  local function tangent(primals, tangents)
+    return select(2, wick.jvp(f, primals, tangents))
+  end
+  assert.gradients(
+    tangent,
+    { slots.drawn(call), slots.drawn(call) },
+    { forward_mode = true, fast = true }
+  )
+end
+
+checks["has the same gradients under checkpoint"] = function(f, call)
+  local tensors = slots.drawn(call)
+  local function through(...)
+    local copies = {}
+    for i, tensor in ipairs { ... } do
+      copies[i] = tensor:clone() -- so that the function's own inputs must be computed again
+    end
+    return f(table.unpack(copies))
+  end
+  local function checkpointed(...)
+    return wick.checkpoint(through, ...)
+  end
+  local expected = gradients_of(gradients_of(through))(table.unpack(tensors))
+  assert.close(
+    expected,
+    gradients_of(gradients_of(checkpointed))(table.unpack(tensors)),
+    { rtol = 0, atol = 0 }
+  )
+end
+
+local function assert_derivatives_map(f, call)
+  assert_maps(gradients_of(f), call)
+  assert_maps(function(...)
+    return (select(2, wick.jvp(f, { ... }, { ... })))
+  end, call)
+end
+
+local function assert_no_gradient(f, call)
+  local leaves = slots.drawn(call)
+  for _, leaf in ipairs(leaves) do
+    leaf.requires_grad = true
+  end
+  for _, output in ipairs(f(table.unpack(leaves))) do
+    assert.is_false(output.requires_grad)
+  end
+end
+
+for _, name in ipairs(inputs.keys(entries)) do
+  local fn, calls = entries[name].fn, entries[name].calls
+  local has_gradient = not is_listed(without_gradient, name)
+
+  local function it_always(title, check)
+    it(title, function()
+      wick.manual_seed(1)
+      for _, call in ipairs(calls) do
+        check(bound(fn, call), call)
+      end
+    end)
+  end
+
+  describe(name, function()
+    for _, title in ipairs(has_gradient and inputs.keys(checks) or {}) do
+      it_always(title, checks[title])
+    end
+    if is_listed(not_mappable, name) then
+      it("is refused under vmap", function()
+        local call = (name == "any" or name == "all") and { X(3) } or calls[1]
+        assert.error_matches(function()
+          assert_maps(bound(fn, call), call)
+        end, "cannot read the values of a tensor under vmap")
+      end)
+    else
+      it_always("gives under vmap what a loop gives", assert_maps)
+      it_always(
+        has_gradient and "has the derivatives under vmap that it has in a loop" or "has no gradient",
+        has_gradient and assert_derivatives_map or assert_no_gradient
+      )
+    end
+  end)
+end

@@ -1,0 +1,58 @@
+// The matrix product. Each result is summed from its first term to its last.
+#include "backend/reference/kernels.h"
+
+static void multiply_integers(const Tensor *a, const Tensor *b, const Tensor *out) {
+  for (int64_t i = 0; i < out->numel; i++) {
+    Place place = place_of(i, out->ndim, out->shape);
+    Place in_a = place, in_b = place;
+    in_a.at[out->ndim - 1] = in_b.at[out->ndim - 2] = 0;
+    Line row = line_at(a, &in_a, out->ndim - 1), column = line_at(b, &in_b, out->ndim - 2);
+    int64_t sum = 0;
+    for (int64_t k = 0; k < last_extent(a); k++)
+      sum += line_get(row, k).integer * line_get(column, k).integer;
+    element_set(out, &place, scalar_integer(sum));
+  }
+}
+
+// The matrix at the batch position of `place`, as row-major doubles.
+static void read_matrix(const Tensor *tensor, Place place, double *matrix) {
+  int64_t width = last_extent(tensor);
+  for (int64_t i = 0; i < tensor->shape[tensor->ndim - 2]; i++) {
+    place.at[place.ndim - 2] = i;
+    Line row = line_at(tensor, &place, place.ndim - 1);
+    for (int64_t j = 0; j < width; j++) matrix[i * width + j] = line_get(row, j).real;
+  }
+}
+
+// A whole row of sums grows at once, so that no addition waits for the one before it.
+static void multiply_row(Line row, int64_t depth, const double *restrict matrix, int64_t width,
+                         double *restrict sums) {
+  for (int64_t j = 0; j < width; j++) sums[j] = 0;
+  for (int64_t k = 0; k < depth; k++) {
+    double factor = line_get(row, k).real;
+    for (int64_t j = 0; j < width; j++) sums[j] += factor * matrix[k * width + j];
+  }
+}
+
+static bool multiply_floats(Context *ctx, const Tensor *a, const Tensor *b, const Tensor *out) {
+  int64_t depth = last_extent(a), width = last_extent(out);
+  int last = out->ndim - 1;
+  double *matrix = scope_allocate(ctx, depth * width, sizeof(double));
+  double *sums = scope_allocate(ctx, width, sizeof(double));
+  if (!matrix || !sums) return false;
+  for (int64_t first = 0; first < out->numel; first += width) {
+    Place place = place_of(first, out->ndim, out->shape);
+    if (place.at[last - 1] == 0) read_matrix(b, place, matrix);
+    multiply_row(line_at(a, &place, last), depth, matrix, width, sums);
+    Line results = line_at(out, &place, last);
+    for (int64_t j = 0; j < width; j++) line_set(results, j, scalar_real(sums[j]));
+  }
+  return true;
+}
+
+bool reference_matmul(Context *ctx, const Call *call) {
+  const Tensor *a = call->inputs[0], *b = call->inputs[1], *out = call->outputs[0];
+  if (dtype_is_float(out->dtype)) return multiply_floats(ctx, a, b, out);
+  multiply_integers(a, b, out);
+  return true;
+}

@@ -1,0 +1,195 @@
+#include "binding/callbacks.h"
+
+#include "core/event.h"
+
+// The keeper is a thread whose stack has room at any time, even inside a finalizer. It holds these.
+// A function's number is its reference among the pinned, where false stands in for one that is not.
+enum { PINNED = 1, FUNCTIONS, STRINGS, ERROR };
+
+static Binding *binding_of(Context *ctx) { return (Binding *)ctx; }
+
+static void push_from_keeper(lua_State *L, const Binding *binding, int index) {
+  lua_pushvalue(binding->keeper, index);
+  lua_xmove(binding->keeper, L, 1);
+}
+
+void push_kept(lua_State *L, const Binding *binding, Callback function) {
+  lua_rawgeti(binding->keeper, FUNCTIONS, function);
+  lua_xmove(binding->keeper, L, 1);
+}
+
+bool push_callback_error(lua_State *L, Binding *binding) {
+  if (!binding->has_callback_error) return false;
+  binding->has_callback_error = false;
+  lua_xmove(binding->keeper, L, 1);
+  lua_pushnil(binding->keeper);
+  return true;
+}
+
+// Storing under a key that a table already has allocates nothing, and so cannot raise.
+static void pin(Context *ctx, Callback function, bool is_pinned) {
+  Binding *binding = binding_of(ctx);
+  if (!is_pinned || lua_rawgeti(binding->keeper, FUNCTIONS, function) == LUA_TNIL) {
+    lua_settop(binding->keeper, ERROR);
+    lua_pushboolean(binding->keeper, false);
+  }
+  lua_rawseti(binding->keeper, PINNED, function);
+  binding->n_unpinned += !is_pinned;
+}
+
+static void forget(Context *ctx, Callback function) {
+  luaL_unref(binding_of(ctx)->keeper, PINNED, function);
+}
+
+// What a call into the engine sets for itself, and so what a call within it would overwrite.
+typedef struct {
+  const char *caller, *site;
+  bool is_recording, is_mapping;
+  uint64_t checkpoint;
+} Frame;
+
+// Calls `step(data, the value at index)`, or `step(data)` if the index is 0.
+static bool run_protected(Binding *binding, lua_CFunction step, void *data, int index) {
+  Context *ctx = &binding->ctx;
+  lua_State *L = binding->running;
+  if (ctx->has_failed) return false;
+  if (!lua_checkstack(L, LUA_MINSTACK)) return fail(ctx, "stack overflow");
+  Frame frame = {ctx->caller, ctx->site, ctx->is_recording, ctx->is_mapping, ctx->checkpoint};
+  lua_pushcfunction(L, step);
+  lua_pushlightuserdata(L, data);
+  if (index) lua_pushvalue(L, index);
+  binding->n_running_callbacks++;
+  int status = lua_pcall(L, index ? 2 : 1, 0, 0);
+  binding->n_running_callbacks--;
+  binding->running = L;
+  ctx->caller = frame.caller;
+  ctx->site = frame.site;
+  ctx->is_recording = frame.is_recording;
+  ctx->is_mapping = frame.is_mapping;
+  ctx->checkpoint = frame.checkpoint;
+  clear_error(ctx);
+  if (status == LUA_OK) return true;
+  lua_xmove(L, binding->keeper, 1);
+  lua_replace(binding->keeper, ERROR);
+  binding->has_callback_error = true;
+  return fail(ctx, "a Lua function failed");
+}
+
+typedef struct {
+  Binding *binding;
+  Callback function;
+  bool is_recording;
+  const char *text;
+  const Exchange *exchange;
+  const Event *event;
+} Errand;
+
+static int store_function(lua_State *L) {
+  Errand *errand = lua_touserdata(L, 1);
+  push_from_keeper(L, errand->binding, PINNED);
+  push_from_keeper(L, errand->binding, FUNCTIONS);
+  lua_pushvalue(L, 2);
+  errand->function = luaL_ref(L, 3);
+  lua_pushvalue(L, 2);
+  lua_rawseti(L, 4, errand->function);
+  return 0;
+}
+
+Callback keep_function(Binding *binding, int index) {
+  Errand errand = {.binding = binding};
+  binding->may_call_back = true;
+  if (run_protected(binding, store_function, &errand, index)) return errand.function;
+  if (errand.function) forget(&binding->ctx, errand.function);
+  return 0;
+}
+
+// Long strings that are equal may be several objects, so the one that was stored first is used.
+static int store_string(lua_State *L) {
+  Errand *errand = lua_touserdata(L, 1);
+  luaL_checktype(L, 2, LUA_TSTRING);
+  push_from_keeper(L, errand->binding, STRINGS);
+  lua_pushvalue(L, 2);
+  if (lua_rawget(L, 3) == LUA_TNIL) {
+    for (int copies = 0; copies < 3; copies++) lua_pushvalue(L, 2);
+    lua_rawset(L, 3);
+  }
+  errand->text = lua_tostring(L, -1);
+  return 0;
+}
+
+const char *keep_string(Binding *binding, int index) {
+  Errand errand = {.binding = binding};
+  return run_protected(binding, store_string, &errand, index) ? errand.text : NULL;
+}
+
+static void push_argument(lua_State *L, Binding *binding, Tensor *tensor) {
+  if (tensor->is_number) {
+    push_scalar_value(L, number_value(tensor));
+  } else {
+    handle_set(binding, push_handle(L, binding), tensor);
+  }
+}
+
+// Nothing allocates in Lua once the results are being taken, so none is freed meanwhile.
+static int exchange_tensors(lua_State *L) {
+  const Errand *errand = lua_touserdata(L, 1);
+  const Exchange *exchange = errand->exchange;
+  push_kept(L, errand->binding, errand->function);
+  lua_pushboolean(L, errand->is_recording);
+  lua_createtable(L, exchange->n_args, 0);
+  for (int i = 0; i < exchange->n_args; i++) {
+    if (!exchange->args[i]) continue;
+    push_argument(L, errand->binding, exchange->args[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_call(L, 2, 1);
+  luaL_checktype(L, -1, LUA_TTABLE);
+  for (int i = 0; i < exchange->n_results; i++, lua_pop(L, 1)) {
+    exchange->results[i] = NULL;
+    if (lua_rawgeti(L, -1, i + 1) == LUA_TNIL) continue;
+    const Handle *handle = to_handle(L, errand->binding, -1);
+    if (handle) exchange->results[i] = scope_borrow(&errand->binding->ctx, handle->tensor);
+    if (!exchange->results[i])
+      return luaL_error(L, "a rule or a hook gave a tensor that has been freed");
+  }
+  return 0;
+}
+
+static bool call(Context *ctx, Callback function, const Exchange *exchange) {
+  Errand errand = {binding_of(ctx), function, ctx->is_recording, .exchange = exchange};
+  return run_protected(errand.binding, exchange_tensors, &errand, 0);
+}
+
+static int report_event(lua_State *L) {
+  const Errand *errand = lua_touserdata(L, 1);
+  const Event *event = errand->event;
+  push_kept(L, errand->binding, errand->function);
+  lua_pushstring(L, event->name);
+  lua_pushboolean(L, event->is_backward);
+  lua_pushnumber(L, event->start);
+  lua_pushnumber(L, event->seconds);
+  lua_pushinteger(L, (lua_Integer)event->bytes);
+  lua_pushnumber(L, event->flops);
+  lua_pushboolean(L, event->is_decomposed);
+  lua_pushstring(L, errand->text);
+  lua_call(L, lua_gettop(L) - 2, 0);
+  return 0;
+}
+
+static bool report(Context *ctx, Callback observer, const Event *event) {
+  Errand errand = {binding_of(ctx), observer, .text = ctx->caller, .event = event};
+  return run_protected(errand.binding, report_event, &errand, 0);
+}
+
+void open_callbacks(lua_State *L, Binding *binding) {
+  static const Callbacks callbacks = {call, report, pin, forget};
+  _Static_assert(offsetof(Binding, ctx) == 0, "a context is taken for its binding");
+  binding->keeper = lua_newthread(L);
+  luaL_ref(L, LUA_REGISTRYINDEX);
+  lua_newtable(L);
+  push_weak_table(L, "v");
+  lua_newtable(L);
+  lua_pushnil(L);
+  lua_xmove(L, binding->keeper, ERROR);
+  binding->ctx.callbacks = &callbacks;
+}

@@ -1,0 +1,23 @@
+// Lua functions that the engine calls. They run protected and cannot yield, and their error is
+// raised again, as it was, once the engine has unwound.
+#ifndef WICK_BINDING_CALLBACKS_H
+#define WICK_BINDING_CALLBACKS_H
+
+#include "binding/binding.h"
+#include "core/callbacks.h"
+
+// Sets a new binding up for them. It may raise.
+void open_callbacks(lua_State *L, Binding *binding);
+
+// Both work on the running coroutine's stack, and give 0 or NULL after an error. The engine calls
+// a function as `function(is_recording, args)`, and it gives a list.
+Callback keep_function(Binding *binding, int index);
+const char *keep_string(Binding *binding, int index);
+
+// Pushes a function that was kept, or nil if it has been collected.
+void push_kept(lua_State *L, const Binding *binding, Callback function);
+
+// Pushes the error of a function that failed during the present call, or gives false.
+bool push_callback_error(lua_State *L, Binding *binding);
+
+#endif

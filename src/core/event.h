@@ -1,0 +1,30 @@
+// What an observer is told of each op that runs, and of each step of a backward pass.
+#ifndef WICK_CORE_EVENT_H
+#define WICK_CORE_EVENT_H
+
+#include "core/primitive.h"
+
+typedef struct Event {
+  const char *name;
+  bool is_backward;
+  bool is_decomposed; // the backend had no kernel for it
+  bool is_open;
+  double start, seconds;
+  uint64_t bytes; // of the storage that was allocated meanwhile
+  double flops;
+} Event;
+
+// Seconds of wall time, from an arbitrary start.
+double wall_time(void);
+
+// What runs inside an event counts toward that, and has no event of its own.
+void event_start(Context *ctx, Event *event, const char *name, bool is_backward);
+
+// Gives `ok`, unless the observer fails. Work that has failed is not reported.
+bool event_finish(Context *ctx, Event *event, bool ok);
+
+// Adds the floating-point operations of a kernel to the context's count: two for each term of a
+// matrix product, and one for each element of a pointwise op, a reduction or a scan.
+void count_flops(Context *ctx, const Call *call);
+
+#endif
