@@ -1,4 +1,4 @@
--- Measures start-up time, memory under each collector mode, and a very deep graph.
+-- Measures start-up time, memory under each collector mode, a very deep graph, and checkpoints.
 --
 --   wick bench/footprint.lua
 
@@ -43,7 +43,43 @@ local function deep_graph()
   print(line:format(wick.clock() - started, wick.memory().peak / 2 ^ 20))
 end
 
+--- A step through 64 layers, plainly and as 8 checkpoints of 8. Peaks leave out the parameters.
+---@param width integer
+---@param batch integer
+local function checkpoints(width, batch)
+  local nn, blocks, x = wick.nn, wick.nn.Sequential(), wick.randn(batch, width)
+  for _ = 1, 8 do
+    local block = nn.Sequential()
+    for _ = 1, 8 do
+      block:append(nn.Linear(width, width)):append(nn.Tanh())
+    end
+    blocks:append(block)
+  end
+  local function measure(call)
+    blocks:zero_grad()
+    collectgarbage()
+    wick.reset_peak_memory()
+    local live, started, h = wick.memory().live, wick.clock(), x
+    for _, block in ipairs(blocks) do
+      h = call(block, h)
+    end
+    h:sum():backward()
+    return (wick.memory().peak - live) / 2 ^ 20, (wick.clock() - started) * 1e3
+  end
+  measure(wick.checkpoint) -- warms up
+  local plain_peak, plain_time = measure(function(block, h)
+    return block(h)
+  end)
+  local peak, time = measure(wick.checkpoint)
+  local line =
+    "64 layers of %d, batch %d: peak %.1f MiB in %.0f ms; with checkpoints %.1f MiB (%.2f of it) in %.0f ms"
+  print(line:format(width, batch, plain_peak, plain_time, peak, peak / plain_peak, time))
+end
+
 start_up()
+checkpoints(64, 1024)
+checkpoints(128, 2048)
+checkpoints(128, 8192)
 for _, table_count in ipairs { 0, 1000000 } do
   for _, mode in ipairs { "incremental", "generational" } do
     temporaries(mode, table_count)

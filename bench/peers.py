@@ -68,14 +68,35 @@ def torch_workloads(threads, compiled):
 
         return step
 
-    def mlp(widths, batch):
+    F = torch.nn.functional
+
+    def model_and_data(widths, batch):
         layers = []
         for inputs, outputs in zip(widths, widths[1:]):
             layers += [torch.nn.Linear(inputs, outputs), torch.nn.ReLU()]
         model = torch.nn.Sequential(*layers[:-1])
-        x, labels = torch.randn(batch, widths[0]), torch.randint(widths[-1], (batch,))
-        cross_entropy = torch.nn.functional.cross_entropy
-        return training(model.parameters(), lambda: cross_entropy(model(x), labels))
+        return model, torch.randn(batch, widths[0]), torch.randint(widths[-1], (batch,))
+
+    def mlp(widths, batch):
+        model, x, labels = model_and_data(widths, batch)
+        return training(model.parameters(), lambda: F.cross_entropy(model(x), labels))
+
+    def per_sample():
+        model, x, labels = model_and_data(*TINY_MLP)
+
+        def loss(parameters, example, label):
+            return F.cross_entropy(torch.func.functional_call(model, parameters, example), label)
+
+        return on(torch.func.vmap(torch.func.grad(loss), (None, 0, 0)), model.state_dict(), x, labels)
+
+    def gradcheck():
+        model, x, labels = model_and_data([20, 32, 10], 8)
+        model, x = model.double(), x.double()
+
+        def loss(w1, b1, w2, b2):
+            return F.cross_entropy(F.linear(F.linear(x, w1, b1).tanh(), w2, b2), labels)
+
+        return on(torch.autograd.gradcheck, loss, tuple(model.parameters()))
 
     def simulation():
         k, start, at_rest = torch.ones(64, requires_grad=True), torch.rand(64), torch.zeros(64)
@@ -103,6 +124,7 @@ def torch_workloads(threads, compiled):
         workloads |= {name: shared[name] for name in ("rearrange", "patches")}
     else:
         workloads |= shared | {"tiny_op": tiny_op, "simulation": simulation}
+        workloads |= {"per_sample": per_sample, "gradcheck": gradcheck}
     return torch.__version__, workloads
 
 
@@ -148,10 +170,19 @@ def jax_workloads():
         log_p = jax.nn.log_softmax(x @ layers[-1][0] + layers[-1][1])
         return -jnp.take_along_axis(log_p, labels[:, None], 1).mean()
 
-    def mlp(widths, batch):
+    def model_and_data(widths, batch):
         layers = [(normal(i, o) / i**0.5, jnp.zeros(o)) for i, o in zip(widths, widths[1:])]
         labels = jax.random.randint(jax.random.key(0), (batch,), 0, widths[-1])
-        return training(layers, mlp_loss, normal(batch, widths[0]), labels)
+        return layers, normal(batch, widths[0]), labels
+
+    def mlp(widths, batch):
+        layers, x, labels = model_and_data(widths, batch)
+        return training(layers, mlp_loss, x, labels)
+
+    def per_sample():
+        layers, x, labels = model_and_data(*TINY_MLP)
+        gradients = jax.vmap(jax.grad(mlp_loss), (None, 0, 0))
+        return on(lambda *args: tuple(jax.tree.leaves(gradients(*args))), layers, x[:, None], labels[:, None])
 
     def pendulums(k, start):
         def swing(state, _):
@@ -169,6 +200,7 @@ def jax_workloads():
         "softmax": lambda: on(jax.nn.softmax, normal(4096, 1024)),
         "column_sum": lambda: on(lambda a: a.sum(0), normal(4096, 1024)),
         "mlp": lambda: mlp(*MLP),
+        "per_sample": per_sample,
     }
 
 

@@ -20,6 +20,8 @@ local ORDER = {
   "rearrange",
   "patches",
   "mlp",
+  "per_sample",
+  "gradcheck",
   "einsum_scores",
   "einsum_chain",
   "solve",

@@ -8,14 +8,23 @@ local SIDE = 512
 
 ---@param widths integer[]
 ---@param batch integer
----@return function
-local function mlp_step(widths, batch)
+---@return wick.nn.Module model
+---@return wick.Tensor inputs
+---@return wick.Tensor labels
+local function mlp(widths, batch)
   local model = nn.Sequential { nn.Linear(widths[1], widths[2]) }
   for i = 2, #widths - 1 do
     model:append(nn.ReLU()):append(nn.Linear(widths[i], widths[i + 1]))
   end
+  return model, wick.randn(batch, widths[1]), wick.randint(1, widths[#widths], { batch })
+end
+
+---@param widths integer[]
+---@param batch integer
+---@return function
+local function mlp_step(widths, batch)
+  local model, x, labels = mlp(widths, batch)
   local optimizer = wick.optim.Adam(model:parameters())
-  local x, labels = wick.randn(batch, widths[1]), wick.randint(1, widths[#widths], { batch })
   return function()
     optimizer:zero_grad()
     F.cross_entropy(model(x), labels):backward()
@@ -96,6 +105,29 @@ end
 
 function workloads.mlp()
   return mlp_step({ 784, 256, 128, 10 }, 128)
+end
+
+function workloads.per_sample()
+  local model, x, labels = mlp({ 2, 16, 16, 2 }, 32)
+  local function loss(parameters, example, label)
+    return F.cross_entropy(wick.functional_call(model, parameters, example), label)
+  end
+  local per_sample = wick.vmap(wick.grad(loss), { in_dims = { false, 1, 1 } })
+  local parameters = model:state_dict()
+  return function()
+    return per_sample(parameters, x, labels)
+  end
+end
+
+function workloads.gradcheck()
+  local model = nn.Sequential({ nn.Linear(20, 32), nn.Tanh(), nn.Linear(32, 10) }):to "float64"
+  local x, labels = wick.randn(8, 20):double(), wick.randint(1, 10, { 8 })
+  local function loss(w1, b1, w2, b2)
+    return F.cross_entropy(F.linear(F.linear(x, w1, b1):tanh(), w2, b2), labels)
+  end
+  return function()
+    assert(wick.gradcheck(loss, model:parameters()))
+  end
 end
 
 function workloads.einsum_scores()

@@ -15,7 +15,7 @@ Handle *push_handle(lua_State *L, Binding *binding) {
 void handle_set(Binding *binding, Handle *handle, Tensor *tensor) {
   if (handle->tensor) {
     binding->n_handles--;
-    hook_drop_handle(handle->tensor, handle);
+    if (tensor_hook(handle->tensor)) hook_drop_handle(handle->tensor, handle);
   }
   if (tensor) binding->n_handles++;
   tensor_replace(&binding->ctx, &handle->tensor, tensor);

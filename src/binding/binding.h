@@ -15,6 +15,7 @@
 typedef struct {
   size_t threshold; // the load at which garbage is next collected
   size_t allowance; // how far the load may rise from its lowest point before that
+  bool is_tight;
 } Pacer;
 
 // See substitution.h.
@@ -85,6 +86,9 @@ void push_scalar_value(lua_State *L, Scalar value);
 
 // Collects garbage if the engine's memory has grown enough since the last time. Neither raises.
 void pace_collector(lua_State *L, Binding *binding);
+
+// Has garbage collected sooner, for a program that has asked to spend time to save memory.
+void tighten_pace(lua_State *L, Binding *binding, bool is_tight);
 
 // Collects garbage if more has been allocated, since so many bytes were live, than that costs.
 void collect_growth(lua_State *L, Binding *binding, size_t earlier_live);

@@ -7,6 +7,7 @@
 enum {
   LEAST_ALLOWANCE = 4 << 20,
   ALLOWANCE_PER_HEAP_BYTE = 8,
+  TIGHT_ALLOWANCE_PER_HEAP_BYTE = 3,
   USUAL_MOST_ALLOWANCE = 128 << 20, // exceeded only to keep up with a larger heap than that
   HANDLE_SIZE = 48,                 // in Lua's heap
 };
@@ -15,16 +16,23 @@ static size_t load_of(const Binding *binding) {
   return binding->ctx.allocator.live + binding->n_handles * HANDLE_SIZE;
 }
 
+static size_t heap_size(lua_State *L) { return (size_t)lua_gc(L, LUA_GCCOUNT) * 1024; }
+
+static size_t allowance_for(const Pacer *pacer, size_t heap) {
+  size_t allowance = pacer->is_tight ? TIGHT_ALLOWANCE_PER_HEAP_BYTE * heap
+                                     : LEAST_ALLOWANCE + ALLOWANCE_PER_HEAP_BYTE * heap;
+  size_t most = heap > USUAL_MOST_ALLOWANCE ? heap : USUAL_MOST_ALLOWANCE;
+  return allowance < most ? allowance : most;
+}
+
 // The handles that were just finalized stay in the heap for one more cycle, and must not count:
 // a larger allowance would leave more of them next time, and so on.
 static void reset_pacer(lua_State *L, Binding *binding, size_t earlier_handles) {
-  size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  size_t heap = heap_size(L);
   size_t finalized =
       earlier_handles > binding->n_handles ? earlier_handles - binding->n_handles : 0;
   heap -= finalized * HANDLE_SIZE < heap ? finalized * HANDLE_SIZE : heap;
-  size_t allowance = LEAST_ALLOWANCE + ALLOWANCE_PER_HEAP_BYTE * heap;
-  size_t most = heap > USUAL_MOST_ALLOWANCE ? heap : USUAL_MOST_ALLOWANCE;
-  binding->pacer.allowance = allowance < most ? allowance : most;
+  binding->pacer.allowance = allowance_for(&binding->pacer, heap);
   binding->pacer.threshold = load_of(binding) + binding->pacer.allowance;
 }
 
@@ -45,9 +53,14 @@ bool collect_everything(lua_State *L, Binding *binding) {
   return true;
 }
 
+void tighten_pace(lua_State *L, Binding *binding, bool is_tight) {
+  binding->pacer.is_tight = is_tight;
+  if (may_collect(L)) binding->pacer.allowance = allowance_for(&binding->pacer, heap_size(L));
+}
+
 void collect_growth(lua_State *L, Binding *binding, size_t earlier_live) {
   if (!may_collect(L)) return;
-  size_t heap = (size_t)lua_gc(L, LUA_GCCOUNT) * 1024;
+  size_t heap = heap_size(L);
   if (binding->ctx.allocator.live > earlier_live + heap / 2) collect_everything(L, binding);
 }
 

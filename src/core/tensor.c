@@ -6,10 +6,22 @@
 #include "core/hook.h"
 #include "core/lift.h"
 
+// Small data in host memory shares one block with its storage.
+typedef struct {
+  Storage storage;
+  max_align_t data[];
+} SmallStorage;
+
+static bool is_small(const Backend *backend, size_t size) {
+  enum { MOST_SMALL_BYTES = 512 };
+  return size <= MOST_SMALL_BYTES && backend->allocate == allocate;
+}
+
 static Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
-  Storage *storage = allocate(ctx, sizeof *storage);
+  bool shares_block = is_small(backend, size);
+  Storage *storage = allocate(ctx, shares_block ? sizeof(SmallStorage) + size : sizeof(Storage));
   if (!storage) return NULL;
-  void *data = backend->allocate(ctx, size);
+  void *data = shares_block ? ((SmallStorage *)storage)->data : backend->allocate(ctx, size);
   if (!data) {
     deallocate(ctx, storage, sizeof *storage);
     return NULL;
@@ -35,10 +47,13 @@ static void storage_release(Context *ctx, Storage *storage) {
   if (storage->lift) {
     tensor_release(ctx, storage->lift->value);
     tensor_release(ctx, storage->lift->tangent);
+    deallocate(ctx, storage, sizeof(LiftedStorage));
+  } else if (is_small(storage->backend, storage->size)) {
+    deallocate(ctx, storage, sizeof(SmallStorage) + storage->size);
   } else {
     storage->backend->deallocate(ctx, storage->data, storage->size);
+    deallocate(ctx, storage, sizeof *storage);
   }
-  deallocate(ctx, storage, storage->lift ? sizeof(LiftedStorage) : sizeof(Storage));
 }
 
 static size_t header_size(int ndim) { return sizeof(Tensor) + 2 * (size_t)ndim * sizeof(int64_t); }

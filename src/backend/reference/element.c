@@ -3,26 +3,33 @@
 #include "backend/reference/kernels.h"
 
 Place place_of(int64_t i, int ndim, const int64_t *shape) {
-  Place place;
-  place.ndim = ndim;
+  Place place = {.ndim = ndim};
   for (int d = ndim - 1; d >= 0; d--) {
-    place.at[d] = i < shape[d] ? i : i % shape[d];
-    i = i < shape[d] ? 0 : i / shape[d];
+    place.at[d] = i % shape[d];
+    i /= shape[d];
   }
   return place;
 }
 
 static void *address(const Tensor *tensor, const Place *place) {
   int64_t offset = 0;
-  for (int d = 0; d < place->ndim; d++) {
-    offset += place->at[d] * broadcast_stride(tensor, place->ndim, d);
-  }
+  const int64_t *at = place->at + place->ndim - tensor->ndim;
+  for (int d = 0; d < tensor->ndim; d++)
+    offset += tensor->shape[d] > 1 ? at[d] * tensor->strides[d] : 0;
   return (char *)tensor_data(tensor) + offset * dtype_size(tensor->dtype);
 }
 
 Line line_at(const Tensor *tensor, const Place *place, int dim) {
   int64_t stride = dim < 0 ? 0 : broadcast_stride(tensor, place->ndim, dim);
   return (Line){address(tensor, place), stride * dtype_size(tensor->dtype), tensor->dtype};
+}
+
+void line_copy(Line to, Line from, int64_t length) {
+  if (to.dtype != DTYPE_FLOAT64 || from.dtype != DTYPE_FLOAT64) {
+    for (int64_t i = 0; i < length; i++) line_set(to, i, line_get(from, i));
+    return;
+  }
+  for (int64_t i = 0; i < length; i++) *double_at(to, i) = *double_at(from, i);
 }
 
 Scalar element_get(const Tensor *tensor, const Place *place) {

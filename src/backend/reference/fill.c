@@ -6,12 +6,12 @@
 bool reference_copy(Context *ctx, const Call *call) {
   (void)ctx;
   const Tensor *out = call->outputs[0];
-  for (int64_t first = 0; first < out->numel; first += last_extent(out)) {
-    Place place = place_of(first, out->ndim, out->shape);
-    Line from = line_at(call->inputs[0], &place, out->ndim - 1),
-         to = line_at(out, &place, out->ndim - 1);
-    for (int64_t i = 0; i < last_extent(out); i++) line_set(to, i, line_get(from, i));
-  }
+  Place place = {.ndim = out->ndim};
+  do {
+    Line from = line_at(call->inputs[0], &place, out->ndim - 1);
+    Line to = line_at(out, &place, out->ndim - 1);
+    line_copy(to, from, last_extent(out));
+  } while (next_line(&place, out->shape));
   return true;
 }
 

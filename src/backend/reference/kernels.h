@@ -13,6 +13,15 @@ typedef struct {
 // The place of the i-th element of a shape, in row-major order.
 Place place_of(int64_t i, int ndim, const int64_t *shape);
 
+// Moves a place to the start of the next line of a shape, or gives false after the last.
+static inline bool next_line(Place *place, const int64_t *shape) {
+  for (int d = place->ndim - 2; d >= 0; d--) {
+    if (++place->at[d] < shape[d]) return true;
+    place->at[d] = 0;
+  }
+  return false;
+}
+
 // These broadcast: the place may have more dimensions than the tensor.
 Scalar element_get(const Tensor *tensor, const Place *place);
 void element_set(const Tensor *tensor, const Place *place, Scalar value);
@@ -27,20 +36,24 @@ typedef struct {
 // It broadcasts too. At rank 0, `dim` is -1.
 Line line_at(const Tensor *tensor, const Place *place, int dim);
 
-// Gradient checks spend their time here, in float64.
+// For a line of float64, in which gradient checks spend their time.
+static inline double *double_at(Line line, int64_t i) {
+  return (double *)(line.first + i * line.step);
+}
+
 static inline Scalar line_get(Line line, int64_t i) {
-  const char *element = line.first + i * line.step;
-  return line.dtype == DTYPE_FLOAT64 ? scalar_real(*(const double *)element)
-                                     : scalar_load(element, line.dtype);
+  if (line.dtype == DTYPE_FLOAT64) return scalar_real(*double_at(line, i));
+  return scalar_load(line.first + i * line.step, line.dtype);
 }
 
 static inline void line_set(Line line, int64_t i, Scalar value) {
-  char *element = line.first + i * line.step;
-  if (line.dtype == DTYPE_FLOAT64) {
-    *(double *)element = scalar_to_real(value);
-  } else {
-    scalar_store(element, line.dtype, value);
-  }
+  scalar_store(line.first + i * line.step, line.dtype, value);
+}
+
+void line_copy(Line to, Line from, int64_t length);
+
+static inline Line line_of_doubles(double *first) {
+  return (Line){(char *)first, sizeof(double), DTYPE_FLOAT64};
 }
 
 static inline int64_t last_extent(const Tensor *tensor) {

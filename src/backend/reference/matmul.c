@@ -19,18 +19,26 @@ static void read_matrix(const Tensor *tensor, Place place, double *matrix) {
   int64_t width = last_extent(tensor);
   for (int64_t i = 0; i < tensor->shape[tensor->ndim - 2]; i++) {
     place.at[place.ndim - 2] = i;
-    Line row = line_at(tensor, &place, place.ndim - 1);
-    for (int64_t j = 0; j < width; j++) matrix[i * width + j] = line_get(row, j).real;
+    line_copy(line_of_doubles(matrix + i * width), line_at(tensor, &place, place.ndim - 1), width);
   }
 }
 
-// A whole row of sums grows at once, so that no addition waits for the one before it.
+enum { TERMS = 4 };
+
+// A whole row of sums grows at once, a few terms at a time, so that additions need not wait.
 static void multiply_row(Line row, int64_t depth, const double *restrict matrix, int64_t width,
                          double *restrict sums) {
   for (int64_t j = 0; j < width; j++) sums[j] = 0;
-  for (int64_t k = 0; k < depth; k++) {
-    double factor = line_get(row, k).real;
-    for (int64_t j = 0; j < width; j++) sums[j] += factor * matrix[k * width + j];
+  int64_t k = 0;
+  for (; k + TERMS <= depth; k += TERMS) {
+    double factors[TERMS];
+    for (int t = 0; t < TERMS; t++) factors[t] = line_get(row, k + t).real;
+    for (int64_t j = 0; j < width; j++) {
+      for (int t = 0; t < TERMS; t++) sums[j] += factors[t] * matrix[(k + t) * width + j];
+    }
+  }
+  for (; k < depth; k++) {
+    for (int64_t j = 0; j < width; j++) sums[j] += line_get(row, k).real * matrix[k * width + j];
   }
 }
 
@@ -40,13 +48,12 @@ static bool multiply_floats(Context *ctx, const Tensor *a, const Tensor *b, cons
   double *matrix = scope_allocate(ctx, depth * width, sizeof(double));
   double *sums = scope_allocate(ctx, width, sizeof(double));
   if (!matrix || !sums) return false;
-  for (int64_t first = 0; first < out->numel; first += width) {
-    Place place = place_of(first, out->ndim, out->shape);
+  Place place = {.ndim = out->ndim};
+  do {
     if (place.at[last - 1] == 0) read_matrix(b, place, matrix);
     multiply_row(line_at(a, &place, last), depth, matrix, width, sums);
-    Line results = line_at(out, &place, last);
-    for (int64_t j = 0; j < width; j++) line_set(results, j, scalar_real(sums[j]));
-  }
+    line_copy(line_at(out, &place, last), line_of_doubles(sums), width);
+  } while (next_line(&place, out->shape));
   return true;
 }
 

@@ -169,27 +169,39 @@ static bool check_divisor(Context *ctx, const Tensor *divisor) {
   return true;
 }
 
-static Scalar operand_at(Line line, int64_t i, DType compute) {
-  return line.dtype == compute ? line_get(line, i) : scalar_convert(line_get(line, i), compute);
+static void map_converting(OpId id, DType compute, const Line in[3], Line out, int64_t length) {
+  for (int64_t i = 0; i < length; i++) {
+    Scalar x[3];
+    for (int k = 0; k < 3; k++) x[k] = scalar_convert(line_get(in[k], i), compute);
+    line_set(out, i,
+             dtype_is_float(compute)
+                 ? scalar_real(real_function(id, x[0].real, x[1].real, x[2].real))
+                 : scalar_integer(integer_function(id, x[0].integer, x[1].integer, x[2].integer)));
+  }
 }
 
+// Flattened, so that choosing the function costs one jump for each element.
+__attribute__((flatten)) static void map_doubles(OpId id, Line a, Line b, Line c, Line out,
+                                                 int64_t length) {
+  for (int64_t i = 0; i < length; i++) {
+    *double_at(out, i) = real_function(id, *double_at(a, i), *double_at(b, i), *double_at(c, i));
+  }
+}
+
+// The first operand stands in for those that the op lacks.
 static void map_line(const Call *call, const Place *start) {
   DType compute = ((const PointwiseAttrs *)call->attrs)->compute;
-  OpId id = call->op->id;
-  int count = call->n_inputs;
   int64_t length = last_extent(call->outputs[0]);
-  Line in[3] = {0}, out = line_at(call->outputs[0], start, start->ndim - 1);
-  for (int k = 0; k < count; k++) in[k] = line_at(call->inputs[k], start, start->ndim - 1);
-  for (int64_t i = 0; i < length && dtype_is_float(compute); i++) {
-    double a = operand_at(in[0], i, compute).real;
-    double b = count > 1 ? operand_at(in[1], i, compute).real : 0;
-    double c = count > 2 ? operand_at(in[2], i, compute).real : 0;
-    line_set(out, i, scalar_real(real_function(id, a, b, c)));
+  Line in[3], out = line_at(call->outputs[0], start, start->ndim - 1);
+  bool are_doubles = compute == DTYPE_FLOAT64 && out.dtype == DTYPE_FLOAT64;
+  for (int k = 0; k < 3; k++) {
+    in[k] = k == 0 || k < call->n_inputs ? line_at(call->inputs[k], start, start->ndim - 1) : in[0];
+    are_doubles &= in[k].dtype == DTYPE_FLOAT64;
   }
-  for (int64_t i = 0; i < length && !dtype_is_float(compute); i++) {
-    int64_t x[3] = {0};
-    for (int k = 0; k < count; k++) x[k] = operand_at(in[k], i, compute).integer;
-    line_set(out, i, scalar_integer(integer_function(id, x[0], x[1], x[2])));
+  if (are_doubles) {
+    map_doubles(call->op->id, in[0], in[1], in[2], out, length);
+  } else {
+    map_converting(call->op->id, compute, in, out, length);
   }
 }
 
@@ -201,9 +213,9 @@ bool reference_pointwise(Context *ctx, const Call *call) {
   bool divides = id == OP_FLOOR_DIVIDE || id == OP_REMAINDER;
   if (divides && !is_real && !check_divisor(ctx, call->inputs[1])) return false;
 
-  for (int64_t i = 0; i < out->numel; i += last_extent(out)) {
-    Place place = place_of(i, out->ndim, out->shape);
+  Place place = {.ndim = out->ndim};
+  do {
     map_line(call, &place);
-  }
+  } while (next_line(&place, out->shape));
   return true;
 }

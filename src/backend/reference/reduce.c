@@ -13,8 +13,9 @@ static Scalar fold_block(const Call *call, const Place *start, const Shape *redu
   OpId id = call->op->id;
   Scalar total = scalar_integer(id == OP_PROD);
   int64_t length = reduced->ndim > 0 ? reduced->dims[reduced->ndim - 1] : 1;
-  for (int64_t k = 0; k < count; k += length) {
-    Place place = place_of(k, reduced->ndim, reduced->dims);
+  Place within = {.ndim = reduced->ndim};
+  for (int64_t k = 0; k < count; k += length, next_line(&within, reduced->dims)) {
+    Place place = within;
     for (int d = 0; d < place.ndim; d++) place.at[d] += start->at[d];
     Line line = line_at(call->inputs[0], &place, place.ndim - 1);
     for (int64_t i = 0; i < length; i++) {

@@ -59,7 +59,9 @@ static int switch_mapping(lua_State *L) {
 static int switch_checkpoint(lua_State *L) {
   lua_Integer mask = -(1 << MODE_BITS);
   lua_Integer fresh = (lua_Integer)++binding_of(L)->ctx.nodes_made << MODE_BITS;
-  lua_pushinteger(L, switch_mode(L, mask, luaL_optinteger(L, 1, fresh) & mask));
+  lua_Integer bits = luaL_optinteger(L, 1, fresh) & mask;
+  tighten_pace(L, binding_of(L), bits != 0);
+  lua_pushinteger(L, switch_mode(L, mask, bits));
   return 1;
 }
 
