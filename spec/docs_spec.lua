@@ -21,6 +21,8 @@ describe("the examples in", function()
     "docs/einops.md",
     "docs/linalg.md",
     "docs/training.md",
+    "docs/transforms.md",
+    "docs/debugging.md",
   } do
     it(path .. " run", function()
       local program, count = program_of(path)

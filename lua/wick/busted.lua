@@ -11,7 +11,7 @@ local closeness = require "wick.internal.closeness"
 local function register(name, test)
   assert:register("assertion", name, function(state, arguments)
     local holds, found = test(table.unpack(arguments, 1, 3))
-    state.failure_message = state.failure_message or found
+    state.failure_message = rawget(state, "failure_message") or found
     return holds
   end)
 end

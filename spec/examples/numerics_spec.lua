@@ -1,15 +1,6 @@
 local support = require "spec.support"
 
-local function run(example)
-  local output, status =
-    support.run(("WICK_BACKEND=cpu %s examples/%s"):format(support.host, example))
-  assert.equal(0, status, output)
-  return output
-end
-
-local function figure(output, pattern)
-  return assert(tonumber(output:match(pattern)), output)
-end
+local run, figure = support.run_example, support.figure
 
 describe("the example", function()
   it("of least squares classifies as well on 200 principal components as on the pixels", function()

@@ -60,7 +60,20 @@ function support.run_host(code, environment)
   return support.run(("%s %s -e %s"):format(environment or "", support.host, support.quote(code)))
 end
 
---- The same in stock Lua, which loads the module.
+--- Runs a command line of one of the examples, which must succeed, and gives its output.
+function support.run_example(example)
+  local output, status =
+    support.run(("WICK_BACKEND=cpu %s examples/%s"):format(support.host, example))
+  assert.equal(0, status, output)
+  return output
+end
+
+--- The number that a pattern captures in an output.
+function support.figure(output, pattern)
+  return assert(tonumber(output:match(pattern)), output)
+end
+
+--- Runs Lua code in stock Lua, which loads the module.
 function support.run_stock(code, environment)
   local paths = ("LUA_PATH_5_4='lua/?.lua;lua/?/init.lua;;' LUA_CPATH_5_4=%s"):format(
     support.quote(support.build .. "/lib/?.so;;")

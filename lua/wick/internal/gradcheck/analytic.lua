@@ -36,9 +36,10 @@ end
 ---@param subject wick.internal.Subject
 ---@param start wick.internal.Start
 ---@param backend? string
+---@param widens? boolean To float64 after all.
 ---@return wick.internal.Analytic
-function Analytic.new(subject, start, backend)
-  local world, xs = World.new(start, backend, false), {}
+function Analytic.new(subject, start, backend, widens)
+  local world, xs = World.new(start, backend, widens == true), {}
   for i, slot in ipairs(subject.slots) do
     xs[i] = world:import(slot.value):requires_grad_()
   end

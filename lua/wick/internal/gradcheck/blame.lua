@@ -11,7 +11,8 @@ local wick = require "wick"
 
 local where = "gradcheck"
 local MOST_IN_FULL = 256 -- elements, beyond which a call is checked by projections
-local MOST_FROM_ONE_LINE = 8 -- calls of one op, so that a long loop is not checked in whole
+local ALL_FROM_ONE_LINE = 64 -- calls of one op; of a longer loop's, ever fewer are checked
+local EXAMPLES = 4
 
 --- These differ from differences on purpose, and so are named only if no other op is wrong.
 local intended = {
@@ -28,64 +29,83 @@ intended.eigh, intended.eigvalsh = intended.cholesky, intended.cholesky
 ---@field args table
 ---@field slots wick.internal.Slot[]
 ---@field size integer
+---@field is_mapped? boolean
+---@field is_unrecorded? boolean It had a gradient to pass on, in no_grad.
 ---@field excuse? string Why its gradient may differ on purpose.
 
---- A copy of the values; under vmap, of the first example's.
+--- A copy of the values. Under vmap, those of one of a few examples that are spread over the batch.
 ---@param tensor wick.Tensor
----@return wick.Tensor
-local function snapshot(tensor)
+---@param pick integer
+---@return wick.Tensor copy
+---@return boolean? is_mapped
+local function snapshot(tensor, pick)
   tensor = tensor:detach()
-  local level = private.level_of(tensor)
-  return level and snapshot(private.lower(level, tensor)[1]) or tensor:clone()
+  local level, size = private.level_of(tensor)
+  if not level then
+    return tensor:clone()
+  end
+  local example = (pick - 1) * (size - 1) // (EXAMPLES - 1) + 1
+  return snapshot(private.lower(level, tensor)[example], pick), true
 end
 
 ---@param call wick.internal.Call
+---@param output wick.Tensor
+---@param pick integer
 ---@return wick.internal.Suspect
-local function suspect_of(call)
+local function suspect_of(call, output, pick)
   local tensors, paths = tree.flatten(where, call.args)
-  local suspect = { name = call.name, site = call.site, fn = call.fn, slots = {}, size = 0 }
+  local suspect = { name = call.name, site = call.site, fn = call.fn, slots = {} }
+  suspect.size, suspect.excuse = output:numel(), intended[call.name]
   for i, tensor in ipairs(tensors) do
-    tensors[i] = snapshot(tensor)
-    suspect.size = suspect.size + tensor:numel()
+    local copy, is_mapped = snapshot(tensor, pick)
+    tensors[i], suspect.size = copy, suspect.size + tensor:numel()
+    suspect.is_mapped = suspect.is_mapped or is_mapped
     if tensor.requires_grad or tensor:is_floating_point() and private.level_of(tensor) then
-      local name = tree.path_text("input", paths[i])
-      table.insert(
-        suspect.slots,
-        { name = name, key = paths[i][1], value = tensors[i], path = paths[i] }
-      )
+      table.insert(suspect.slots, subjects.input_slot(copy, paths[i]))
     end
   end
   suspect.args = tree.rebuild(call.args, paths, tensors)
-  suspect.excuse = intended[call.name]
   return suspect
+end
+
+---@param suspects wick.internal.Suspect[]
+---@param call wick.internal.Call
+local function note_call(suspects, call)
+  local output = tree.flatten(where, call.results)[1]
+  if not output or not output:is_floating_point() or not tree.flatten(where, call.args)[1] then
+    return
+  end
+  for pick = 1, EXAMPLES do
+    local has_values, suspect = pcall(suspect_of, call, output, pick)
+    if not has_values then
+      return
+    end
+    suspect.is_unrecorded = suspect.slots[1] and not wick.is_grad_enabled()
+    suspects[#suspects + 1] = suspect
+    if not suspect.is_mapped then
+      return
+    end
+  end
 end
 
 ---@param subject wick.internal.Subject
 ---@param start wick.internal.Start
 ---@param backend? string
----@return wick.internal.Suspect[] suspects
----@return wick.internal.Suspect? unrecorded The first that had a gradient to pass on, in no_grad.
+---@return wick.internal.Suspect[]
 local function list_calls(subject, start, backend)
-  local suspects, counts, unrecorded, is_inside = {}, {}, nil, false
+  local suspects, counts, is_inside = {}, {}, false
   local _ <close> = watch.start(function(call)
-    local key = call.name .. " " .. tostring(call.site)
-    if
-      not is_inside
-      or call.is_in_place
-      or call.name == "grad"
-      or counts[key] == MOST_FROM_ONE_LINE
-    then
+    if not is_inside or call.is_in_place or call.name == "grad" then
       return nil
     end
-    return function()
-      local ok, suspect = pcall(suspect_of, call)
-      local outputs = tree.flatten(where, call.results)
-      if ok and suspect.size > 0 and outputs[1] and outputs[1]:is_floating_point() then
-        counts[key], suspect.size = (counts[key] or 0) + 1, suspect.size + outputs[1]:numel()
-        suspects[#suspects + 1] = suspect
-        unrecorded = unrecorded or suspect.slots[1] and not wick.is_grad_enabled() and suspect
-      end
-    end
+    local key = call.name .. " " .. tostring(call.site)
+    local count = (counts[key] or 0) + 1
+    counts[key] = count
+    return (count <= ALL_FROM_ONE_LINE or count & (count - 1) == 0)
+        and function()
+          note_call(suspects, call)
+        end
+      or nil
   end)
   local function bind(...)
     local evaluate = subject.bind(...)
@@ -97,7 +117,7 @@ local function list_calls(subject, start, backend)
     end
   end
   Analytic.new({ order = 1, slots = subject.slots, bind = bind }, start, backend)
-  return suspects, unrecorded or nil
+  return suspects
 end
 
 --- Infinite results, as of a mask, have no differences, and are left out.
@@ -175,20 +195,19 @@ end
 ---@param start wick.internal.Start
 ---@param options table
 return function(report, subject, start, options)
-  local suspects, excused = list_calls(subject, start, options.backend)
-  local excuse = "runs inside no_grad, which stops the gradient"
+  local suspects, excused, excuse = list_calls(subject, start, options.backend), nil, nil
   for search, kind in ipairs(searches(report, options)) do
     for _, suspect in ipairs(suspects) do
       local has_run, own, values_differ = pcall(check_alone, suspect, start, kind)
       local is_wrong = has_run and (values_differ or not own.ok)
       if is_wrong and not suspect.excuse then
         return report:blame(suspect.name, suspect.site, fault_of(suspect, own, values_differ))
-      elseif is_wrong and search == 1 and not excused then
-        excused, excuse = suspect, suspect.excuse
+      elseif search == 1 and not excused and (is_wrong or suspect.is_unrecorded) then
+        excused, excuse = suspect, suspect.excuse or "runs inside no_grad, which stops the gradient"
       end
     end
   end
   if excused and not report.ok then
-    report:blame(excused.name, excused.site, excuse)
+    report:blame(excused.name, excused.site, excuse --[[@as string]])
   end
 end

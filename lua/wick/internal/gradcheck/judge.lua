@@ -10,9 +10,9 @@ local EPS = 1e-6
 --- not that of their sum, so the default `atol` also has a share of the largest derivative.
 local defaults = {
   float64 = { rtol = 1e-4, atol = 1e-7, share = 1e-9 },
-  float32 = { rtol = 2e-3, atol = 1e-5, share = 1e-5 },
-  float16 = { rtol = 2e-2, atol = 2e-3, share = 4e-3 },
-  bfloat16 = { rtol = 1e-1, atol = 2e-2, share = 3e-2 },
+  float32 = { rtol = 2e-3, atol = 2e-7, share = 2e-6 },
+  float16 = { rtol = 1e-2, atol = 1e-4, share = 1e-3 },
+  bfloat16 = { rtol = 3e-2, atol = 1e-3, share = 1e-2 },
 }
 
 ---@class wick.internal.Tolerance
@@ -21,6 +21,7 @@ local defaults = {
 ---@field atol number
 ---@field share number
 ---@field may_change_step boolean
+---@field may_excuse_rounding boolean
 
 ---@param tensors wick.Tensor[]
 ---@param options table
@@ -36,6 +37,7 @@ function judge.tolerance(tensors, options)
     atol = options.atol or default.atol,
     share = options.atol and 0 or default.share,
     may_change_step = not options.eps,
+    may_excuse_rounding = default ~= defaults.float64 and not options.atol and not options.rtol,
   }
 end
 
@@ -53,6 +55,15 @@ end
 function judge.allowance(tolerance, sizes, largest)
   return sizes:abs():nan_to_num(0, 0) * tolerance.rtol
     + (tolerance.atol + tolerance.share * largest)
+end
+
+--- The most that a formula of ordinary stability loses to rounding, for values of these sizes.
+---@param tolerance wick.internal.Tolerance
+---@param sizes wick.Tensor
+---@param largest number
+---@return wick.Tensor
+function judge.rounding_bound(tolerance, sizes, largest)
+  return (sizes:abs():nan_to_num(0, 0) * 10 + math.max(largest, 1) / 2) * tolerance.rtol
 end
 
 ---@class wick.internal.Verdict
@@ -122,7 +133,9 @@ local function examine(tolerance, analytic, allowance, slopes, measure)
     sides[3], sides[4] = other.left, other.right
   end
   local is_jump, beyond = find_jumps(slopes, other, ratio, allowance)
-  local is_kink = gap:gt(allowance * 2) & persists(gap, gap_of(other), ratio) & ~is_jump
+  local is_kink = gap:gt(allowance * 2 + slopes.noise)
+    & persists(gap, gap_of(other), ratio)
+    & ~is_jump
   local is_excused = is_kink
     & lies_among(analytic, allowance, sides)
     | is_jump

@@ -4,6 +4,7 @@ local World = require "wick.internal.gradcheck.world"
 local check = require "wick.internal.check"
 local wick = require "wick"
 
+local ROUNDING = 2 ^ -50 -- a few units in the last place
 local FLOAT64 = { dtype = "float64", backend = "cpu" }
 
 ---@class wick.internal.Numeric
@@ -50,6 +51,7 @@ end
 ---@return wick.internal.Numeric
 function Numeric.new(where, subject, start)
   local world = World.new(start, "reference", true)
+  world.is_numeric = true
   local side = setmetatable(
     { where = where, subject = subject, world = world, xs = {}, flat = {}, shapes = {} },
     Numeric
@@ -73,6 +75,7 @@ end
 ---@field left wick.Tensor
 ---@field right wick.Tensor
 ---@field central wick.Tensor
+---@field noise wick.Tensor What the outputs' own rounding may have added.
 
 --- The step that a value can really take, which is never 0.
 ---@param value number
@@ -93,6 +96,7 @@ function Numeric:slopes_between(high, low, steps)
     left = (self.base - low) / step,
     right = (high - self.base) / step,
     central = (high - low) / (2 * step),
+    noise = self.base:abs() * ROUNDING / step,
   }
 end
 
@@ -183,7 +187,8 @@ function Numeric:along(slot, direction, weights, eps)
   end
   local left, right = slope(-eps), slope(eps)
   flat:copy_(origin)
-  return { left = left, right = right, central = (left + right) / 2 }
+  local noise = is_weighed:where(self.base * weights, 0):abs():sum():reshape(1, 1) * ROUNDING / eps
+  return { left = left, right = right, central = (left + right) / 2, noise = noise }
 end
 
 return Numeric

@@ -6,6 +6,7 @@
 ---@field checked integer Derivatives, or projections of them.
 ---@field wrong integer
 ---@field kinks integer
+---@field rounded integer Those that missed the tolerance only through rounding.
 ---@field projections integer
 ---@field max_error number Away from kinks.
 ---@field input? integer|string Of the worst derivative: a position, or a parameter's name.
@@ -28,7 +29,7 @@ Report.__index = Report
 ---@return wick.GradcheckReport
 function Report.new()
   local report = { ok = true, checked = 0, wrong = 0, kinks = 0, projections = 0, max_error = 0 }
-  report.details = {}
+  report.details, report.rounded = {}, 0
   return setmetatable(report, Report)
 end
 
@@ -112,6 +113,7 @@ function Report:add(trial)
   self.order = trial.analytic.subject.order
   self.checked, self.wrong = self.checked + trial.n_checked, self.wrong + trial.n_wrong
   self.kinks, self.projections = self.kinks + trial.n_kinks, self.projections + trial.n_projections
+  self.rounded = self.rounded + (trial.n_rounded or 0)
   self.max_error = math.max(self.max_error, trial.max_error)
   if trial.kink and not self.first_kink then
     local place = place_of(trial, trial.kink)
@@ -160,6 +162,9 @@ function Report:__tostring()
   if self.first_kink then
     local count = self.kinks == 1 and "a kink:" or ("%d kinks; the first is"):format(self.kinks)
     lines[#lines + 1] = ("%s at %s"):format(count, self.first_kink)
+  end
+  if self.rounded > 0 then
+    lines[#lines + 1] = ("%d differ by rounding alone: in float64 they agree"):format(self.rounded)
   end
   if not self.ok then
     lines[#lines + 1] = self.fault

@@ -40,7 +40,7 @@ end
 ---@return boolean
 local function values_differ(trial)
   local own, exact = trial.analytic:values(), trial.numeric.base
-  local allowance = judge.allowance(trial.tolerance, exact, judge.largest(exact))
+  local allowance = (exact:abs() + math.max(judge.largest(exact), 0.1) / 10) * trial.tolerance.rtol
   return (own - exact):abs():gt(allowance):any() or own:isnan():ne(exact:isnan()):any()
 end
 
@@ -73,6 +73,22 @@ local function run_trial(where, analytic, start, options)
   return trial
 end
 
+--- Tolerances that a small wrong gradient cannot hide in are too tight for terms that cancel. So a
+--- small error counts as rounding if it goes away when the same rules and kernels run in float64.
+---@param where string
+---@param trial wick.internal.Trial
+---@param start wick.internal.Start
+---@param options table
+local function excuse_rounding(where, trial, start, options)
+  if not trial.worst or trial.is_beyond_rounding or not trial.tolerance.may_excuse_rounding then
+    return
+  end
+  local wide = Analytic.new(trial.analytic.subject, start, options.backend, true)
+  if not run_trial(where, wide, start, options).worst then
+    trial.n_rounded, trial.n_wrong, trial.worst = trial.n_wrong, 0, nil
+  end
+end
+
 ---@param where string
 ---@param analytic wick.internal.Analytic The subject's, of the first order.
 ---@param start wick.internal.Start
@@ -89,6 +105,7 @@ return function(where, analytic, start, options)
     end
     local trial = run_trial(where, analytic, start, options)
     differ = differ or order == 1 and not options.reference and values_differ(trial)
+    excuse_rounding(where, trial, start, options)
     report:add(trial)
     if not report.ok or not analytic.xs[1] then
       break

@@ -24,6 +24,13 @@ local subject = {}
 ---@field slots wick.internal.Slot[]
 ---@field bind fun(world: wick.internal.World, xs: wick.Tensor[]): wick.internal.Evaluate
 
+---@param tensor wick.Tensor
+---@param path wick.internal.Path
+---@return wick.internal.Slot
+function subject.input_slot(tensor, path)
+  return { name = tree.path_text("input", path), key = path[1], value = tensor, path = path }
+end
+
 ---@param where string
 ---@param inputs table
 ---@param wrt? table By position; an input that it does not mention is as `default` says.
@@ -34,8 +41,7 @@ function subject.input_slots(where, inputs, wrt, default)
   for i, tensor in ipairs(tensors) do
     local wanted = wrt and wrt[paths[i][1]]
     if wanted or wanted == nil and default then
-      local name = tree.path_text("input", paths[i])
-      slots[#slots + 1] = { name = name, key = paths[i][1], value = tensor, path = paths[i] }
+      slots[#slots + 1] = subject.input_slot(tensor, paths[i])
     end
   end
   return slots
@@ -64,7 +70,7 @@ end
 
 ---@param where string
 ---@param f function
----@param reference? function For the side in float64.
+---@param reference? function For the numeric side.
 ---@param inputs table With the count in `n`.
 ---@param slots wick.internal.Slot[]
 ---@return wick.internal.Subject
@@ -77,7 +83,7 @@ function subject.of(where, f, reference, inputs, slots)
         paths[#paths + 1], given[#given + 1] = slots[i].path, xs[i]
       end
     end
-    local args, fn = tree.rebuild(inputs, paths, given), world.widens and reference or f
+    local args, fn = tree.rebuild(inputs, paths, given), world.is_numeric and reference or f
     return function()
       world:reset()
       return outputs_among(where, fn(table.unpack(args, 1, inputs.n)))

@@ -35,6 +35,8 @@ local FLOAT64 = { dtype = "float64", backend = "cpu" }
 ---@field n_kinks integer
 ---@field n_projections integer
 ---@field max_error number
+---@field is_beyond_rounding? boolean An error is.
+---@field n_rounded? integer Errors that proved to be rounding alone.
 ---@field batch_size? integer Evaluations to make at once, while that works.
 ---@field worst? wick.internal.Finding Among the wrong.
 ---@field kink? wick.internal.Finding The first.
@@ -81,6 +83,15 @@ end
 ---@field first_output? integer For its first column.
 ---@field analytic wick.Tensor
 ---@field allowance wick.Tensor
+---@field rounding_bound wick.Tensor
+
+---@param block wick.internal.Block
+---@param sizes wick.Tensor
+---@param largest number
+function Trial:set_limits(block, sizes, largest)
+  block.allowance = judge.allowance(self.tolerance, sizes, largest)
+  block.rounding_bound = judge.rounding_bound(self.tolerance, sizes, largest)
+end
 
 --- The derivative that has the highest score.
 ---@param block wick.internal.Block
@@ -120,6 +131,8 @@ function Trial:note(block, verdict)
   local n_wrong, n_kinks = is_wrong:sum():item(), verdict.is_kink:sum():item()
   self.n_checked, self.n_wrong = self.n_checked + errors:numel(), self.n_wrong + n_wrong
   self.n_kinks = self.n_kinks + n_kinks
+  self.is_beyond_rounding = self.is_beyond_rounding
+    or (is_wrong & errors:gt(block.rounding_bound)):any()
   self.max_error = math.max(self.max_error, errors:masked_fill(verdict.is_kink, 0):max():item())
   if n_kinks > 0 and not self.kink then
     self.kink = finding_in(block, verdict.slopes, errors, verdict.is_kink)
@@ -177,7 +190,7 @@ function Trial:compare_elements(slot, elements, by_reverse, largest)
     local analytic = mode == "forward" and wick.stack(rows) or by_reverse
     local block =
       { slot = slot, mode = mode, elements = elements, first_output = 1, analytic = analytic }
-    block.allowance = judge.allowance(self.tolerance, analytic, largest)
+    self:set_limits(block, analytic, largest)
     self:note(block, judge.compare(self.tolerance, analytic, block.allowance, slopes, measure))
   end
 end
@@ -214,8 +227,9 @@ function Trial:project(slot, mode, direction, weights)
     or self.analytic:push(slot, direction)
   local terms = factors:ne(0):where(product, 0) * factors
   local size = terms:square():sum():sqrt():reshape(1, 1)
-  local allowance = judge.allowance(self.tolerance, size, judge.largest(size))
-  return { slot = slot, mode = mode, analytic = terms:sum():reshape(1, 1), allowance = allowance }
+  local block = { slot = slot, mode = mode, analytic = terms:sum():reshape(1, 1) }
+  self:set_limits(block, size, judge.largest(size))
+  return block
 end
 
 --- Halves a vector's support down to one element, keeping the half with the larger error.

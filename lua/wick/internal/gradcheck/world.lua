@@ -16,6 +16,7 @@ local wick = require "wick"
 ---@field epoch integer
 ---@field backend? string Without one, each tensor keeps its own.
 ---@field widens boolean
+---@field is_numeric? boolean Differences are taken here.
 ---@field known table<any, wick.Tensor> What stands in for each original, by its identity.
 ---@field copies wick.internal.Copy[] Those made because the function reached for a tensor.
 ---@field make function
