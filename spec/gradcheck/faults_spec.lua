@@ -35,6 +35,7 @@ local twists = {
   ["5% off"] = function(right) return right * 1.05 end,
   transposed = function(right) return right.T end,
   zero = function(right) return right * 0 end,
+  ["blind to its gradient's sign"] = function(right) return right:abs() end,
   missing = function() return nil, nil end,
   NaN = function(right) return right * (0 / 0) end,
 }
@@ -57,13 +58,28 @@ for _, dtype in ipairs { "float32", "float64" } do
 
     for name, twist in pairs(twists) do
       it("names the op and the line of a rule that is " .. name, function()
-        for _, scale in ipairs { 1e-3, 1, 1e4 } do
+        for _, scale in ipairs { 1e-5, 1, 1e4 } do
           local f, line = around(cube(twist), scale)
           assert_blames("cube", line, wick.gradcheck(f, inputs))
           assert_blames("cube", line, wick.gradcheck(f, inputs, { fast = true }))
         end
       end)
     end
+
+    it("finds a wrong rule beside far larger derivatives", function()
+      local op = cube(twists["5% off"])
+      local _, report = wick.gradcheck(function(a, b)
+        return a * 1e6, op(b)
+      end, inputs)
+      assert.equal("cube", report.op)
+    end)
+
+    it("finds a rule that ignores its gradient", function()
+      local op = cube(function(_, x)
+        return 3 * x * x
+      end)
+      assert.equal("cube", select(2, wick.gradcheck(op, { inputs[1][1][1] })).op)
+    end)
 
     it("finds a rule that is wrong only at the second order", function()
       local f, line = around(cube(function(_, x, grad)
@@ -140,7 +156,7 @@ for _, dtype in ipairs { "float32", "float64" } do
 
     it("finds a wrong gradient of a captured tensor, large or small", function()
       local op = cube(twists["5% off"])
-      for _, size in ipairs { 3, 3000 } do
+      for _, size in ipairs { 3, 5000 } do
         local w = wick.randn({ size }, { dtype = dtype, requires_grad = true })
         local function f(x)
           return x:sum() + op(w):mean()
@@ -191,6 +207,40 @@ describe("the op that a report names", function()
       return wick.checkpoint(wick.vmap(op), shares)
     end, { x })
     assert.equal("cube", report.op)
+  end)
+
+  it("is not one that is only hard to difference, or that is not on the way", function()
+    local op, unused =
+      cube(twists["5% off"]), wick.custom_op {
+        forward = function(_, v)
+          return v
+        end,
+        backward = function()
+          return nil, nil
+        end,
+      }
+    for _, before in ipairs {
+      function(a)
+        return (a + wick.tensor { -1e9, 0, 0 }):softmax(1)
+      end,
+      function(a)
+        return (a:relu() + 1e-12):log()
+      end,
+      function(a)
+        return a:gt(0):where(a:log(), 0)
+      end,
+      function(a)
+        return (a * 0 + 1):sort() * a
+      end,
+      function(a)
+        return unused(a) and a
+      end,
+    } do
+      local _, report = wick.gradcheck(function(a)
+        return op(before(a))
+      end, { wick.tensor({ -1, 2, 3 }):double() })
+      assert.equal("cube", report.op, tostring(report))
+    end
   end)
 
   it("is a detach or an op in no_grad, if nothing else is wrong", function()

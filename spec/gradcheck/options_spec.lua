@@ -141,6 +141,36 @@ describe("gradcheck", function()
     assert.gradients(wick.abs, { T { -1, 0, 2 } }, { order = 2 })
   end)
 
+  it("steps off kinks that a projection would cross together", function()
+    for size = 2, 12 do
+      local ok, report = wick.gradcheck(wick.relu, { wick.zeros(size) }, { fast = true })
+      assert.is_true(ok and report.kinks > 0, tostring(report))
+    end
+  end)
+
+  it("copes with tiny inputs, huge outputs and masks of -inf", function()
+    local x = { T({ 1, 2 }):double() }
+    assert.gradients(wick.log, { x[1] * 1e-7 })
+    assert.gradients(wick.sqrt, { x[1] * 1e-9 })
+    assert.gradients(function(v)
+      return v + 1e9
+    end, x)
+    assert.gradients(function(v)
+      return v:masked_fill(T { true, false }, -math.huge)
+    end, x)
+  end)
+
+  it("leaves none of its own tensors in a module", function()
+    local Carrier = nn.Module:extend "Carrier"
+    function Carrier:forward(x)
+      self.state = self.state and self.state * x or x:sin()
+      return self.state
+    end
+    local model = Carrier()
+    assert.gradients(model, { wick.randn(2) })
+    assert.is_nil(model.state)
+  end)
+
   it("takes neither curvature nor rounding for a kink", function()
     local _, curved = wick.gradcheck(function(x)
       return x * x * 1e4
@@ -205,6 +235,12 @@ describe("gradcheck", function()
       ["did you mean 'atol'"] = { wick.exp, x, { atoll = 1 } },
       ["eps must be a finite number above 0"] = { wick.exp, x, { eps = 0 } },
       ["no backend named 'gpu'"] = { wick.exp, x, { backend = "gpu" } },
+      ["writes to input 1"] = {
+        function(v)
+          return wick.no_grad(v.mul_, v, 2) + 1
+        end,
+        x,
+      },
       ["nothing to check"] = { wick.exp, x, { wrt = { false } } },
       ["wrt has an entry 2"] = { wick.exp, x, { wrt = { true, true } } },
       ["must return a float tensor, not int64"] = { wick.argmax, x },
@@ -270,6 +306,12 @@ describe("wick.testing", function()
       ["1 of 1 elements differ"] = { T(0 / 0), T(0 / 0) },
       ["the shape is [2] where [1]"] = { wick.ones(2), wick.ones(1) },
       ["the dtype is float64 where float32"] = { T(1):double(), T(1) },
+      ["entry.b: 1 of 1 elements differ"] = { { a = T(1), b = 2 }, { a = T(1), b = 3 } },
+      ["is 1152921504606846976 where 1152921504606846977"] = {
+        T({ 1 << 60 }, { dtype = "int64" }),
+        { (1 << 60) + 1 },
+      },
+      ["is inf where 1000000.0"] = { T({ math.huge }):half(), { 1e6 } },
       ["entry.b: the value is missing"] = { { a = T(1) }, { a = T(1), b = T(1) } },
       ["entry 2: no value was expected"] = { { T(1), T(1) }, { T(1) } },
     } do

@@ -11,7 +11,7 @@ local function times(factor)
 end
 
 local function settled_memory()
-  for _ = 1, 4 do
+  for _ = 1, 2 do
     collectgarbage()
   end
   return wick.memory().live
@@ -214,6 +214,95 @@ for _, mode in ipairs { "incremental", "generational" } do
       assert.equal(live, settled_memory())
       assert.same({}, watched)
     end)
+
+    it("runs though the leaf that it leads to has been collected", function()
+      local calls = 0
+      local function count()
+        calls = calls + 1
+      end
+      local function build()
+        return (support.leaf(1):grad_hook(count) * 2):grad_hook(count) * 3
+      end
+      local y = build()
+      settled_memory()
+      y:backward()
+      assert.equal(2, calls)
+    end)
+
+    it("runs in a finalizer that is the last to have its tensor", function()
+      local found
+      local function build()
+        local x = support.leaf(1):grad_hook(times(10))
+        return setmetatable({}, {
+          __gc = function()
+            found = wick.autograd.grad(x * 2, x)[1]
+          end,
+        })
+      end
+      local holder = { build() }
+      settled_memory()
+      holder[1] = nil
+      settled_memory()
+      assert.close(20, found)
+    end)
+
+    local function self_hooked(x)
+      local h = x * 2
+      return h:grad_hook(function()
+        return h and nil
+      end)
+    end
+
+    for name, build in pairs {
+      ["a later tensor"] = function(x)
+        local state = { h = x * 2 }
+        state.loss = state.h
+          :grad_hook(function(grad)
+            state.grad = grad
+          end)
+          :sum()
+        state.loss:backward()
+      end,
+      ["its tensor under vmap"] = wick.vmap(self_hooked),
+      ["its tensor under jvp"] = function(x)
+        wick.jvp(self_hooked, { x }, { x })
+      end,
+      ["a leaf whose gradient has a graph"] = function(x)
+        x:grad_hook(function()
+          return x and nil
+        end)
+          :square()
+          :sum()
+          :backward { create_graph = true }
+      end,
+      ["its tensor, all along a chain"] = function(x)
+        for _ = 1, 100 do
+          x = self_hooked(x)
+        end
+      end,
+      ["its output, as a custom rule"] = function(x)
+        local y
+        y = wick.custom_op {
+          forward = function(_, v)
+            return v * 2
+          end,
+          backward = function()
+            return y
+          end,
+        }(x)
+      end,
+      ["a module that keeps its output"] = function(x)
+        local module = nn.Linear(9, 9)
+        module:register_backward_hook(function() end)
+        module.output = module(x)
+      end,
+    } do
+      it("is collected though it captures " .. name, function()
+        local live = settled_memory()
+        build(wick.ones({ 9 }, { requires_grad = true }))
+        assert.equal(live, settled_memory())
+      end)
+    end
 
     it("does not pile up in a loop, even in chains", function()
       local output, status = support.run_host(([[

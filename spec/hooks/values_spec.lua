@@ -110,6 +110,11 @@ describe("detect_anomaly", function()
       return x * 0 / 0
     end
     for message, f in pairs {
+      ["adding up the gradients of a leaf"] = function()
+        local x = support.leaf(0)
+        local difference = x:sqrt() - x:sqrt()
+        difference:backward()
+      end,
       ["div made a NaN"] = function()
         wick.zeros(1):div_(0)
       end,
@@ -154,9 +159,16 @@ describe("detect_anomaly", function()
     )
   end)
 
-  it("ends with a coroutine that is abandoned inside it", function()
-    coroutine.wrap(wick.detect_anomaly)(coroutine.yield)
-    collectgarbage()
-    assert.is_true((T(0) / 0):isnan():all())
+  it("acts in the coroutines that it resumes, and not while its own is suspended", function()
+    local function spoil()
+      return T(0) / 0
+    end
+    local resume = coroutine.wrap(wick.detect_anomaly)
+    resume(function()
+      coroutine.yield()
+      coroutine.wrap(spoil)()
+    end)
+    assert.is_true(spoil():isnan():all())
+    support.assert_fails(resume, "div made a NaN")
   end)
 end)

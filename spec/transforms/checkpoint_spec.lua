@@ -108,6 +108,33 @@ describe("checkpoint", function()
     end, "modified in place")
   end)
 
+  it("lets a running statistic be updated after its use", function()
+    local x, mean = support.leaf { 3 }, wick.ones(1)
+    wick
+      .checkpoint(function()
+        local centered = x - mean
+        mean:mul_(5)
+        return centered:square()
+      end)
+      :backward()
+    assert.close({ 4 }, x.grad)
+  end)
+
+  it("keeps hooks in the way of a second derivative from outside vmap", function()
+    local function f(a)
+      return (a * 2):grad_hook(function(grad)
+        return grad * 10
+      end) ^ 3
+    end
+    local x = support.leaf { 1 }
+    wick
+      .vmap(wick.grad(function(a)
+        return wick.checkpoint(f, a)
+      end))(x)
+      :backward()
+    assert.close({ 4800 }, x.grad)
+  end)
+
   it("calls a hook once, and ends with an error in the function", function()
     local x, calls = support.leaf { 1 }, 0
     local function count()

@@ -111,6 +111,49 @@ describe("a custom op", function()
     assert.close({ T { 5 }, T { 1 } }, { a.grad, b.grad })
   end)
 
+  it("may write to its tangent, but not to an input that needs a gradient", function()
+    local function double(_, x)
+      return x:mul_(2)
+    end
+    local tangent = T(1)
+    local op = wick.custom_op {
+      forward = function(_, x)
+        return x * 2
+      end,
+      jvp = double,
+    }
+    assert.close(
+      { T(3), T(1) },
+      { select(
+        2,
+        wick.jvp(function(x)
+          return op(x) + x
+        end, { T(1) }, { tangent })
+      ), tangent }
+    )
+    support.assert_fails(function()
+      wick.custom_op { forward = double, backward = double }(support.leaf(1))
+    end, "forward wrote to input 1")
+  end)
+
+  it("finds its inputs inside an object in ctx", function()
+    local Saved = {}
+    Saved.__index = Saved
+    function Saved:slope()
+      return 2 * self.x
+    end
+    local square = wick.custom_op {
+      forward = function(ctx, x)
+        ctx.saved = setmetatable({ x = x }, Saved)
+        return x * x
+      end,
+      backward = function(ctx, grad)
+        return grad * ctx.saved:slope()
+      end,
+    }
+    assert.close(2, wick.grad(wick.grad(square))(T(3)))
+  end)
+
   it("refuses a second derivative through another saved tensor", function()
     local function rule(ctx, grad)
       return grad * ctx.slope

@@ -135,6 +135,21 @@ describe("grad", function()
     )
   end)
 
+  it("is differentiable in an outer variable that only a hook captures", function()
+    assert.close(
+      6,
+      wick.grad(function(s)
+        return wick.grad(function(x)
+          return (x * 1)
+            :grad_hook(function(grad)
+              return grad * s
+            end)
+            :square()
+        end)(T(3))
+      end)(T(2))
+    )
+  end)
+
   it("works inside no_grad, and then gives no graph", function()
     local gradient = wick.no_grad(wick.grad(squares), support.leaf { 1 })
     assert.same({ { 2 }, false }, { gradient:totable(), gradient.requires_grad })
@@ -158,6 +173,7 @@ describe("grad", function()
       ["one value, not shape [2]"] = { wick.exp, wick.ones(2) },
       ["must return a tensor, not nil"] = { function() end, T(1) },
       ["argument 1.ids is int64"] = { print, { ids = T(1):long() } },
+      ["no tensor to differentiate by"] = { print, { 1, 2 } },
       ["see wick.functional_call"] = { print, nn.Linear(1, 1) },
       ["argument 1 must be a tensor or a plain table of them, not nil"] = { print },
     } do
@@ -273,6 +289,41 @@ describe("jvp", function()
     assert.close({ T(6), T(36) }, { kept:clone(), w.grad })
   end)
 
+  it("keeps tangents in a .grad that two passes add to", function()
+    assert.close(
+      { 2 },
+      by_jvp(function(x)
+        x.requires_grad = true
+        x:sum():backward()
+        squares(x):backward()
+        return x.grad
+      end)(T { 1 })
+    )
+  end)
+
+  it("lets a tensor that it left behind become a leaf", function()
+    local kept
+    by_jvp(function(x)
+      kept = x * 2
+      return kept
+    end)(T(1))
+    kept:requires_grad_():square():backward()
+    assert.close(4, kept.grad)
+  end)
+
+  it("ends with a coroutine that fails inside it", function()
+    local kept
+    coroutine.resume(
+      coroutine.create(by_jvp(function(x)
+        kept = x * 2
+        error "on purpose"
+      end)),
+      T(1)
+    )
+    collectgarbage()
+    assert.close(3, kept:add_(1))
+  end)
+
   it("ignores an infinite tangent that a maximum does not choose", function()
     assert.close(
       0.5,
@@ -293,7 +344,15 @@ describe("jvp", function()
       by_jvp(function(v)
         return wick.zeros(2):copy_(v)
       end)(x)
-    end, "not recorded")
+    end, "would lose a tangent")
+    support.assert_fails(function()
+      wick.no_grad(
+        by_jvp(function(v)
+          return wick.zeros(2):copy_(v)
+        end),
+        x
+      )
+    end, "would lose a tangent")
     support.assert_fails(function()
       wick.jvp(wick.exp, { x }, { T { 1 } })
     end, "tangent 1 must have shape [2], not [1]")
@@ -334,11 +393,12 @@ describe("functional_call", function()
   end)
 
   it("names a substitute that has no place", function()
+    local both = wick.ones(2, 1, 1)
     support.assert_fails(function()
       wick.functional_call(model, { weight = T(1) })
     end, "named 'weight'")
     support.assert_fails(function()
-      wick.functional_call(model, { ["0.weight"] = T(1), ["1.weight"] = T(2) })
+      wick.functional_call(model, { ["0.weight"] = both[1], ["1.weight"] = both[2] })
     end, "are tied")
   end)
 end)

@@ -30,3 +30,10 @@ bool check_no_new_nan(Context *ctx, const char *role, const Node *node, Tensor *
   return fail(ctx, "%s %s%s%s made a NaN", role, node_name(node).text, node->site ? " at " : "",
               node->site ? node->site : "");
 }
+
+bool check_sum(Context *ctx, const Node *node, Tensor *total, Tensor *grad) {
+  if (!total) return true;
+  Tensor *sum = op_add(ctx, total, grad);
+  return sum && check_no_new_nan(ctx, "adding up the gradients of", node, sum, 2,
+                                 (Tensor *[]){total, grad});
+}

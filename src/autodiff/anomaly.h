@@ -12,4 +12,7 @@ bool find_nan(Context *ctx, Tensor *x, bool *has_nan);
 bool check_no_new_nan(Context *ctx, const char *role, const Node *node, Tensor *grad, int n_sources,
                       Tensor *const *sources);
 
+// The same for adding to the gradient of a node's output, if there is one yet.
+bool check_sum(Context *ctx, const Node *node, Tensor *total, Tensor *grad);
+
 #endif

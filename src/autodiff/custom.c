@@ -1,7 +1,6 @@
 #include "autodiff/custom.h"
 
 #include "core/callbacks.h"
-#include "core/hook.h"
 #include "ops/convert.h"
 #include "ops/view.h"
 
@@ -36,7 +35,7 @@ TensorList record_custom(Context *ctx, const CustomCall *custom) {
     return ctx->has_failed ? (TensorList){0} : results;
   }
   node->caller = custom->name;
-  node->rule = custom->rule;
+  node_adopt_callback(ctx, &node->rule, custom->rule);
   for (int i = 0; i < custom->inputs.count + custom->outputs.count; i++) {
     if (!custom->is_saved[i]) node_unsave(ctx, node, i);
   }
@@ -78,8 +77,8 @@ bool run_custom_rule(Context *ctx, const Node *node, const Backward *backward,
   return !ctx->has_failed;
 }
 
-Tensor *run_hook(Context *ctx, const Hook *hook, Tensor *grad) {
+Tensor *run_hook(Context *ctx, Callback hook, Tensor *grad) {
   Tensor *result;
-  if (!ctx->callbacks->call(ctx, hook->function, &(Exchange){&grad, 1, &result, 1})) return NULL;
+  if (!ctx->callbacks->call(ctx, hook, &(Exchange){&grad, 1, &result, 1})) return NULL;
   return result ? accept(ctx, "a hook", result, grad) : grad;
 }

@@ -22,6 +22,6 @@ bool run_custom_rule(Context *ctx, const Node *node, const Backward *backward,
                      const bool *is_wanted, Tensor **grads);
 
 // Shows a gradient to a hook, which must not write to it, and gives the gradient that is to go on.
-Tensor *run_hook(Context *ctx, const Hook *hook, Tensor *grad);
+Tensor *run_hook(Context *ctx, Callback hook, Tensor *grad);
 
 #endif

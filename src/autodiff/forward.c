@@ -9,7 +9,11 @@
 static bool is_float(const Tensor *tensor) { return dtype_is_float(tensor->dtype); }
 
 static bool tangents_by_rule(Context *ctx, const Call *call, Tensor **tangents, Tensor **results) {
-  Forward forward = {call, call->inputs, call->outputs, tangents, tangents[0], 0};
+  Forward forward = {.call = call,
+                     .inputs = call->inputs,
+                     .outputs = call->outputs,
+                     .tangents = tangents,
+                     .tangent = tangents[0]};
   for (; forward.output < call->n_outputs; forward.output++) {
     const Tensor *output = call->outputs[forward.output];
     if (!is_float(output)) continue;
@@ -39,8 +43,13 @@ static bool transpose_rule(Context *ctx, const Call *call, Tensor **tangents, Te
     results[i] = op_variable(ctx, op_zeros_like(ctx, call->outputs[i]));
     append(&grads, results[i]);
   }
-  Backward backward = {call->inputs, call->n_inputs, call->outputs, call->n_outputs,
-                       call->attrs,  results,        results[0],    0};
+  Backward backward = {.inputs = call->inputs,
+                       .n_inputs = call->n_inputs,
+                       .outputs = call->outputs,
+                       .n_outputs = call->n_outputs,
+                       .attrs = call->attrs,
+                       .grads = results,
+                       .grad = results[0]};
   for (; !ctx->has_failed && backward.input < call->n_inputs; backward.input++) {
     const Tensor *input = call->inputs[backward.input];
     if (!tangents[backward.input]) continue;

@@ -21,9 +21,7 @@ bool outline_graph(Context *ctx, TensorList results, TensorList variables, Outli
     const Node *node = tape.steps[slot].node;
     note_tensors(&tape, node->call.n_inputs, node->call.inputs, outline);
     outline->reaches_outside |= node_is_leaf(node) && node->ports[0].owner;
-    outline->has_callbacks |= node_is_custom(node);
-    for (int i = 0; i < node->call.n_outputs; i++)
-      outline->has_callbacks |= node->ports[i].hook != NULL;
+    outline->has_callbacks |= node_calls_back(node);
   }
   tape_close(ctx, &tape);
   return ok;

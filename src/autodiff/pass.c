@@ -55,6 +55,7 @@ bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *gra
   const Step *step = wanted_step(pass, tensor);
   if (!grad || !step) return grad != NULL;
   Tensor **total = pass_grads(pass, step) + tensor->output;
+  if (ctx->detects_anomalies && !check_sum(ctx, step->node, *total, grad)) return false;
   if (*total && !ctx->is_recording && !lift_of(grad) && tensor_is_unshared(*total)) {
     return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){*total, grad});
   }
@@ -70,7 +71,7 @@ static Tensor *const *outputs_for_rules(Context *ctx, Node *node, Tensor *const 
   for (int i = 0; i < outputs.count; i++) {
     outputs.items[i] = scope_adopt(ctx, tensor_copy_header(ctx, kept[i]));
     if (!outputs.items[i]) return NULL;
-    if (dtype_is_float(kept[i]->dtype)) tensor_join_graph(ctx, outputs.items[i], node, i);
+    if (dtype_is_float(kept[i]->dtype)) tensor_join_graph(outputs.items[i], node, i);
   }
   return outputs.items;
 }

@@ -9,21 +9,21 @@ typedef struct {
   int64_t uses;  // that are still to come
 } Output;
 
-// The ops to run again. Its targets are the steps of the pass that wait for values.
+// The ops to run again.
 typedef struct {
   Tape tape;
   Output *outputs;
-  Step **waiting; // by slot; NULL for the others
+  Step **waiting; // by slot: the step of the pass that waits for its values, or NULL
 } Replay;
 
-static size_t count_kept(const Step *step) {
-  return (size_t)step->node->call.n_inputs + (size_t)step->node->call.n_outputs;
+static size_t size_of_kept(const Step *step) {
+  return (size_t)count_kept(step->node) * sizeof(Tensor *);
 }
 
 void release_recomputed(Context *ctx, Step *step) {
   if (!step->recomputed) return;
-  for (size_t i = 0; i < count_kept(step); i++) tensor_release(ctx, step->recomputed[i]);
-  deallocate(ctx, step->recomputed, count_kept(step) * sizeof(Tensor *));
+  for (int i = 0; i < count_kept(step->node); i++) tensor_release(ctx, step->recomputed[i]);
+  deallocate(ctx, step->recomputed, size_of_kept(step));
   step->recomputed = NULL;
 }
 
@@ -56,14 +56,14 @@ static void count_uses(const Replay *replay) {
 // The values take the places in the graph that the node's own tensors have.
 static bool hand_over(Context *ctx, Step *step, const Call *again) {
   const Call *call = &step->node->call;
-  step->recomputed = allocate(ctx, count_kept(step) * sizeof(Tensor *));
+  step->recomputed = allocate(ctx, size_of_kept(step));
   if (!step->recomputed) return false;
-  memset(step->recomputed, 0, count_kept(step) * sizeof(Tensor *));
+  memset(step->recomputed, 0, size_of_kept(step));
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *edge = call->inputs[i];
     Tensor *input = step->recomputed[i] = tensor_copy_header(ctx, again->inputs[i]);
     if (!input) return false;
-    if (edge->requires_grad) tensor_join_graph(ctx, input, edge->node, edge->output);
+    if (edge->requires_grad) tensor_join_graph(input, edge->node, edge->output);
     if (edge->requires_grad && !reads_input(step->reads, i)) tensor_drop_values(ctx, input);
   }
   for (int i = 0; i < call->n_outputs && (step->reads & READS_OUTPUT); i++) {

@@ -1,5 +1,6 @@
 #include "autodiff/reverse.h"
 
+#include "autodiff/anomaly.h"
 #include "autodiff/pass.h"
 #include "core/event.h"
 #include "core/lift.h"
@@ -39,9 +40,9 @@ static bool make_private(Context *ctx, Tensor **grad, const Tensor *tensor) {
   return own != NULL;
 }
 
-static bool adds_in_place(const Context *ctx, const Tensor *old) {
-  return old && !lift_of(old) && !ctx->is_recording && !old->requires_grad &&
-         !tensor_overlaps_itself(old);
+static bool adds_in_place(const Context *ctx, const Tensor *old, const Tensor *grad) {
+  if (!old || lift_of(old) || lift_of(grad)) return false;
+  return !ctx->is_recording && !old->requires_grad && !tensor_overlaps_itself(old);
 }
 
 // All that can fail in adding a gradient to `.grad`.
@@ -51,18 +52,24 @@ static bool prepare_deposit(Context *ctx, Tensor *owner, Tensor **grad) {
     return fail(ctx, "a gradient from under vmap or jvp cannot go into the .grad of a tensor from "
                      "outside; use wick.grad there");
   }
-  if (!owner->grad || adds_in_place(ctx, owner->grad)) return true;
+  if (ctx->detects_anomalies && !check_sum(ctx, owner->node, owner->grad, *grad)) return false;
+  if (!owner->grad || adds_in_place(ctx, owner->grad, *grad)) return true;
   Tensor *sum = op_add(ctx, *grad, owner->grad);
   if (sum) tensor_replace(ctx, grad, sum);
   return sum != NULL;
 }
 
 static bool deposit(Context *ctx, Tensor *owner, Tensor **grad) {
-  if (adds_in_place(ctx, owner->grad)) {
+  if (adds_in_place(ctx, owner->grad, *grad)) {
     return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){owner->grad, *grad});
   }
   tensor_replace(ctx, &owner->grad, *grad);
   return true;
+}
+
+// A kernel that the program supplies could free either.
+static bool borrow_with_grad(Context *ctx, Tensor *owner) {
+  return scope_borrow(ctx, owner) && (!owner->grad || scope_borrow(ctx, owner->grad));
 }
 
 static bool for_each_owner(Context *ctx, const Pass *pass,
@@ -74,10 +81,7 @@ static bool for_each_owner(Context *ctx, const Pass *pass,
     for (int i = 0; ok && step->is_target && i < step->node->call.n_outputs; i++) {
       Scope scope = scope_open(ctx);
       Tensor *owner = grads[i] ? step->node->ports[i].owner : NULL;
-      // A kernel that the program supplies could free either of these.
-      if (owner)
-        ok = scope_borrow(ctx, owner) && (!owner->grad || scope_borrow(ctx, owner->grad)) &&
-             action(ctx, owner, &grads[i]);
+      if (owner) ok = borrow_with_grad(ctx, owner) && action(ctx, owner, &grads[i]);
       scope_close(ctx, scope);
     }
   }
@@ -91,9 +95,16 @@ static bool deposit_all(Context *ctx, const Pass *pass) {
   return event_finish(ctx, &event, ok);
 }
 
-static void target_owners(Tape *tape) {
+// A leaf that has been collected needs no gradient. But whether hooks and custom rules on the way
+// to it run must not depend on when that happened.
+static void target_owners(const Context *ctx, Tape *tape) {
+  bool calls_back = false;
+  for (size_t slot = 0; slot < tape->count && ctx->n_graph_callbacks > 0; slot++) {
+    calls_back |= node_calls_back(tape->steps[slot].node);
+  }
   for (size_t slot = 0; slot < tape->count; slot++) {
     Step *step = &tape->steps[slot];
+    step->is_target = calls_back && step->node->is_orphan;
     for (int i = 0; i < step->node->call.n_outputs; i++) {
       step->is_target |= step->node->ports[i].owner != NULL;
     }
@@ -114,7 +125,7 @@ bool backward(Context *ctx, Tensor *output, Tensor *gradient, ReverseOptions opt
   if (!check_seed(ctx, output, gradient)) return false;
   Pass pass;
   bool ok = pass_open(ctx, &pass, (TensorList){&output, 1}, 0, options.create_graph);
-  if (ok) target_owners(&pass.tape);
+  if (ok) target_owners(ctx, &pass.tape);
   ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient) &&
        pass_run(ctx, &pass, options.retain_graph) && deposit_all(ctx, &pass);
   pass_close(ctx, &pass);

@@ -136,10 +136,10 @@ static bool take_operands(Invocation *in, int n_args) {
     if (!param->name || param->is_named_only) return false;
     if (param->kind != ARG_TENSOR && param->kind != ARG_OPERAND) return false;
     Arg *arg = &in->args[p];
-    const Handle *handle = to_handle(in->L, in->binding, p + 1);
+    Handle *handle = to_handle(in->L, in->binding, p + 1);
     Scalar value;
     if (handle) {
-      arg->tensor = in->binding->may_call_back ? borrow(in, handle) : handle->tensor;
+      arg->tensor = in->binding->must_borrow ? borrow(in, handle) : handle->tensor;
     } else if (param->kind == ARG_OPERAND && to_scalar(in->L, p + 1, &value)) {
       arg->tensor = tensor_number(in->ctx, value);
     } else {

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/hook.h"
-
 Handle *push_handle(lua_State *L, Binding *binding) {
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
   *handle = (Handle){.binding = binding};
@@ -13,10 +11,7 @@ Handle *push_handle(lua_State *L, Binding *binding) {
 }
 
 void handle_set(Binding *binding, Handle *handle, Tensor *tensor) {
-  if (handle->tensor) {
-    binding->n_handles--;
-    if (tensor_hook(handle->tensor)) hook_drop_handle(handle->tensor, handle);
-  }
+  if (handle->tensor) binding->n_handles--;
   if (tensor) binding->n_handles++;
   tensor_replace(&binding->ctx, &handle->tensor, tensor);
 }

@@ -18,6 +18,13 @@ typedef struct {
   bool is_tight;
 } Pacer;
 
+// See cycles.h.
+typedef struct {
+  int known; // a reference to the handles that may lead to functions, or 0
+  bool is_reviewed;
+  uint64_t next_review, made_at_last_cycle; // in nodes made
+} Cycles;
+
 // See substitution.h.
 typedef struct {
   Callback known, make;   // a table of substitutes, and the function that adds to it
@@ -35,10 +42,10 @@ typedef struct {
 
   lua_State *running; // the coroutine that made the present call
   lua_State *keeper;  // holds the functions that the engine may call
-  bool may_call_back; // it has ever had one
+  bool must_borrow;   // a function has ever been kept, or a level opened; see `borrow`
   bool has_callback_error;
   int n_running_callbacks;
-  size_t n_unpinned; // how often a function has been left to the collector
+  Cycles cycles;
   Substitution substitution;
   bool is_watched; // calls go through the watcher
 

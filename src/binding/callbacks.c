@@ -1,12 +1,13 @@
 #include "binding/callbacks.h"
 
+#include "binding/cycles.h"
 #include "core/event.h"
 
 // The keeper is a thread whose stack has room at any time, even inside a finalizer. It holds these.
 // A function's number is its reference among the pinned, where false stands in for one that is not.
-enum { PINNED = 1, FUNCTIONS, STRINGS, ERROR };
+enum { PINNED = 1, STRINGS, UNPINNED, ERROR, KEEPER_SLOTS = ERROR };
 
-static Binding *binding_of(Context *ctx) { return (Binding *)ctx; }
+static Binding *owner_of(Context *ctx) { return (Binding *)ctx; }
 
 static void push_from_keeper(lua_State *L, const Binding *binding, int index) {
   lua_pushvalue(binding->keeper, index);
@@ -14,7 +15,7 @@ static void push_from_keeper(lua_State *L, const Binding *binding, int index) {
 }
 
 void push_kept(lua_State *L, const Binding *binding, Callback function) {
-  lua_rawgeti(binding->keeper, FUNCTIONS, function);
+  lua_rawgeti(binding->keeper, PINNED, function);
   lua_xmove(binding->keeper, L, 1);
 }
 
@@ -27,18 +28,32 @@ bool push_callback_error(lua_State *L, Binding *binding) {
 }
 
 // Storing under a key that a table already has allocates nothing, and so cannot raise.
-static void pin(Context *ctx, Callback function, bool is_pinned) {
-  Binding *binding = binding_of(ctx);
-  if (!is_pinned || lua_rawgeti(binding->keeper, FUNCTIONS, function) == LUA_TNIL) {
-    lua_settop(binding->keeper, ERROR);
-    lua_pushboolean(binding->keeper, false);
+void unpin_functions(lua_State *L, Binding *binding) {
+  lua_State *keeper = binding->keeper;
+  lua_xmove(L, keeper, 1);
+  lua_replace(keeper, UNPINNED);
+  for (lua_pushnil(keeper); lua_next(keeper, UNPINNED);) {
+    lua_pushboolean(keeper, false);
+    lua_rawset(keeper, PINNED);
   }
-  lua_rawseti(binding->keeper, PINNED, function);
-  binding->n_unpinned += !is_pinned;
+}
+
+// Some may have been forgotten since, and their numbers used again.
+void pin_functions(Binding *binding) {
+  lua_State *keeper = binding->keeper;
+  if (lua_isnil(keeper, UNPINNED)) return;
+  for (lua_pushnil(keeper); lua_next(keeper, UNPINNED); lua_pop(keeper, 2)) {
+    lua_Integer function = lua_tointeger(keeper, -1);
+    if (lua_rawgeti(keeper, PINNED, function) != LUA_TBOOLEAN) continue;
+    lua_pushvalue(keeper, -3);
+    lua_rawseti(keeper, PINNED, function);
+  }
+  lua_pushnil(keeper);
+  lua_replace(keeper, UNPINNED);
 }
 
 static void forget(Context *ctx, Callback function) {
-  luaL_unref(binding_of(ctx)->keeper, PINNED, function);
+  luaL_unref(owner_of(ctx)->keeper, PINNED, function);
 }
 
 // What a call into the engine sets for itself, and so what a call within it would overwrite.
@@ -87,20 +102,15 @@ typedef struct {
 static int store_function(lua_State *L) {
   Errand *errand = lua_touserdata(L, 1);
   push_from_keeper(L, errand->binding, PINNED);
-  push_from_keeper(L, errand->binding, FUNCTIONS);
   lua_pushvalue(L, 2);
   errand->function = luaL_ref(L, 3);
-  lua_pushvalue(L, 2);
-  lua_rawseti(L, 4, errand->function);
   return 0;
 }
 
 Callback keep_function(Binding *binding, int index) {
   Errand errand = {.binding = binding};
-  binding->may_call_back = true;
-  if (run_protected(binding, store_function, &errand, index)) return errand.function;
-  if (errand.function) forget(&binding->ctx, errand.function);
-  return 0;
+  binding->must_borrow = true;
+  return run_protected(binding, store_function, &errand, index) ? errand.function : 0;
 }
 
 // Long strings that are equal may be several objects, so the one that was stored first is used.
@@ -127,6 +137,7 @@ static void push_argument(lua_State *L, Binding *binding, Tensor *tensor) {
     push_scalar_value(L, number_value(tensor));
   } else {
     handle_set(binding, push_handle(L, binding), tensor);
+    note_handle(L, binding, -1);
   }
 }
 
@@ -156,7 +167,7 @@ static int exchange_tensors(lua_State *L) {
 }
 
 static bool call(Context *ctx, Callback function, const Exchange *exchange) {
-  Errand errand = {binding_of(ctx), function, ctx->is_recording, .exchange = exchange};
+  Errand errand = {owner_of(ctx), function, ctx->is_recording, .exchange = exchange};
   return run_protected(errand.binding, exchange_tensors, &errand, 0);
 }
 
@@ -177,19 +188,18 @@ static int report_event(lua_State *L) {
 }
 
 static bool report(Context *ctx, Callback observer, const Event *event) {
-  Errand errand = {binding_of(ctx), observer, .text = ctx->caller, .event = event};
+  Errand errand = {owner_of(ctx), observer, .text = ctx->caller, .event = event};
   return run_protected(errand.binding, report_event, &errand, 0);
 }
 
 void open_callbacks(lua_State *L, Binding *binding) {
-  static const Callbacks callbacks = {call, report, pin, forget};
+  static const Callbacks callbacks = {call, report, forget};
   _Static_assert(offsetof(Binding, ctx) == 0, "a context is taken for its binding");
   binding->keeper = lua_newthread(L);
   luaL_ref(L, LUA_REGISTRYINDEX);
   lua_newtable(L);
-  push_weak_table(L, "v");
   lua_newtable(L);
-  lua_pushnil(L);
-  lua_xmove(L, binding->keeper, ERROR);
+  lua_xmove(L, binding->keeper, 2);
+  lua_settop(binding->keeper, KEEPER_SLOTS);
   binding->ctx.callbacks = &callbacks;
 }

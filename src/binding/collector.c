@@ -2,7 +2,7 @@
 // unnoticed. The binding therefore watches the engine's own count, and collects when that has
 // risen by an allowance. A small allowance keeps memory low and reused blocks in the cache; but a
 // collection takes time in proportion to Lua's heap, so the allowance grows with that.
-#include "binding/binding.h"
+#include "binding/cycles.h"
 
 enum {
   LEAST_ALLOWANCE = 4 << 20,
@@ -39,16 +39,11 @@ static void reset_pacer(lua_State *L, Binding *binding, size_t earlier_handles) 
 // Inside a finalizer, lua_gc gives -1 for every request.
 static bool may_collect(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) == 1; }
 
-// A hook that refers to its own tensor can be collected only after the tensors made from that one,
-// so a chain of them takes a cycle for each.
 bool collect_everything(lua_State *L, Binding *binding) {
   if (!may_collect(L)) return false;
-  size_t handles, unpinned;
-  do {
-    handles = binding->n_handles;
-    unpinned = binding->n_unpinned;
-    lua_gc(L, LUA_GCCOLLECT);
-  } while (binding->n_unpinned != unpinned && binding->n_handles < handles);
+  size_t handles = binding->n_handles;
+  review_cycles(L, binding);
+  lua_gc(L, LUA_GCCOLLECT);
   reset_pacer(L, binding, handles);
   return true;
 }

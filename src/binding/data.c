@@ -48,7 +48,7 @@ static bool measure(Invocation *in, int index, Shape *shape, bool *has_booleans)
 static bool read_value(Reader *reader, Scalar *value) {
   Invocation *in = reader->in;
   if (to_scalar(in->L, -1, value)) return true;
-  const Handle *handle = to_handle(in->L, in->binding, -1);
+  Handle *handle = to_handle(in->L, in->binding, -1);
   if (handle && handle->tensor && handle->tensor->numel == 1) {
     return read_item(in->ctx, borrow(in, handle), value);
   }

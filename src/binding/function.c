@@ -4,6 +4,7 @@
 
 #include "binding/arguments.h"
 #include "binding/callbacks.h"
+#include "binding/cycles.h"
 #include "binding/results.h"
 #include "ops/write.h"
 
@@ -54,6 +55,7 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   scope_close(ctx, scope);
   if (ctx->has_failed) return -1;
   lua_settop(L, bound->is_in_place ? 1 : n_args + gives_tensor);
+  if (handle) note_handle(L, binding, -1);
   return bound->is_in_place || result;
 }
 

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "binding/cycles.h"
 #include "ops/convert.h"
 
 Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *in)) {
@@ -62,6 +63,7 @@ Tensor *give_integers(Invocation *in, int count, const int64_t *integers) {
 // The scope owns these tensors, so no finalizer that runs meanwhile can free them.
 static void push_tensor(lua_State *L, const Invocation *in, int i) {
   handle_set(in->binding, push_handle(L, in->binding), in->result.tensors.items[i]);
+  note_handle(L, in->binding, -1);
 }
 
 static int push_list(lua_State *L, const Invocation *in) {

@@ -1,6 +1,7 @@
 #include "binding/substitution.h"
 
 #include "binding/callbacks.h"
+#include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/lift.h"
@@ -26,10 +27,22 @@ static Tensor *substitute_for(Invocation *in, Tensor *original) {
   return !ok ? NULL : substitute ? substitute : fail(ctx, "a tensor has no substitute");
 }
 
-Tensor *borrow(Invocation *in, const Handle *handle) {
+// A tensor that has outlived its jvp becomes its value, for all purposes.
+static void settle_handle(Binding *binding, Handle *handle) {
+  const Lift *lift;
+  while (handle->tensor && (lift = lift_of(handle->tensor)) && !lift->level.is_map &&
+         !level_find(&binding->ctx, lift->level.id)) {
+    handle_set(binding, handle, lift->value);
+  }
+}
+
+// A finalizer is no part of the function that happens to be running.
+Tensor *borrow(Invocation *in, Handle *handle) {
+  if (in->binding->cycles.is_reviewed) end_review(in->binding);
+  settle_handle(in->binding, handle);
   Tensor *tensor = scope_borrow(in->ctx, handle->tensor);
   bool is_older = tensor && in->ctx->epoch && tensor->storage->epoch != in->ctx->epoch;
-  return is_older ? substitute_for(in, tensor) : tensor;
+  return is_older && lua_gc(in->L, LUA_GCISRUNNING) >= 0 ? substitute_for(in, tensor) : tensor;
 }
 
 static const Param substitute_params[] = {
@@ -65,14 +78,13 @@ static Tensor *call_version(Invocation *in) {
 
 const KeyedFunction substitution_functions[] = {
     {"substitute",
-     {"gradcheck", call_substitute, substitute_params, GIVES_VALUES | NO_OPTIONS | UNWATCHED, 0,
+     {"gradcheck", call_substitute, substitute_params, MECHANISM, 0,
       "Starts an epoch, or with only 0 ends it. `known` has substitutes by their originals' "
       "identities, and `make` gives one that is missing."}},
     {"claim",
      {"gradcheck", call_claim, claim_params, IN_PLACE | UNWATCHED, 0,
       "Makes a tensor one of an epoch's own."}},
     {"version",
-     {"gradcheck", call_version, input_params, GIVES_VALUES | UNWATCHED, 0,
-      "Counts the writes to its storage."}},
+     {"gradcheck", call_version, input_params, MECHANISM, 0, "Counts the writes to its storage."}},
     {0},
 };

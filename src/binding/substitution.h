@@ -10,7 +10,7 @@
 
 // The tensor that a function is to use for a live handle. It lasts as long as the call, whatever
 // Lua code may run meanwhile.
-Tensor *borrow(Invocation *in, const Handle *handle);
+Tensor *borrow(Invocation *in, Handle *handle);
 
 static inline DType dtype_in_effect(const Binding *binding, DType dtype) {
   bool widens = binding->ctx.epoch && binding->substitution.widens;

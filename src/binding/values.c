@@ -117,14 +117,14 @@ static bool read_dim(Invocation *in, const Param *param, int index, int *dim) {
          resolve_dim(in->ctx, position, subject_rank(in) + (param->kind == ARG_NEW_DIM), dim);
 }
 
-static Tensor *tensor_of(Invocation *in, const char *name, const Handle *handle) {
+static Tensor *tensor_of(Invocation *in, const char *name, Handle *handle) {
   return handle->tensor ? borrow(in, handle)
                         : fail(in->ctx, "%s is a tensor that has been freed", name);
 }
 
 // What may stand for a tensor depends on the kind of parameter.
 static Tensor *read_tensor(Invocation *in, const Param *param, int index) {
-  const Handle *handle = to_handle(in->L, in->binding, index);
+  Handle *handle = to_handle(in->L, in->binding, index);
   if (handle) return tensor_of(in, param->name, handle);
   Scalar value;
   if (param->kind == ARG_OPERAND && to_scalar(in->L, index, &value)) {
@@ -147,7 +147,7 @@ static bool read_tensors(Invocation *in, const char *name, int index, int n_loos
     } else {
       lua_pushvalue(L, index + i);
     }
-    const Handle *handle = to_handle(L, in->binding, -1);
+    Handle *handle = to_handle(L, in->binding, -1);
     if (!handle) return refuse_value(in, name, "made of tensors", -1);
     if (!handle->tensor) return fail(in->ctx, "%s holds a tensor that has been freed", name);
     if (!(list->items[i] = borrow(in, handle))) return false;

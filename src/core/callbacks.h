@@ -21,9 +21,7 @@ struct Callbacks {
   bool (*call)(Context *ctx, Callback function, const Exchange *exchange);
   bool (*report)(Context *ctx, Callback observer, const Event *event);
 
-  // These two run none of the program's code. A function starts out pinned: alive, even though
-  // only the engine refers to it.
-  void (*pin)(Context *ctx, Callback function, bool is_pinned);
+  // The engine has no more use for the function. This runs none of the program's code.
   void (*forget)(Context *ctx, Callback function);
 };
 

@@ -41,8 +41,9 @@ typedef struct Context {
   uint64_t levels_made;
 
   const Callbacks *callbacks;
-  bool detects_anomalies; // a backward pass fails at the first rule that makes a NaN
-  Callback observer;      // is told of every event
+  size_t n_graph_callbacks; // the hooks and custom rules that nodes hold
+  bool detects_anomalies;   // a backward pass fails at the first rule that makes a NaN
+  Callback observer;        // is told of every event
   bool is_in_event;
   uint64_t storage_made; // bytes, over all time
   double flops;          // counted while there is an observer

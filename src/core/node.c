@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/callbacks.h"
-#include "core/hook.h"
 #include "core/lift.h"
 
 // One block holds the node, its arrays and its attributes. The arrays start out zeroed.
@@ -32,23 +31,27 @@ static Node *node_new(Context *ctx, const Call *call) {
 
 // The inputs, followed by the outputs.
 static Tensor **kept_tensors(const Node *node) { return node->call.inputs; }
-static int count_kept(const Node *node) { return node->call.n_inputs + node->call.n_outputs; }
 
 static bool is_read(const Node *node, unsigned reads, int kept) {
   return kept < node->call.n_inputs ? reads_input(reads, kept) : reads & READS_OUTPUT;
 }
 
-static void drop_rule(Context *ctx, Node *node) {
-  if (node->rule) ctx->callbacks->forget(ctx, node->rule);
-  node->rule = 0;
+void node_adopt_callback(Context *ctx, Callback *slot, Callback function) {
+  *slot = function;
+  ctx->n_graph_callbacks++;
+}
+
+static void drop_callback(Context *ctx, Callback *slot) {
+  if (!*slot) return;
+  ctx->callbacks->forget(ctx, *slot);
+  ctx->n_graph_callbacks--;
+  *slot = 0;
 }
 
 static void node_free(Context *ctx, Node *node) {
   for (int i = 0; i < count_kept(node); i++) tensor_release(ctx, kept_tensors(node)[i]);
-  for (int i = 0; i < node->call.n_outputs; i++) {
-    if (node->ports[i].hook) hook_free(ctx, node->ports[i].hook);
-  }
-  drop_rule(ctx, node);
+  for (int i = 0; i < node->call.n_outputs; i++) drop_callback(ctx, &node->ports[i].hook);
+  drop_callback(ctx, &node->rule);
   deallocate(ctx, node, node->size);
 }
 
@@ -66,22 +69,20 @@ static void node_release(Context *ctx, Node *node) {
   ctx->is_freeing_nodes = false;
 }
 
-void tensor_join_graph(Context *ctx, Tensor *tensor, Node *node, int output) {
+void tensor_join_graph(Tensor *tensor, Node *node, int output) {
   node->refs++;
-  node->ports[output].n_tensors++;
   tensor->node = node;
   tensor->output = output;
   tensor->requires_grad = true;
-  review_hook_of(ctx, tensor);
 }
 
 void tensor_leave_graph(Context *ctx, Tensor *tensor) {
   Node *node = tensor->node;
   Port *port = &node->ports[tensor->output];
-  port->n_tensors--;
-  if (port->owner == tensor) port->owner = NULL;
-  if (port->hook && port->hook->tensor == tensor) hook_drop_handle(tensor, port->hook->handle);
-  review_hook_of(ctx, tensor);
+  if (port->owner == tensor) {
+    port->owner = NULL;
+    node->is_orphan = node_is_leaf(node);
+  }
   tensor->node = NULL;
   tensor->output = 0;
   tensor->requires_grad = false;
@@ -90,13 +91,13 @@ void tensor_leave_graph(Context *ctx, Tensor *tensor) {
 
 Tensor *tensor_alias(Context *ctx, const Tensor *tensor) {
   Tensor *alias = tensor ? scope_adopt(ctx, tensor_copy_header(ctx, tensor)) : NULL;
-  if (alias && tensor->requires_grad) tensor_join_graph(ctx, alias, tensor->node, tensor->output);
+  if (alias && tensor->requires_grad) tensor_join_graph(alias, tensor->node, tensor->output);
   return alias;
 }
 
 bool tensor_start_graph(Context *ctx, Tensor *tensor) {
   Node *leaf = node_new(ctx, &(Call){.n_outputs = 1});
-  if (leaf) tensor_join_graph(ctx, tensor, leaf, 0);
+  if (leaf) tensor_join_graph(tensor, leaf, 0);
   return leaf != NULL;
 }
 
@@ -121,6 +122,16 @@ static bool can_recompute(const Node *node, const Tensor *input) {
          maker->versions[maker->call.n_inputs + input->output] == version_of(input);
 }
 
+// Running statistics and the like are read and then updated, which harms no rule that does not read
+// them, but would spoil running the op again. So a small constant is copied.
+static bool copy_if_small(Context *ctx, Node *node, int input) {
+  enum { MOST_BYTES = 1 << 14 };
+  Tensor *edge = node->call.inputs[input];
+  if (edge->is_number || lift_of(edge) || edge->storage->size > MOST_BYTES) return true;
+  node->versions[input] = 0;
+  return tensor_copy_storage(ctx, edge);
+}
+
 static bool keep_operands(Context *ctx, Node *node, const Call *call) {
   unsigned reads = 0;
   for (int i = 0; i < call->n_inputs; i++) {
@@ -130,8 +141,11 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
     const Tensor *input = call->inputs[i];
     Tensor *edge = keep(ctx, node, i, input);
     if (!edge) return false;
-    if (!input->requires_grad) continue;
-    tensor_join_graph(ctx, edge, input->node, input->output);
+    if (!input->requires_grad) {
+      if (node->checkpoint && !reads_input(reads, i) && !copy_if_small(ctx, node, i)) return false;
+      continue;
+    }
+    tensor_join_graph(edge, input->node, input->output);
     bool is_saved = node->checkpoint ? !can_recompute(node, input) : reads_input(reads, i);
     if (!is_saved) node_unsave(ctx, node, i);
   }
@@ -145,21 +159,33 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
   return true;
 }
 
+// Values that were computed again would stand outside the graphs of the levels below, so a node
+// that has those keeps its own.
+static bool can_run_again(const Call *call) {
+  if (call->op->id == OP_CUSTOM || call->op->id == OP_LIFT) return false;
+  for (int i = 0; i < call->n_outputs; i++) {
+    const Lift *lift = lift_of(call->outputs[i]);
+    if (lift && (lift->value->requires_grad || (lift->tangent && lift->tangent->requires_grad)))
+      return false;
+  }
+  return true;
+}
+
 bool node_record(Context *ctx, const Call *call) {
   Node *node = node_new(ctx, call);
   if (!node) return false;
   node->refs = 1;
-  if (call->op->infer) node->checkpoint = ctx->checkpoint;
+  if (ctx->checkpoint && can_run_again(call)) node->checkpoint = ctx->checkpoint;
   bool ok = keep_operands(ctx, node, call);
   for (int i = 0; ok && i < call->n_outputs; i++) {
-    if (dtype_is_float(call->outputs[i]->dtype)) tensor_join_graph(ctx, call->outputs[i], node, i);
+    if (dtype_is_float(call->outputs[i]->dtype)) tensor_join_graph(call->outputs[i], node, i);
   }
   node_release(ctx, node);
   return ok;
 }
 
 const char *node_op_name(const Node *node) {
-  if (node_is_leaf(node)) return "leaf";
+  if (node_is_leaf(node)) return "a leaf";
   return node_is_custom(node) ? node->caller : node->call.op->name;
 }
 
@@ -187,9 +213,10 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
     if (!saved->storage) return refuse_released(ctx, node);
     if (version_of(saved) != node->versions[i]) {
       return fail(ctx,
-                  "a %s tensor that %s needs for its gradient was modified in place afterwards; "
+                  "a %s tensor that %s needs %s was modified in place afterwards; "
                   "write to a clone(), or after the backward pass",
-                  tensor_shape_text(saved).text, node_name(node).text);
+                  tensor_shape_text(saved).text, node_name(node).text,
+                  node->checkpoint ? "to run again in its checkpoint" : "for its gradient");
     }
   }
   return true;
@@ -201,7 +228,7 @@ void node_drop_saved(Context *ctx, Node *node) {
     Tensor *saved = kept_tensors(node)[i];
     if (saved && saved->refs == 1) tensor_drop_values(ctx, saved);
   }
-  drop_rule(ctx, node);
+  drop_callback(ctx, &node->rule);
 }
 
 bool check_differentiable(Context *ctx, DType dtype) {

@@ -12,16 +12,14 @@
 
 #include "core/primitive.h"
 
-typedef struct Hook Hook;
-
 // One output of a node.
 typedef struct {
   Tensor *owner; // the tensor whose `.grad` collects its gradient; weak
-  Hook *hook;
-  int64_t n_tensors; // that stand for it, edges included
+  Callback hook; // sees the gradient
 } Port;
 
-// In place of a version, for values that were never meant to be kept.
+// In place of a version, for values that were never meant to be kept. A checkpoint keeps no output
+// either, but does note its version.
 #define NOT_SAVED UINT64_MAX
 
 struct Node {
@@ -40,11 +38,25 @@ struct Node {
   };
   Callback rule;   // of a custom op, until its saved values are released
   bool is_running; // a rule is using its values, which a pass inside that rule must leave alone
+  bool is_orphan;  // a leaf whose tensor is gone
 };
+
+// Its inputs and outputs, which lie in one array.
+static inline int count_kept(const Node *node) {
+  return node->call.n_inputs + node->call.n_outputs;
+}
 
 static inline bool node_is_leaf(const Node *node) { return !node->call.op; }
 static inline bool node_is_custom(const Node *node) {
   return node->call.op && node->call.op->id == OP_CUSTOM;
+}
+
+// Whether a pass through it runs a function of the program's.
+static inline bool node_calls_back(const Node *node) {
+  for (int i = 0; i < node->call.n_outputs; i++) {
+    if (node->ports[i].hook) return true;
+  }
+  return node_is_custom(node);
 }
 
 static inline bool tensor_is_leaf(const Tensor *tensor) {
@@ -73,8 +85,11 @@ void node_unsave(Context *ctx, Node *node, int kept);
 // Releases the node's values, and keeps its edges.
 void node_drop_saved(Context *ctx, Node *node);
 
+// Gives a node's `rule`, or a port's `hook`, a function that it then owns.
+void node_adopt_callback(Context *ctx, Callback *slot, Callback function);
+
 // Makes a tensor that is outside any graph an output of `node`.
-void tensor_join_graph(Context *ctx, Tensor *tensor, Node *node, int output);
+void tensor_join_graph(Tensor *tensor, Node *node, int output);
 
 // Undoes that. It frees the nodes that nothing else needs, without recursion.
 void tensor_leave_graph(Context *ctx, Tensor *tensor);

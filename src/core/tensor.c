@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/hook.h"
 #include "core/lift.h"
+#include "core/node.h"
 
 // Small data in host memory shares one block with its storage.
 typedef struct {
@@ -66,13 +66,11 @@ void tensor_release(Context *ctx, Tensor *tensor) {
     deallocate(ctx, tensor, header_size(tensor->ndim));
     tensor = grad;
   }
-  review_hook_of(ctx, tensor);
 }
 
 void tensor_replace(Context *ctx, Tensor **slot, Tensor *tensor) {
   Tensor *old = *slot;
   *slot = tensor_retain(tensor);
-  review_hook_of(ctx, tensor);
   tensor_release(ctx, old);
 }
 
@@ -202,6 +200,20 @@ Tensor *tensor_detach(Context *ctx, const Tensor *tensor) {
 void tensor_drop_values(Context *ctx, Tensor *tensor) {
   storage_release(ctx, tensor->storage);
   tensor->storage = NULL;
+}
+
+bool tensor_copy_storage(Context *ctx, Tensor *tensor) {
+  Storage *old = tensor->storage;
+  const Backend *backend = old->backend;
+  Scope scope = scope_open(ctx);
+  void *bytes = scope_allocate(ctx, (int64_t)old->size, 1);
+  Storage *copy = bytes ? storage_new(ctx, backend, old->size) : NULL;
+  bool ok = copy && backend->download(ctx, bytes, old, 0, old->size) &&
+            backend->upload(ctx, copy, 0, bytes, old->size);
+  if (ok) tensor->storage = copy;
+  storage_release(ctx, ok ? old : copy);
+  scope_close(ctx, scope);
+  return ok;
 }
 
 void tensor_adopt_values(Context *ctx, Tensor *tensor, const Tensor *source) {

@@ -79,6 +79,9 @@ Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor);
 // Leaves the tensor its shape and its place in a graph.
 void tensor_drop_values(Context *ctx, Tensor *tensor);
 
+// Gives a tensor with data a copy of its whole storage.
+bool tensor_copy_storage(Context *ctx, Tensor *tensor);
+
 // Points `tensor` at the values of `source`, which has the same shape.
 void tensor_adopt_values(Context *ctx, Tensor *tensor, const Tensor *source);
 

@@ -10,12 +10,14 @@ bool check_writable(Context *ctx, Tensor *target, int n_sources, Tensor *const *
     if (!sources[i]) return false;
   }
   if (!target) return false;
-  if (tensor_has_tangent(ctx, target)) {
-    return fail(ctx, "a write in place would not reach its target's tangent under jvp; build a "
-                     "new tensor with stack or scatter");
+  bool has_tangent = tensor_has_tangent(ctx, target);
+  for (int i = 0; i < n_sources; i++) has_tangent |= tensor_has_tangent(ctx, sources[i]);
+  if (has_tangent) {
+    return fail(ctx, "a write in place would lose a tangent of jvp; build a new tensor with stack "
+                     "or scatter, or write a detach() into a tensor that has none");
   }
   bool target_needs = needs_gradient(ctx, 1, &target);
-  if (target_needs || (ctx->is_recording && needs_derivative(ctx, n_sources, sources))) {
+  if (target_needs || needs_gradient(ctx, n_sources, sources)) {
     return fail(ctx,
                 "a write in place is not recorded, and its %s needs a gradient; write inside "
                 "wick.no_grad, or build a new tensor with stack or scatter",
@@ -91,7 +93,7 @@ bool write_results(Context *ctx, Call *call) {
   return apply_into(ctx, call) || (!ctx->has_failed && write_by_copying(ctx, call));
 }
 
-// Writes the whole batch. A source's tangents are dropped, as its gradients are in no_grad.
+// Writes the whole batch.
 static bool assign_lifted(Context *ctx, Tensor *target, Tensor *source) {
   target = tensor_settle(ctx, target);
   if (!target) return false;

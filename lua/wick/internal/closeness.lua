@@ -19,7 +19,7 @@ local params = {
   { "check_dtype", check.boolean, default = true },
 }
 
---- Lua data takes the dtype of a float tensor that it is compared with.
+--- Lua data takes the dtype of the tensor that it is compared with, as far as that can hold it.
 ---@param value any
 ---@param other any
 ---@return wick.Tensor
@@ -27,8 +27,16 @@ local function as_tensor(value, other)
   if wick.is_tensor(value) then
     return value:detach():to "cpu"
   end
-  local dtype = wick.is_tensor(other) and other:is_floating_point() and other.dtype or "float64"
-  return wick.tensor(value, { dtype = dtype, backend = "cpu" })
+  local exact = wick.tensor(value, { dtype = "float64", backend = "cpu" })
+  if not wick.is_tensor(other) then
+    return exact
+  elseif other:is_floating_point() then
+    local rounded = exact:to(other.dtype)
+    return rounded:isinf():equal(exact:isinf()) and rounded or exact
+  end
+  local is_whole = exact:equal(exact:trunc()) and exact:abs():le(2 ^ 63):all()
+  local fits, whole = pcall(wick.tensor, value, { dtype = "int64", backend = "cpu" })
+  return is_whole and fits and whole or exact
 end
 
 ---@param actual wick.Tensor
@@ -85,6 +93,51 @@ local function compare_values(given, wanted, options)
   return ("%s (rtol %g, atol %g)"):format(worst_text(actual, expected, is_close), rtol, atol)
 end
 
+---@param a table
+---@param b table
+---@return any[]
+local function keys_of_either(a, b)
+  local keys = {}
+  for key in pairs(a) do
+    keys[#keys + 1] = key
+  end
+  for key in pairs(b) do
+    keys[#keys + 1] = a[key] == nil and key or nil
+  end
+  table.sort(keys, tree.comes_before)
+  return keys
+end
+
+local is_data = { number = true, boolean = true, table = true, userdata = true }
+
+---@param actual any
+---@param expected any
+---@param options table
+---@param path wick.internal.Path Is left where the difference is.
+---@return string? difference
+local function compare(actual, expected, options, path)
+  if actual == nil or expected == nil then
+    return actual == nil and "the value is missing" or "no value was expected"
+  elseif not is_data[type(actual)] or not is_data[type(expected)] then
+    local text = "it is %s where %s was expected"
+    return actual ~= expected and text:format(check.describe(actual), check.describe(expected))
+      or nil
+  elseif not tree.is_container(actual) or not tree.is_container(expected) then
+    return compare_values(actual, expected, options)
+  elseif #path == tree.MAX_DEPTH then
+    return "the tables are nested too deep, or contain themselves"
+  end
+  for _, key in ipairs(keys_of_either(actual, expected)) do
+    path[#path + 1] = key
+    local difference = compare(actual[key], expected[key], options, path)
+    if difference then
+      return difference
+    end
+    path[#path] = nil
+  end
+  return nil
+end
+
 ---@param where string
 ---@param actual any
 ---@param expected any
@@ -94,22 +147,8 @@ return function(where, actual, expected, options)
   if options ~= nil and not check.is_options(options) then
     check.fail(where, "options go by name, in a table such as { atol = 1e-5 }")
   end
-  options = check.arguments(where, params, options)
-  local paths = select(2, tree.flatten(where, { [1] = expected }))
-  for _, path in ipairs((select(2, tree.flatten(where, { [1] = actual })))) do
-    paths[#paths + 1] = not wick.is_tensor((tree.at({ expected }, path))) and path or nil
-  end
-  for _, path in ipairs(paths[1] and paths or { { 1 } }) do
-    local given, has_given = tree.at({ actual }, path)
-    local wanted, has_wanted = tree.at({ expected }, path)
-    local difference = (given == nil or not has_given) and "the value is missing"
-      or (wanted == nil or not has_wanted) and "no value was expected"
-      or compare_values(given, wanted, options)
-    if difference then
-      return path[2]
-          and ("%s: %s"):format(tree.path_text("entry", { table.unpack(path, 2) }), difference)
-        or difference
-    end
-  end
-  return nil
+  local path = {}
+  local difference = compare(actual, expected, check.arguments(where, params, options), path)
+  return difference and path[1] and ("%s: %s"):format(tree.path_text("entry", path), difference)
+    or difference
 end

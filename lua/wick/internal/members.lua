@@ -135,18 +135,34 @@ function members.walk(root)
   return found
 end
 
---- The buffers of all the modules that are alive, each without its name.
----@return wick.internal.Member[]
-function members.all_buffers()
-  local found = {}
-  for module, record in pairs(records) do
-    for key, role in pairs(record.roles) do
-      found[#found + 1] = role ~= "field"
-          and { container = module, key = key, value = rawget(module, key) }
-        or nil
+--- A copy of the fields of every module that is alive.
+---@return table<table, table>
+function members.snapshot()
+  local snapshot = {}
+  for module in pairs(records) do
+    snapshot[module] = {}
+    for key, value in next, module do
+      snapshot[module][key] = value
     end
   end
-  return found
+  return snapshot
+end
+
+--- Undoes the assignments of tensors to modules' fields since a snapshot.
+---@param snapshot table<table, table>
+---@return table<table, table> changed The part of the snapshot that was needed.
+function members.restore(snapshot)
+  local changed = {}
+  for module, fields in pairs(snapshot) do
+    for _, key in ipairs(records[module].keys) do
+      local value = rawget(module, key)
+      if not rawequal(value, fields[key]) and (is_tensor(value) or is_tensor(fields[key])) then
+        rawset(module, key, fields[key])
+        changed[module] = fields
+      end
+    end
+  end
+  return changed
 end
 
 --- Puts another tensor in the place of a parameter or a buffer, which it then counts as.

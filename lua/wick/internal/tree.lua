@@ -3,9 +3,7 @@
 local check = require "wick.internal.check"
 local is_tensor = require("wick.core").wick.is_tensor
 
-local MAX_DEPTH = 100
-
-local tree = {}
+local tree = { MAX_DEPTH = 100 }
 
 --- The keys that lead from a tree's root to one of its tensors.
 ---@alias wick.internal.Path any[]
@@ -19,7 +17,7 @@ end
 ---@param a any
 ---@param b any
 ---@return boolean
-local function comes_before(a, b)
+function tree.comes_before(a, b)
   if type(a) ~= type(b) then
     return type(a) < type(b)
   elseif type(a) == "number" or type(a) == "string" then
@@ -33,27 +31,29 @@ end
 ---@return any[]
 local function sorted_keys(container)
   local keys = {}
-  for key, value in pairs(container) do
+  for key, value in next, container do
     if type(value) == "table" or type(value) == "userdata" then
       keys[#keys + 1] = key
     end
   end
-  table.sort(keys, comes_before)
+  table.sort(keys, tree.comes_before)
   return keys
 end
 
 ---@param where string
 ---@param root any
+---@param is_container? fun(value: any): boolean In place of the usual test.
 ---@return wick.Tensor[] tensors
 ---@return wick.internal.Path[] paths
-function tree.flatten(where, root)
+function tree.flatten(where, root, is_container)
+  is_container = is_container or tree.is_container
   local tensors, paths, path, is_open = {}, {}, {}, {}
   local function visit(value, depth)
     if type(value) == "userdata" and is_tensor(value) then
       tensors[#tensors + 1], paths[#paths + 1] = value, table.move(path, 1, depth, 1, {})
-    elseif tree.is_container(value) and not is_open[value] then
-      if depth == MAX_DEPTH then
-        check.fail(where, "tables are nested more than %d deep", MAX_DEPTH)
+    elseif is_container(value) and not is_open[value] then
+      if depth == tree.MAX_DEPTH then
+        check.fail(where, "tables are nested more than %d deep", tree.MAX_DEPTH)
       end
       is_open[value] = true
       for _, key in ipairs(sorted_keys(value)) do
@@ -86,10 +86,10 @@ end
 ---@return table
 local function copy_of(source)
   local copy = {}
-  for key, value in pairs(source or {}) do
+  for key, value in next, source or {} do
     copy[key] = value
   end
-  return copy
+  return setmetatable(copy, source and debug.getmetatable(source))
 end
 
 --- A tree with other values at the paths. Only the tables on the way to them are copied.
@@ -110,11 +110,12 @@ function tree.rebuild(root, paths, values)
       local child = container[path[depth]]
       if not is_copy[child] then
         child = copy_of(child)
-        container[path[depth]], is_copy[child] = child, true
+        rawset(container, path[depth], child)
+        is_copy[child] = true
       end
       container = child
     end
-    container[path[#path]] = values[i]
+    rawset(container, path[#path], values[i])
   end
   return top
 end

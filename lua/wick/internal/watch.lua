@@ -17,11 +17,13 @@ local watch = {}
 --- Is called before the call, and may give a function to be called after it.
 ---@alias wick.internal.Watcher fun(call: wick.internal.Call): function?
 
----@type wick.internal.Watcher[]
+---@type { before: wick.internal.Watcher, is_active: fun(): boolean }[]
 local watchers = {}
 
+--- What a watcher switches on in the engine lasts for one call.
 local function resume()
   private.set_site(nil)
+  private.detect_anomalies(false)
   private.switch_watching(#watchers > 0)
 end
 
@@ -37,7 +39,7 @@ local function dispatch(name, is_in_place, fn, ...)
   call.site = private.user_line()
   local afterwards = {}
   for _, watcher in ipairs(watchers) do
-    afterwards[#afterwards + 1] = watcher(call)
+    afterwards[#afterwards + 1] = watcher.is_active() and watcher.before(call) or nil
   end
   private.set_site(call.site)
   local results = table.pack(fn(...))
@@ -60,7 +62,7 @@ function watch.call(name, fn, ...)
   return fn(...)
 end
 
----@param watcher wick.internal.Watcher
+---@param watcher table
 local function stop(watcher)
   for i = #watchers, 1, -1 do
     if watchers[i] == watcher then
@@ -71,9 +73,20 @@ local function stop(watcher)
   resume()
 end
 
----@param watcher wick.internal.Watcher
+--- A test of whether the present coroutine, or one that it has resumed, is running.
+---@return fun(): boolean
+function watch.while_running()
+  local owner = setmetatable({ (coroutine.running()) }, { __mode = "v" })
+  return function()
+    local status = owner[1] and coroutine.status(owner[1])
+    return status == "running" or status == "normal"
+  end
+end
+
+---@param before wick.internal.Watcher
 ---@return table guard Closing it ends the watch.
-function watch.start(watcher)
+function watch.start(before)
+  local watcher = { before = before, is_active = watch.while_running() }
   table.insert(watchers, watcher)
   private.switch_watching(true, dispatch)
   return guard(stop, watcher, true)

@@ -181,10 +181,10 @@ static Tensor *call_signatures(Invocation *in) { return give_pushed(in, push_sig
 
 const KeyedFunction backend_functions[] = {
     {"register_backend",
-     {"register_backend", call_register, register_params, GIVES_VALUES | NO_OPTIONS | UNWATCHED, 0,
+     {"register_backend", call_register, register_params, MECHANISM, 0,
       "Defines a backend, or gives one other kernels."}},
     {"kernel_signatures",
-     {"register_backend", call_signatures, no_params, GIVES_VALUES | UNWATCHED, 0,
+     {"register_backend", call_signatures, no_params, MECHANISM, 0,
       "The ops that Lua can supply, by name."}},
     {0},
 };

@@ -51,7 +51,7 @@ static Tensor *copy_of(Invocation *in, Tensor *source) {
 }
 
 static Tensor *call_tensor(Invocation *in) {
-  const Handle *handle = to_handle(in->L, in->binding, in->args[0].index);
+  Handle *handle = to_handle(in->L, in->binding, in->args[0].index);
   if (handle) return constructed(in, copy_of(in, borrow(in, handle)));
   Spec spec = requested_spec(in, DTYPE_COUNT);
   return constructed(in, read_data(in, in->args[0].index, spec.dtype, spec.backend));

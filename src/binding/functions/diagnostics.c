@@ -107,21 +107,29 @@ static Tensor *call_graph(Invocation *in) {
   return give_pushed(in, push_graph);
 }
 
-enum { VALUES = GIVES_VALUES | NO_OPTIONS | UNWATCHED };
+static Tensor *call_node_id(Invocation *in) {
+  const Tensor *x = in->args[0].tensor;
+  return x->requires_grad ? give_scalar(in, scalar_integer((int64_t)x->node->sequence))
+                          : give_nil(in);
+}
 
 const KeyedFunction diagnostic_functions[] = {
     {"observe",
-     {"profile", call_observe, value_params, VALUES, 0, "Sets who is told of each event."}},
+     {"profile", call_observe, value_params, MECHANISM, 0, "Sets who is told of each event."}},
     {"set_site",
-     {"detect_anomaly", call_set_site, value_params, VALUES, 0,
+     {"detect_anomaly", call_set_site, value_params, MECHANISM, 0,
       "Sets the line that new nodes keep."}},
     {"detect_anomalies",
-     {"detect_anomaly", call_detect_anomalies, flag_params, VALUES, 0, "In backward passes."}},
-    {"has_nan", {"detect_anomaly", call_has_nan, input_params, VALUES, 0, "At any level."}},
+     {"detect_anomaly", call_detect_anomalies, flag_params, MECHANISM, 0, "In backward passes."}},
+    {"has_nan", {"detect_anomaly", call_has_nan, input_params, MECHANISM, 0, "At any level."}},
     {"raise_peak",
-     {"profile", call_raise_peak, bytes_params, VALUES, 0, "Undoes a restart of the peak."}},
-    {"physical_memory", {"jacobian", call_physical_memory, no_params, VALUES, 0, "In bytes."}},
+     {"profile", call_raise_peak, bytes_params, MECHANISM, 0, "Undoes a restart of the peak."}},
+    {"physical_memory", {"jacobian", call_physical_memory, no_params, MECHANISM, 0, "In bytes."}},
+    {"node_id",
+     {"to_dot", call_node_id, input_params, MECHANISM, 0,
+      "That of the node that made it, if any."}},
     {"graph",
-     {"to_dot", call_graph, input_params, VALUES, 0, "Its nodes, each after those of its inputs."}},
+     {"to_dot", call_graph, input_params, MECHANISM, 0,
+      "Its nodes, each after those of its inputs."}},
     {0},
 };

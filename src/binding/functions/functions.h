@@ -29,6 +29,9 @@ extern const KeyedFunction operators[], private_functions[], einops_planners[];
 extern const KeyedFunction transform_functions[], diagnostic_functions[], substitution_functions[],
     backend_functions[];
 
+// The flags of a private function that gives values.
+enum { MECHANISM = GIVES_VALUES | NO_OPTIONS | UNWATCHED };
+
 // Parameter lists that many functions share.
 static const Param no_params[] = {END};
 static const Param input_params[] = {INPUT, END};

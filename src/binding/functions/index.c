@@ -36,7 +36,7 @@ static bool read_entry(Invocation *in, int index, Subscript *entry) {
     entry->kind = SUBSCRIPT_POSITION;
     return read_integer(in, "a position", index, &entry->first);
   }
-  const Handle *handle = to_handle(in->L, in->binding, index);
+  Handle *handle = to_handle(in->L, in->binding, index);
   if (!handle) return refuse_value(in, "an index", "an integer, a range or a tensor", index);
   *entry = (Subscript){.kind = SUBSCRIPT_TENSOR, .tensor = borrow(in, handle)};
   return entry->tensor || fail(in->ctx, "the index is a tensor that has been freed");

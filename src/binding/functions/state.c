@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/spelling.h"
 
@@ -112,6 +113,13 @@ static int collect(lua_State *L) {
   return 0;
 }
 
+// Makes a handle that is older than any hook known to the collection of cycles.
+static int enlist(lua_State *L) {
+  if (binding_of(L)->cycles.is_reviewed) end_review(binding_of(L));
+  enlist_handle(L, binding_of(L), 1);
+  return 0;
+}
+
 // add_method(name, function)
 static int add_method(lua_State *L) {
   luaL_checktype(L, 2, LUA_TFUNCTION);
@@ -161,6 +169,7 @@ void add_state_functions(lua_State *L, Binding *binding, int members) {
                                        {"call_without_yield", call_without_yield},
                                        {"with_frame", with_frame},
                                        {"collect", collect},
+                                       {"enlist", enlist},
                                        {"add_method", add_method},
                                        {"identify", identify},
                                        {"nearest", nearest},

@@ -3,15 +3,16 @@
 #include "autodiff/levels.h"
 #include "autodiff/outline.h"
 #include "binding/callbacks.h"
+#include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
-#include "core/hook.h"
 #include "ops/view.h"
 
 static const Param open_params[] = {OPTIONAL("the batch's size", ARG_INTEGER), END};
 
 static Tensor *call_open_level(Invocation *in) {
   bool is_map = in->args[0].is_given;
+  in->binding->must_borrow = true;
   Level level = {.is_map = is_map,
                  .batch_size = in->args[0].integer,
                  .run = is_map ? run_mapped : run_with_tangents};
@@ -105,48 +106,59 @@ static Tensor *call_record(Invocation *in) {
   return custom.rule ? give_list(in, record_custom(in->ctx, &custom)) : NULL;
 }
 
+static Callback *hook_of(const Tensor *x) { return &x->node->ports[x->output].hook; }
+
 static int push_hook(lua_State *L, const Invocation *in) {
-  push_kept(L, in->binding, tensor_hook(in->args[0].tensor)->function);
+  push_kept(L, in->binding, *hook_of(in->args[0].tensor));
   return 1;
 }
 
 static const Param hook_params[] = {INPUT, REQUIRED("hook", ARG_ANY), END};
 
-// The caller must have the handle hold the hook that this gives.
 static Tensor *call_attach_hook(Invocation *in) {
   const Tensor *x = in->args[0].tensor;
   if (!x->requires_grad) return fail(in->ctx, "the tensor does not require a gradient");
   Callback function = keep_function(in->binding, in->args[1].index);
   if (!function) return NULL;
-  const Handle *handle = to_handle(in->L, in->binding, 1);
-  if (tensor_hook(x) || !hook_attach(in->ctx, x, function, handle)) {
+  if (*hook_of(x)) {
     in->ctx->callbacks->forget(in->ctx, function);
-  } else if (handle->tensor != x) {
-    hook_drop_handle(x, handle);
+  } else {
+    node_adopt_callback(in->ctx, hook_of(x), function);
   }
   return give_pushed(in, push_hook);
 }
 
-enum { VALUES = GIVES_VALUES | NO_OPTIONS | UNWATCHED };
+static const Param pair_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
+
+static Tensor *call_same_view(Invocation *in) {
+  const Tensor *a = in->args[0].tensor, *b = in->args[1].tensor;
+  return give_scalar(in, scalar_bool(data_storage(a) == data_storage(b) && a->offset == b->offset &&
+                                     tensors_same_strides(a, b)));
+}
 
 const KeyedFunction transform_functions[] = {
     {"open_level",
-     {"vmap", call_open_level, open_params, VALUES, 0, "Of vmap, or without a size of jvp."}},
-    {"close_level", {"vmap", call_close_level, close_params, VALUES, 0, "Ends a transform."}},
+     {"vmap", call_open_level, open_params, MECHANISM, 0, "Of vmap, or without a size of jvp."}},
+    {"close_level", {"vmap", call_close_level, close_params, MECHANISM, 0, "Ends a transform."}},
     {"lift", {"transform", call_lift, lift_params, UNWATCHED, 0, "A tensor of a level."}},
     {"lower",
-     {"transform", call_lower, lower_params, VALUES, 0, "Its parts, or nil for another tensor."}},
+     {"transform", call_lower, lower_params, MECHANISM, 0,
+      "Its parts, or nil for another tensor."}},
     {"level_of",
-     {"transform", call_level_of, input_params, VALUES, 0, "Its level and batch size, if any."}},
+     {"transform", call_level_of, input_params, MECHANISM, 0, "Its level and batch size, if any."}},
     {"identity",
      {"transform", call_identity, input_params, UNWATCHED, 0,
       "The same, at a new node or at none."}},
     {"variable",
      {"grad", call_variable, input_params, UNWATCHED, 0, "The same, to differentiate by."}},
-    {"outline", {"grad", call_outline, outline_params, VALUES, 0, "The fields of an Outline."}},
+    {"outline", {"grad", call_outline, outline_params, MECHANISM, 0, "The fields of an Outline."}},
+    {"same_view",
+     {"functional_call", call_same_view, pair_params, MECHANISM, 0, "Whether two are one view."}},
     {"record",
-     {"custom_op", call_record, record_params, VALUES | NO_RETRY, 0, "The outputs, in a graph."}},
+     {"custom_op", call_record, record_params, MECHANISM | NO_RETRY, 0,
+      "The outputs, in a graph."}},
     {"attach_hook",
-     {"grad_hook", call_attach_hook, hook_params, VALUES, 0, "The hook that the tensor now has."}},
+     {"grad_hook", call_attach_hook, hook_params, MECHANISM, 0,
+      "The hook that the tensor now has."}},
     {0},
 };

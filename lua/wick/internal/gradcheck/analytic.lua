@@ -41,7 +41,7 @@ end
 function Analytic.new(subject, start, backend, widens)
   local world, xs = World.new(start, backend, widens == true), {}
   for i, slot in ipairs(subject.slots) do
-    xs[i] = world:import(slot.value):requires_grad_()
+    xs[i] = world:import(slot.point or slot.value):requires_grad_()
   end
   local side = { world = world, subject = subject, xs = xs, sizes = {}, size = 0 }
   side.outputs, side.name_of = world:run(function()
@@ -61,6 +61,17 @@ end
 ---@return wick.Tensor
 function Analytic:values()
   return joined(self.outputs)
+end
+
+---@return table<integer, boolean> ids Of the nodes that the outputs depend on.
+function Analytic:nodes_behind()
+  local ids = {}
+  for _, output in ipairs(self.outputs) do
+    for _, node in ipairs(core.private.graph(output)) do
+      ids[node.id] = true
+    end
+  end
+  return ids
 end
 
 ---@return integer elements

@@ -31,7 +31,7 @@ intended.eigh, intended.eigvalsh = intended.cholesky, intended.cholesky
 ---@field size integer
 ---@field is_mapped? boolean
 ---@field is_unrecorded? boolean It had a gradient to pass on, in no_grad.
----@field excuse? string Why its gradient may differ on purpose.
+---@field node? integer Its first result's, unless that is under vmap or jvp.
 
 --- A copy of the values. Under vmap, those of one of a few examples that are spread over the batch.
 ---@param tensor wick.Tensor
@@ -55,7 +55,8 @@ end
 local function suspect_of(call, output, pick)
   local tensors, paths = tree.flatten(where, call.args)
   local suspect = { name = call.name, site = call.site, fn = call.fn, slots = {} }
-  suspect.size, suspect.excuse = output:numel(), intended[call.name]
+  suspect.size, suspect.node =
+    output:numel(), not private.level_of(output) and private.node_id(output) or nil
   for i, tensor in ipairs(tensors) do
     local copy, is_mapped = snapshot(tensor, pick)
     tensors[i], suspect.size = copy, suspect.size + tensor:numel()
@@ -88,13 +89,26 @@ local function note_call(suspects, call)
   end
 end
 
+--- Leaves out the calls that no gradient of the outputs goes through.
+---@param suspects wick.internal.Suspect[]
+---@param is_behind table<integer, boolean>
+---@return wick.internal.Suspect[]
+local function on_the_way(suspects, is_behind)
+  local kept = {}
+  for _, suspect in ipairs(suspects) do
+    kept[#kept + 1] = (not suspect.node or is_behind[suspect.node]) and suspect or nil
+  end
+  return kept
+end
+
 ---@param subject wick.internal.Subject
 ---@param start wick.internal.Start
 ---@param backend? string
 ---@return wick.internal.Suspect[]
 local function list_calls(subject, start, backend)
-  local suspects, counts, is_inside = {}, {}, false
+  local suspects, counts, is_inside, takes_gradients = {}, {}, false, false
   local _ <close> = watch.start(function(call)
+    takes_gradients = takes_gradients or is_inside and call.name == "grad"
     if not is_inside or call.is_in_place or call.name == "grad" then
       return nil
     end
@@ -116,31 +130,20 @@ local function list_calls(subject, start, backend)
       return outputs, name_of
     end
   end
-  Analytic.new({ order = 1, slots = subject.slots, bind = bind }, start, backend)
-  return suspects
-end
-
---- Infinite results, as of a mask, have no differences, and are left out.
----@param fn function
----@return function
-local function finite_part(fn)
-  return function(...)
-    local outputs = tree.flatten(where, { fn(...) })
-    for i, output in ipairs(outputs) do
-      outputs[i] = output:is_floating_point() and output:isinf():where(0, output) or output
-    end
-    return outputs
-  end
+  local analytic = Analytic.new({ order = 1, slots = subject.slots, bind = bind }, start, backend)
+  return takes_gradients and suspects or on_the_way(suspects, analytic:nodes_behind())
 end
 
 ---@param suspect wick.internal.Suspect
 ---@param start wick.internal.Start
 ---@param options table
+---@param is_nudged? boolean
 ---@return wick.GradcheckReport report
 ---@return boolean values_differ
-local function check_alone(suspect, start, options)
+local function check_alone(suspect, start, options, is_nudged)
   local slots = options.order > 0 and suspect.slots or {}
-  local subject = subjects.of(where, finite_part(suspect.fn), nil, suspect.args, slots)
+  local subject = subjects.of(where, suspect.fn, nil, suspect.args, slots)
+  subject = is_nudged and subjects.nudged(subject) or subject
   return run(where, Analytic.new(subject, start), start, {
     order = math.max(options.order, 1),
     forward_mode = options.forward_mode,
@@ -159,14 +162,29 @@ local function fault_of(suspect, report, values_differ)
   local backend = tree.flatten(where, suspect.args)[1].backend
   if values_differ then
     return ("gives other values on '%s' than in float64 on 'reference'"):format(backend)
-  elseif report.analytic ~= report.analytic and report.numeric ~= report.numeric then
-    return "has no derivative at the values that it got"
   end
   local rule = report.mode == "forward" and "forward-mode rule" or "backward rule"
   local order = report.order > 1 and (" at order %d"):format(report.order) or ""
   local of = ("has a wrong %s%s, for its %s"):format(rule, order, report.input_name)
   local is_built_in = backend == "cpu" or backend == "reference"
   return is_built_in and of or of .. (", or that rule uses a faulty kernel of '%s'"):format(backend)
+end
+
+--- Why an op that fails alone may still have a right rule.
+---@param suspect wick.internal.Suspect
+---@param report wick.GradcheckReport
+---@param start wick.internal.Start
+---@param options table
+---@return string?
+local function excuse_for(suspect, report, start, options)
+  if intended[suspect.name] or report.ok then
+    return intended[suspect.name]
+  elseif report.numeric ~= report.numeric then
+    return "has no derivative at the values that it got, or is at the edge of its domain"
+  elseif report.kinks > 0 and select(2, pcall(check_alone, suspect, start, options, true)).ok then
+    return "is at a kink, where its rule gives a value that is not between the slopes"
+  end
+  return nil
 end
 
 --- The function may take derivatives itself, so a fault may lie in a mode or at an order that the
@@ -200,10 +218,11 @@ return function(report, subject, start, options)
     for _, suspect in ipairs(suspects) do
       local has_run, own, values_differ = pcall(check_alone, suspect, start, kind)
       local is_wrong = has_run and (values_differ or not own.ok)
-      if is_wrong and not suspect.excuse then
+      local own_excuse = is_wrong and excuse_for(suspect, own, start, kind)
+      if is_wrong and not own_excuse then
         return report:blame(suspect.name, suspect.site, fault_of(suspect, own, values_differ))
       elseif search == 1 and not excused and (is_wrong or suspect.is_unrecorded) then
-        excused, excuse = suspect, suspect.excuse or "runs inside no_grad, which stops the gradient"
+        excused, excuse = suspect, own_excuse or "runs inside no_grad, which stops the gradient"
       end
     end
   end

@@ -15,7 +15,7 @@ local subjects = require "wick.internal.gradcheck.subject"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
-local MOST_CAPTURED_IN_FULL = 1000 -- elements, beyond which they are checked by projections
+local MOST_CAPTURED_IN_FULL = 4000 -- elements, beyond which they are checked by projections
 local MAX_ORDER = 8
 
 local checks = {}
@@ -95,18 +95,6 @@ local function read_arguments(where, inputs, options, known)
   return args, options
 end
 
----@param tensors wick.Tensor[]
----@return table<integer, boolean> ids Of the nodes that they depend on.
-local function nodes_behind(tensors)
-  local ids = {}
-  for _, tensor in ipairs(tensors) do
-    for _, node in ipairs(private.graph(tensor)) do
-      ids[node.id] = true
-    end
-  end
-  return ids
-end
-
 --- The tensors that the function reached for, and that its gradients flow to.
 ---@param analytic wick.internal.Analytic
 ---@param args table
@@ -118,8 +106,8 @@ local function captured_slots(analytic, args)
   end
   for _, entry in ipairs(analytic.world.copies) do
     if entry.original.requires_grad and not is_given[private.identify(entry.original)] then
-      is_reached = is_reached or nodes_behind(analytic.outputs)
-      if is_reached[private.graph(entry.copy)[1].id] then
+      is_reached = is_reached or analytic:nodes_behind()
+      if is_reached[private.node_id(entry.copy)] then
         local name = ("captured tensor %d, of shape %s,"):format(
           #slots + 1,
           check.shape_text(entry.original)

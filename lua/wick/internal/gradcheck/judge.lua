@@ -6,21 +6,26 @@ local judge = {}
 
 local EPS = 1e-6
 
---- By the narrowest dtype of a check. Rounding follows the size of the terms that were summed, and
---- not that of their sum, so the default `atol` also has a share of the largest derivative.
+--- By the narrowest dtype of a check.
 local defaults = {
-  float64 = { rtol = 1e-4, atol = 1e-7, share = 1e-9 },
-  float32 = { rtol = 2e-3, atol = 2e-7, share = 2e-6 },
-  float16 = { rtol = 1e-2, atol = 1e-4, share = 1e-3 },
-  bfloat16 = { rtol = 3e-2, atol = 1e-3, share = 1e-2 },
+  float64 = { rtol = 1e-4, atol = 1e-9 },
+  float32 = { rtol = 2e-3, atol = 1e-8 },
+  float16 = { rtol = 1e-2, atol = 1e-5 },
+  bfloat16 = { rtol = 3e-2, atol = 1e-5 },
 }
+
+--- A smaller change of slope is not looked for, in itself or as a share of the largest derivative.
+local LEAST_KINK, KINK_SHARE = 1e-7, 1e-4
+
+--- The other steps that are tried, as multiples of the first.
+local LONGER, LONGEST, SHORTER = 64, 4096, { 2 ^ -4, 2 ^ -10, 2 ^ -20 }
 
 ---@class wick.internal.Tolerance
 ---@field eps number
 ---@field rtol number
 ---@field atol number
----@field share number
 ---@field may_change_step boolean
+---@field may_excuse_noise boolean
 ---@field may_excuse_rounding boolean
 
 ---@param tensors wick.Tensor[]
@@ -35,8 +40,8 @@ function judge.tolerance(tensors, options)
     eps = options.eps or EPS,
     rtol = options.rtol or default.rtol,
     atol = options.atol or default.atol,
-    share = options.atol and 0 or default.share,
     may_change_step = not options.eps,
+    may_excuse_noise = not options.atol,
     may_excuse_rounding = default ~= defaults.float64 and not options.atol and not options.rtol,
   }
 end
@@ -50,11 +55,9 @@ end
 --- How far numeric values may lie from analytic ones of a size.
 ---@param tolerance wick.internal.Tolerance
 ---@param sizes wick.Tensor
----@param largest number Among all the derivatives.
 ---@return wick.Tensor
-function judge.allowance(tolerance, sizes, largest)
-  return sizes:abs():nan_to_num(0, 0) * tolerance.rtol
-    + (tolerance.atol + tolerance.share * largest)
+function judge.allowance(tolerance, sizes)
+  return sizes:abs():nan_to_num(0, 0) * tolerance.rtol + tolerance.atol
 end
 
 --- The most that a formula of ordinary stability loses to rounding, for values of these sizes.
@@ -112,56 +115,87 @@ local function find_jumps(slopes, other, ratio, allowance)
   return excess:gt((allowance + (right - left):abs()) * 1000), { left, right }
 end
 
---- Looks closer, with other steps. No one step suits every function: rounding spoils a short one,
---- and curvature or a kink nearby a long one. So unless the user chose it, any of three may agree.
----@param tolerance wick.internal.Tolerance
----@param analytic wick.Tensor
----@param allowance wick.Tensor
+---@class wick.internal.Case
+---@field tolerance wick.internal.Tolerance
+---@field analytic wick.Tensor
+---@field allowance wick.Tensor
+---@field measure fun(eps: number): wick.internal.Slopes
+
+---@param case wick.internal.Case
 ---@param slopes wick.internal.Slopes
----@param measure fun(eps: number): wick.internal.Slopes
+---@param margin wick.Tensor|number
+---@return wick.Tensor
+local function agrees(case, slopes, margin)
+  return (slopes.central - case.analytic):abs():le(case.allowance + margin)
+end
+
+--- No one step suits every function: rounding spoils a short one, and curvature, a kink or the edge
+--- of a domain a long one. A step that is too short changes nothing, so it cannot confirm a 0.
+---@param case wick.internal.Case
+---@param is_right wick.Tensor
+---@param longer wick.internal.Slopes
+---@return wick.Tensor is_right
+local function try_other_steps(case, is_right, longer)
+  local eps = case.tolerance.eps
+  is_right = is_right | agrees(case, longer, 0)
+  if not is_right:all() then
+    local longest = case.measure(eps * LONGEST)
+    is_right = is_right
+      | agrees(case, longest, case.tolerance.may_excuse_noise and longest.noise or 0)
+  end
+  for _, ratio in ipairs(SHORTER) do
+    if not is_right:all() then
+      local shorter = case.measure(eps * ratio)
+      is_right = is_right | agrees(case, shorter, -shorter.noise) & case.analytic:ne(0)
+    end
+  end
+  return is_right
+end
+
+--- Looks closer, with other steps.
+---@param case wick.internal.Case
+---@param slopes wick.internal.Slopes
 ---@return wick.Tensor is_right
 ---@return wick.Tensor is_kink
-local function examine(tolerance, analytic, allowance, slopes, measure)
-  local function agrees(numeric)
-    return (numeric.central - analytic):abs():le(allowance)
-  end
-  local ratio = tolerance.may_change_step and 64 or 1 / 16
-  local other, gap = measure(tolerance.eps * ratio), gap_of(slopes)
-  local is_right, sides = agrees(slopes), { slopes.left, slopes.right }
-  if tolerance.may_change_step then
-    is_right = is_right | agrees(other) | agrees(measure(tolerance.eps / 16))
+local function examine(case, slopes)
+  local analytic, allowance, may_change_step =
+    case.analytic, case.allowance, case.tolerance.may_change_step
+  local ratio = may_change_step and LONGER or SHORTER[1]
+  local other, gap = case.measure(case.tolerance.eps * ratio), gap_of(slopes)
+  local sides = { slopes.left, slopes.right }
+  if may_change_step then
     sides[3], sides[4] = other.left, other.right
   end
-  local is_jump, beyond = find_jumps(slopes, other, ratio, allowance)
-  local is_kink = gap:gt(allowance * 2 + slopes.noise)
-    & persists(gap, gap_of(other), ratio)
-    & ~is_jump
-  local is_excused = is_kink
-    & lies_among(analytic, allowance, sides)
-    | is_jump
-    & lies_among(analytic, allowance, beyond)
-  return is_right | is_excused, is_kink | is_jump
+  local is_jump, beyond = find_jumps(slopes, other, ratio, allowance + slopes.noise)
+  local is_wide = gap:gt(allowance * 2 + slopes.noise + LEAST_KINK)
+  local is_kink = is_wide & persists(gap, gap_of(other), ratio) & ~is_jump
+  local is_right = agrees(case, slopes, 0)
+  is_right = is_right | is_kink & lies_among(analytic, allowance, sides)
+  is_right = is_right | is_jump & lies_among(analytic, allowance, beyond)
+  return may_change_step and try_other_steps(case, is_right, other) or is_right, is_kink | is_jump
 end
 
 --- Each row is one direction in which the inputs were moved. The rows that leave any doubt are
 --- measured afresh.
 ---@param tolerance wick.internal.Tolerance
----@param analytic wick.Tensor
----@param allowance wick.Tensor
+---@param block wick.internal.Block
 ---@param slopes wick.internal.Slopes
 ---@param measure fun(rows: integer[], eps: number): wick.internal.Slopes
 ---@return wick.internal.Verdict
-function judge.compare(tolerance, analytic, allowance, slopes, measure)
-  local is_right = (slopes.central - analytic):abs():le(allowance)
+function judge.compare(tolerance, block, slopes, measure)
+  local is_right = (slopes.central - block.analytic):abs():le(block.allowance)
   local is_kink = wick.zeros_like(is_right)
-  local rows = (~is_right | gap_of(slopes):gt(allowance * 2)):any(2):nonzero():flatten()
+  local may_be_kink =
+    gap_of(slopes):gt(block.allowance * 2 + judge.largest(block.analytic) * KINK_SHARE + LEAST_KINK)
+  local rows = (~is_right | may_be_kink):any(2):nonzero():flatten()
   if #rows > 0 then
-    local function measure_rows(eps)
+    local case =
+      { tolerance = tolerance, analytic = block.analytic[rows], allowance = block.allowance[rows] }
+    function case.measure(eps)
       return measure(rows:totable(), eps)
     end
-    local again = measure_rows(tolerance.eps)
-    is_right[rows], is_kink[rows] =
-      examine(tolerance, analytic[rows], allowance[rows], again, measure_rows)
+    local again = case.measure(tolerance.eps)
+    is_right[rows], is_kink[rows] = examine(case, again)
     for side, values in pairs(again) do
       slopes[side][rows] = values
     end

@@ -2,6 +2,7 @@
 
 local World = require "wick.internal.gradcheck.world"
 local check = require "wick.internal.check"
+local private = require("wick.core").private
 local wick = require "wick"
 
 local ROUNDING = 2 ^ -50 -- a few units in the last place
@@ -57,11 +58,20 @@ function Numeric.new(where, subject, start)
     Numeric
   )
   for i, slot in ipairs(subject.slots) do
-    side.xs[i] = world:import(slot.value:contiguous()):requires_grad_()
+    side.xs[i] = world:import((slot.point or slot.value):contiguous()):requires_grad_()
     side.flat[i] = side.xs[i]:detach():flatten()
   end
   side.evaluate = subject.bind(world, side.xs)
   local bytes, outputs = world:run(side.sample, side)
+  for i, x in ipairs(side.xs) do
+    if private.version(x) > 0 then
+      check.fail(
+        where,
+        "the function writes to %s, so its differences mean nothing",
+        subject.slots[i].name
+      )
+    end
+  end
   for i, output in ipairs(outputs) do
     side.shapes[i] = output.shape
   end
@@ -86,6 +96,14 @@ local function step_at(value, eps)
   return step == step and step or eps
 end
 
+--- An output that stays infinite, as under a mask, does not change.
+---@param after wick.Tensor
+---@param before wick.Tensor
+---@return wick.Tensor
+local function change(after, before)
+  return after:eq(before):where(0, after - before)
+end
+
 ---@param high wick.Tensor
 ---@param low wick.Tensor
 ---@param steps number[]
@@ -93,10 +111,10 @@ end
 function Numeric:slopes_between(high, low, steps)
   local step = wick.tensor(steps, FLOAT64):unsqueeze(2)
   return {
-    left = (self.base - low) / step,
-    right = (high - self.base) / step,
-    central = (high - low) / (2 * step),
-    noise = self.base:abs() * ROUNDING / step,
+    left = change(self.base, low) / step,
+    right = change(high, self.base) / step,
+    central = change(high, low) / (2 * step),
+    noise = self.base:abs():nan_to_num(0, 0) * ROUNDING / step,
   }
 end
 
@@ -182,12 +200,14 @@ function Numeric:along(slot, direction, weights, eps)
   local origin, is_weighed = flat:clone(), weights:ne(0)
   local function slope(step)
     flat:copy_(origin + direction:to "reference" * step)
-    local change = from_bytes({ (self.world:run(self.sample, self)) }, self.size) - self.base
-    return (is_weighed:where(change, 0) * weights):sum():reshape(1, 1) / step
+    local moved = from_bytes({ (self.world:run(self.sample, self)) }, self.size)
+    return (is_weighed:where(change(moved, self.base), 0) * weights):sum():reshape(1, 1) / step
   end
   local left, right = slope(-eps), slope(eps)
   flat:copy_(origin)
-  local noise = is_weighed:where(self.base * weights, 0):abs():sum():reshape(1, 1) * ROUNDING / eps
+  local noise = (self.base:nan_to_num(0, 0, 0) * weights):square():sum():sqrt():reshape(1, 1)
+    * ROUNDING
+    / eps
   return { left = left, right = right, central = (left + right) / 2, noise = noise }
 end
 

@@ -117,7 +117,8 @@ function Report:add(trial)
   self.max_error = math.max(self.max_error, trial.max_error)
   if trial.kink and not self.first_kink then
     local place = place_of(trial, trial.kink)
-    local text = "%s, where the slope is %s, and the rule gives %s"
+    local text = place.index and "%s, where the slope is %s, and the rule gives %s"
+      or "%s, where a projection's slope is %s, and the rules give %s"
     self.first_kink = text:format(
       element_text(place.input_name, place.index),
       sides_text(trial.kink),

@@ -6,6 +6,8 @@ local Report = require "wick.internal.gradcheck.report"
 local Trial = require "wick.internal.gradcheck.trial"
 local check = require "wick.internal.check"
 local judge = require "wick.internal.gradcheck.judge"
+local run_full = require "wick.internal.gradcheck.full"
+local run_projections = require "wick.internal.gradcheck.projections"
 local subjects = require "wick.internal.gradcheck.subject"
 local wick = require "wick"
 
@@ -68,9 +70,22 @@ local function run_trial(where, analytic, start, options)
   )
   local trial =
     Trial.new(analytic, numeric, judge.tolerance(tensors, options), options.forward_mode)
-  trial:run_full(full)
-  trial:run_fast(sampled)
+  run_full(trial, full)
+  run_projections(trial, trial.worst and {} or sampled)
   return trial
+end
+
+--- One direction crosses many kinks at once, and then its slopes bound nothing.
+---@param where string
+---@param trial wick.internal.Trial
+---@param start wick.internal.Start
+---@param options table
+---@return wick.internal.Trial
+local function step_off_kinks(where, trial, start, options)
+  local nudged = Analytic.new(subjects.nudged(trial.analytic.subject), start, options.backend)
+  local again = run_trial(where, nudged, start, options)
+  again.n_kinks, again.kink = trial.n_kinks, trial.kink
+  return again
 end
 
 --- Tolerances that a small wrong gradient cannot hide in are too tight for terms that cancel. So a
@@ -105,6 +120,9 @@ return function(where, analytic, start, options)
     end
     local trial = run_trial(where, analytic, start, options)
     differ = differ or order == 1 and not options.reference and values_differ(trial)
+    if trial.has_crossed_kinks then
+      trial = step_off_kinks(where, trial, start, options)
+    end
     excuse_rounding(where, trial, start, options)
     report:add(trial)
     if not report.ok or not analytic.xs[1] then

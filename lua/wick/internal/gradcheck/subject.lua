@@ -13,6 +13,7 @@ local subject = {}
 ---@field name string
 ---@field key any What a report's `input` is: a position, or the name.
 ---@field value wick.Tensor
+---@field point? wick.Tensor Where to differentiate, if not at the value.
 ---@field path? wick.internal.Path Among the arguments, unless the function captures it.
 ---@field is_sampled? boolean It is checked by projections, even in a full check.
 
@@ -98,6 +99,24 @@ end
 function subject.random_weights(shape)
   local options = { dtype = "float64", backend = "cpu" }
   return wick.randint(64, 192, shape, options) / 128 * (wick.randint(0, 1, shape, options) * 2 - 1)
+end
+
+--- The same subject at a point close by, which lies on no kink.
+---@param original wick.internal.Subject
+---@return wick.internal.Subject
+function subject.nudged(original)
+  local slots = {}
+  wick.manual_seed(0)
+  for i, slot in ipairs(original.slots) do
+    local value = slot.value:detach()
+    local shift = subject.random_weights(value.shape)
+      * (1 + wick.rand(value.shape, { backend = "cpu" }) / 8)
+    slots[i] = setmetatable(
+      { point = value + (value:abs() + 0.1) * shift:to(value) / 64 },
+      { __index = slot }
+    )
+  end
+  return { order = original.order, slots = slots, bind = original.bind }
 end
 
 --- The gradients of a weighted sum of the outputs. The weights are checked as inputs, so that each

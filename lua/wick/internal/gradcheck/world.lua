@@ -20,6 +20,7 @@ local wick = require "wick"
 ---@field known table<any, wick.Tensor> What stands in for each original, by its identity.
 ---@field copies wick.internal.Copy[] Those made because the function reached for a tensor.
 ---@field make function
+---@field n_resets integer
 ---@field start wick.internal.Start
 local World = {}
 World.__index = World
@@ -32,20 +33,19 @@ local current
 --- What every evaluation starts from, and the user gets back.
 ---@class wick.internal.Start
 ---@field rng wick.Tensor
----@field buffers wick.internal.Member[]
+---@field modules table<table, table> Their fields.
 
 ---@return wick.internal.Start
 function World.capture_start()
-  return { rng = wick.get_rng_state(), buffers = members.all_buffers() }
+  return { rng = wick.get_rng_state(), modules = members.snapshot() }
 end
 
---- A module may update a buffer by assigning another tensor to the field.
+--- A module may update a buffer, or carry a state, by assigning another tensor to a field.
 ---@param start wick.internal.Start
+---@return table<table, table> changed
 function World.return_to(start)
   wick.set_rng_state(start.rng)
-  for _, buffer in ipairs(start.buffers) do
-    rawset(buffer.container, buffer.key, buffer.value)
-  end
+  return members.restore(start.modules)
 end
 
 ---@param start wick.internal.Start
@@ -55,11 +55,12 @@ end
 function World.new(start, backend, widens)
   n_worlds = n_worlds + 1
   local world = { epoch = n_worlds, backend = backend, widens = widens, known = {}, copies = {} }
+  world.n_resets = 0
   setmetatable(world, World)
   world.make = callback(function(args)
     return { world:copy_captured(args[1]) }
   end)
-  world.start = { rng = world:import(start.rng), buffers = start.buffers }
+  world.start = { rng = world:import(start.rng), modules = start.modules }
   return world
 end
 
@@ -90,7 +91,11 @@ end
 
 --- Undoes what an evaluation changed. A copy that was written to is made again when it is needed.
 function World:reset()
-  World.return_to(self.start)
+  local changed = World.return_to(self.start)
+  self.n_resets = self.n_resets + 1
+  if self.n_resets == 2 then -- one evaluation has shown which modules to look at
+    self.start.modules = changed
+  end
   for i = #self.copies, 1, -1 do
     local entry = self.copies[i]
     if private.version(entry.copy) ~= entry.version then

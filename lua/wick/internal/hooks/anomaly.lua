@@ -1,12 +1,9 @@
 --- wick.detect_anomaly: stops at the op that makes the first NaN.
 
 local check = require "wick.internal.check"
-local guard = require "wick.internal.guard"
 local private = require("wick.core").private
 local tree = require "wick.internal.tree"
 local watch = require "wick.internal.watch"
-
-local n_running = 0
 
 --- A NaN that the user typed or loaded was not made by an op.
 ---@param value any
@@ -42,6 +39,7 @@ local is_source = { tensor = true, frombytes = true, load = true, grad = true }
 
 ---@type wick.internal.Watcher
 local function watcher(call)
+  private.detect_anomalies(true)
   if is_source[call.name] or has_nan(call.args) then
     return nil
   end
@@ -54,20 +52,12 @@ local function watcher(call)
   end
 end
 
-local function stop()
-  n_running = n_running - 1
-  private.detect_anomalies(n_running > 0)
-end
-
 --- Calls `fn`, and gives its results.
 ---@param fn function
 ---@param ... any
 ---@return any ...
 return function(fn, ...)
   check.value("detect_anomaly", "fn", check.callable, fn)
-  n_running = n_running + 1
-  private.detect_anomalies(true)
-  local _ <close> = guard(stop, nil, true)
   local _ <close> = watch.start(watcher)
   return fn(...)
 end

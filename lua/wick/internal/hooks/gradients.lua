@@ -9,10 +9,8 @@ local wick = require "wick"
 
 local gradients = {}
 
---- The engine calls one function for a tensor, which runs a list of hooks. The tensor's handle
---- holds that function while the engine does not; see src/core/hook.h.
+--- The engine calls one function for a tensor, which runs a list of hooks.
 local list_of = setmetatable({}, { __mode = "k" })
-local held_by = setmetatable({}, { __mode = "k" })
 
 ---@param fn function
 ---@param grad wick.Tensor
@@ -63,8 +61,9 @@ end
 ---@param handles wick.HookHandle[]
 local function attach(tensor, fn, handles)
   if tensor.requires_grad then
-    held_by[tensor] = private.attach_hook(tensor, runner_of {})
-    table.insert(handles, list.add(list_of[held_by[tensor]], fn))
+    local runner = private.attach_hook(tensor, runner_of {})
+    table.insert(handles, list.add(list_of[runner], fn))
+    private.enlist(tensor)
   end
   local level, size = private.level_of(tensor)
   if level then

@@ -51,6 +51,7 @@ local function tapped(values, fn)
     local replaced, grads = fn(tree.rebuild(nil, paths, { ... })), {}
     for i, path in ipairs(paths) do
       grads[i] = tree.at(replaced, path)
+        or check.fail("backward hook", "returned no gradient for %s", tree.path_text("input", path))
     end
     return table.unpack(grads, 1, #paths)
   end
@@ -103,14 +104,6 @@ local function tap_call(module, hooks, args)
     end
 end
 
---- What a hook returned, unless that is nothing.
----@param old table
----@param ... any
----@return table
-local function replaced_by(old, ...)
-  return (...) ~= nil and table.pack(...) or old
-end
-
 --- Calls a module that has hooks.
 ---@param module table
 ---@param ... any
@@ -118,7 +111,12 @@ end
 function modules.call(module, ...)
   local hooks, args = modules.hooks_of[module], table.pack(...)
   for fn in list.each(hooks.pre) do
-    args = replaced_by(args, fn(module, table.move(args, 1, args.n, 1, {})))
+    local inputs = fn(module, table.move(args, 1, args.n, 1, {}))
+    if tree.is_container(inputs) then
+      args = table.pack(table.unpack(inputs))
+    elseif inputs ~= nil then
+      args = table.pack(inputs)
+    end
   end
   local tap_results
   if hooks.backward[1] and wick.is_grad_enabled() then
@@ -127,7 +125,8 @@ function modules.call(module, ...)
   local results = table.pack(module:forward(table.unpack(args, 1, args.n)))
   for fn in list.each(hooks.forward) do
     local inputs = table.move(args, 1, args.n, 1, {})
-    results = replaced_by(results, fn(module, inputs, table.unpack(results, 1, results.n)))
+    local returned = table.pack(fn(module, inputs, table.unpack(results, 1, results.n)))
+    results = returned[1] ~= nil and returned or results
   end
   results = tap_results and tap_results(results) or results
   return table.unpack(results, 1, results.n)

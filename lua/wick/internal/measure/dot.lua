@@ -41,10 +41,7 @@ local function names_by_node(names)
   end
   for name, tensor in pairs(tree.is_container(names) and names or named) do
     check.value("to_dot", ("the entry '%s' of names"):format(name), check.tensor, tensor)
-    local nodes = private.graph(tensor)
-    if nodes[1] then
-      found[nodes[#nodes].id] = tostring(name)
-    end
+    found[private.node_id(tensor) or 0] = tostring(name)
   end
   return found
 end

@@ -2,15 +2,18 @@
 
 local guard = require "wick.internal.guard"
 local private = require("wick.core").private
+local watch = require "wick.internal.watch"
 
 ---@alias wick.internal.Listener fun(name: string, is_backward: boolean, start: number, seconds: number, bytes: integer, flops: number, is_decomposed: boolean, caller: string)
 
----@type table<wick.internal.Listener, true>
+---@type table<wick.internal.Listener, fun(): boolean>
 local listeners = {}
 
 local function tell(...)
-  for listener in pairs(listeners) do
-    listener(...)
+  for listener, is_active in pairs(listeners) do
+    if is_active() then
+      listener(...)
+    end
   end
 end
 
@@ -25,7 +28,7 @@ end
 ---@param listener wick.internal.Listener
 ---@return table guard Closing it ends the listening.
 return function(listener)
-  listeners[listener] = true
+  listeners[listener] = watch.while_running()
   private.observe(tell)
   return guard(stop, listener, true)
 end

@@ -4,7 +4,6 @@ local check = require "wick.internal.check"
 local guard = require "wick.internal.guard"
 local listen = require "wick.internal.measure.events"
 local members = require "wick.internal.members"
-local private = require("wick.core").private
 local text = require "wick.internal.measure.text"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
@@ -113,7 +112,7 @@ local function run_harmlessly(model, ...)
   for name, buffer in model:named_buffers() do
     copies[name] = buffer:clone()
   end
-  private.call_without_yield(wick.functional_call, model, copies, ...)
+  wick.functional_call(model, copies, ...)
 end
 
 --- Calls the model on the arguments, if there are any.

@@ -1,6 +1,7 @@
 --- wick.custom_op: an op whose rules are the user's.
 
 local check = require "wick.internal.check"
+local members = require "wick.internal.members"
 local private = require("wick.core").private
 local run = require "wick.internal.transforms.custom_levels"
 local tree = require "wick.internal.tree"
@@ -121,6 +122,12 @@ function Call:read_returned(rule, signature, returned)
   return found
 end
 
+---@param value any
+---@return boolean
+local function is_not_module(value)
+  return type(value) == "table" and not members.is_module(value)
+end
+
 --- Takes the tensors out of `ctx`. Those that are neither inputs nor outputs join the outputs.
 ---@param ctx table
 ---@param inputs wick.Tensor[]
@@ -133,7 +140,7 @@ function Call:take_saved(ctx, inputs, outputs)
     marks[slot] = "0"
   end
   local saved
-  saved, self.ctx_paths = tree.flatten(self.name, ctx)
+  saved, self.ctx_paths = tree.flatten(self.name, ctx, is_not_module)
   self.slots = {}
   for i, tensor in ipairs(saved) do
     local key = private.identify(tensor) or tensor
@@ -189,8 +196,11 @@ end
 ---@param tangents table
 ---@return table
 function Call:jvp(inputs, outputs, tangents)
-  local ctx = self:restore_ctx(inputs, outputs)
-  local returned = table.pack(self:rule "jvp"(ctx, arranged(self.inputs, tangents)))
+  local ctx, copies = self:restore_ctx(inputs, outputs), {}
+  for i, tangent in pairs(tangents) do
+    copies[i] = tangent:clone() -- the rule may write to it
+  end
+  local returned = table.pack(self:rule "jvp"(ctx, arranged(self.inputs, copies)))
   local changes = self:read_returned("jvp", self.outputs, returned)
   for i, like in ipairs(self.outputs.tensors) do
     changes[i] = changes[i] or like.is_float and wick.zeros_like(outputs[i]) or nil
@@ -206,6 +216,26 @@ local function detached(tensors)
     results[i] = tensor:detach()
   end
   return results
+end
+
+--- As anywhere else, a write to a tensor that needs a gradient is an error, if a late one.
+---@param rules wick.internal.Rules
+---@param inputs wick.Tensor[]
+---@param paths wick.internal.Path[]
+---@return wick.Tensor[] outputs
+local function run_without_writes(rules, inputs, paths)
+  local versions = {}
+  for i, input in ipairs(inputs) do
+    versions[i] = input.requires_grad and wick.is_grad_enabled() and private.version(input) or nil
+  end
+  local outputs = run(rules, inputs)
+  for i, version in pairs(versions) do
+    if private.version(inputs[i]) ~= version then
+      local message = "forward wrote to %s, which needs a gradient; write to a clone()"
+      check.fail(rules.name, message, tree.path_text("input", paths[i]))
+    end
+  end
+  return outputs
 end
 
 --- The rules outlive the call in a graph, and so keep none of its tensors.
@@ -239,7 +269,7 @@ local function apply(spec, ...)
     return call:jvp(...)
   end
 
-  local outputs = run(rules, inputs)
+  local outputs = run_without_writes(rules, inputs, paths)
   local final = tree.rebuild(results, call.outputs.paths, outputs)
   args, results = {}, {}
   return table.unpack(final, 1, final.n)

@@ -12,30 +12,30 @@ local where = "functional_call"
 ---@param named table<string, wick.Tensor>
 ---@return table<any, wick.Tensor>
 local function by_identity(found, named)
-  local by_name, substitutes, given_as = {}, {}, {}
+  local is_known, substitutes, given_as = {}, {}, {}
   for _, member in ipairs(found) do
-    by_name[member.name] = member.kind ~= "module" and member.value or nil
+    local name, key = member.name, private.identify(member.value)
+    local tensor = key and named[name]
+    is_known[name] = key ~= nil
+    if tensor ~= nil then
+      check.value(where, ("the substitute for '%s'"):format(name), check.tensor, tensor)
+      if substitutes[key] and not private.same_view(substitutes[key], tensor) then
+        local message = "'%s' and '%s' are tied, but have different substitutes; give only one"
+        check.fail(where, message, given_as[key], name)
+      end
+      substitutes[key], given_as[key] = substitutes[key] or tensor, name
+    end
   end
-  for name, tensor in pairs(named) do
-    if not by_name[name] then
+  for name in pairs(named) do
+    if not is_known[name] then
       check.fail(where, "the module has no parameter or buffer named '%s'", name)
     end
-    check.value(where, ("the substitute for '%s'"):format(name), check.tensor, tensor)
-    local key = private.identify(by_name[name])
-    if substitutes[key] and not substitutes[key]:shares_storage(tensor) then
-      check.fail(
-        where,
-        "'%s' and '%s' are tied, but have different substitutes",
-        given_as[key],
-        name
-      )
-    end
-    substitutes[key], given_as[key] = tensor, name
   end
   return substitutes
 end
 
---- Calls a module with other tensors for some of its parameters and buffers, by name.
+--- Calls a module with other tensors for some of its parameters and buffers, by name. It cannot
+--- yield meanwhile, or other code would find them in the module.
 ---@param module wick.nn.Module
 ---@param named table<string, wick.Tensor>
 ---@param ... any
@@ -54,6 +54,5 @@ return function(module, named, ...)
     local substitute = substitutes[private.identify(member.value) or false]
     replaced[#replaced + 1] = substitute and members.replace(member, substitute)
   end
-  local results = table.pack(module(...))
-  return table.unpack(results, 1, results.n)
+  return private.call_without_yield(module, ...)
 end

@@ -11,6 +11,7 @@ Level.__index = Level
 function Level:__close()
   private.close_level(self.id)
 end
+Level.__gc = Level.__close -- a coroutine may be abandoned inside one
 
 ---@param value wick.Tensor A batch, or a value beside its tangent.
 ---@param tangent? wick.Tensor

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local core = require "wick.core"
+local guard = require "wick.internal.guard"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -15,6 +16,13 @@ local private = core.private
 ---@field results table What the function returned, with the count in `n`.
 local Trace = {}
 Trace.__index = Trace
+
+local n_running = 0
+
+---@param change integer
+local function count_running(change)
+  n_running = n_running + change
+end
 
 ---@param where string
 ---@param position integer
@@ -50,6 +58,11 @@ function Trace.record(where, f, args, argnums)
     end
     variables[i] = private.variable(tensor)
   end
+  if not variables[1] then
+    check.fail(where, "there is no tensor to differentiate by; in a table, a number is a constant")
+  end
+  count_running(1)
+  local _ <close> = guard(count_running, -1, true)
   local given = tree.rebuild(args, paths, variables)
   local results = table.pack(wick.enable_grad(f, table.unpack(given, 1, args.n)))
   local trace = { where = where, variables = variables, paths = paths, argnums = argnums }
@@ -92,11 +105,14 @@ function Trace:pull(outputs, weights, outline, is_last)
   for _, weight in ipairs(weights or {}) do
     is_wanted = is_wanted or weight.requires_grad
   end
-  return core.autograd.grad(outputs, self.variables, weights, {
-    create_graph = is_wanted and wick.is_grad_enabled(),
-    retain_graph = is_wanted or not is_last,
+  -- A hook or a rule may capture the variable of a transform around this one, which no graph shows.
+  local may_be_wanted = is_wanted or outline.has_callbacks and n_running > 0
+  local gradients = core.autograd.grad(outputs, self.variables, weights, {
+    create_graph = may_be_wanted and wick.is_grad_enabled(),
+    retain_graph = may_be_wanted or not is_last,
     allow_unused = true,
   })
+  return may_be_wanted and not is_wanted and self:release(gradients) or gradients
 end
 
 --- Something for each variable, arranged as the chosen arguments are.
