@@ -71,8 +71,8 @@ local function checkpoints(width, batch)
     return block(h)
   end)
   local peak, time = measure(wick.checkpoint)
-  local line =
-    "64 layers of %d, batch %d: peak %.1f MiB in %.0f ms; with checkpoints %.1f MiB (%.2f of it) in %.0f ms"
+  local line = "64 layers of %d, batch %d: peak %.1f MiB in %.0f ms; "
+    .. "with checkpoints %.1f MiB (%.2f of it) in %.0f ms"
   print(line:format(width, batch, plain_peak, plain_time, peak, peak / plain_peak, time))
 end
 

@@ -72,12 +72,13 @@ local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitw
   get_default_backend set_default_dtype get_default_dtype set_num_threads get_num_threads memory
   reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
   detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
-  timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp vmap]]
+  timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp
+  vmap]]
 
 -- These have calls in the table, but give no floats, or only counts.
-local without_gradient = [[allclose any all argmax argmin argsort count_nonzero eq equal ge gt histc
-  isclose isfinite isinf isnan le logical_and logical_not logical_or logical_xor lt matrix_rank ne
-  nonzero searchsorted]]
+local without_gradient = [[allclose any all argmax argmin argsort count_nonzero eq equal ge gt
+  histc isclose isfinite isinf isnan le logical_and logical_not logical_or logical_xor lt
+  matrix_rank ne nonzero searchsorted]]
 
 -- Without a dimension these read values, to give a Lua boolean or to find their result's shape.
 local not_mappable = "allclose any all equal nonzero unique"
@@ -251,7 +252,7 @@ for _, name in ipairs(inputs.keys(entries)) do
     else
       it_always("gives under vmap what a loop gives", assert_maps)
       it_always(
-        has_gradient and "has the derivatives under vmap that it has in a loop" or "has no gradient",
+        has_gradient and "has a loop's derivatives under vmap" or "has no gradient",
         has_gradient and assert_derivatives_map or assert_no_gradient
       )
     end

@@ -120,6 +120,14 @@ describe("gradcheck", function()
     )
   end)
 
+  it("gives a function that writes to its input the same input each time", function()
+    local x = T { 1, 2 }
+    local ok, report = wick.gradcheck(function(v)
+      return wick.no_grad(v.add_, v, 1):square()
+    end, { x })
+    assert.same({ true, 0, { 1, 2 } }, { ok, report.kinks, x:totable() })
+  end)
+
   it("works inside no_grad, and does not let the function yield", function()
     assert.is_true(wick.no_grad(wick.gradcheck, wick.exp, { wick.ones(2) }))
     support.assert_fails(
@@ -235,12 +243,6 @@ describe("gradcheck", function()
       ["did you mean 'atol'"] = { wick.exp, x, { atoll = 1 } },
       ["eps must be a finite number above 0"] = { wick.exp, x, { eps = 0 } },
       ["no backend named 'gpu'"] = { wick.exp, x, { backend = "gpu" } },
-      ["writes to input 1"] = {
-        function(v)
-          return wick.no_grad(v.mul_, v, 2) + 1
-        end,
-        x,
-      },
       ["nothing to check"] = { wick.exp, x, { wrt = { false } } },
       ["wrt has an entry 2"] = { wick.exp, x, { wrt = { true, true } } },
       ["must return a float tensor, not int64"] = { wick.argmax, x },

@@ -10,12 +10,7 @@ local function times(factor)
   end
 end
 
-local function settled_memory()
-  for _ = 1, 2 do
-    collectgarbage()
-  end
-  return wick.memory().live
-end
+local settled_memory = support.settled_memory
 
 describe("a gradient hook", function()
   it("gets the whole gradient once in each pass, in order, and may replace it", function()
@@ -241,7 +236,7 @@ for _, mode in ipairs { "incremental", "generational" } do
       end
       local holder = { build() }
       settled_memory()
-      holder[1] = nil
+      table.remove(holder)
       settled_memory()
       assert.close(20, found)
     end)

@@ -14,7 +14,8 @@ end
 describe("a hook on values", function()
   it("shows them with their shape, strides and layout", function()
     assert.equal(
-      "x:\ntensor([1., 2.], shape=[2], dtype=float32)\nstrides=[1], layout=contiguous (row-major)\n",
+      "x:\ntensor([1., 2.], shape=[2], dtype=float32)\n"
+        .. "strides=[1], layout=contiguous (row-major)\n",
       printed 'wick.range(1, 2):show "x:"'
     )
     local output = printed "wick.ones(2, 3).T:show()[1]:show():expand(2, 2):show()"

@@ -42,6 +42,13 @@ function support.assert_fails(fn, ...)
   return message
 end
 
+--- The live bytes once garbage is gone. A cycle through a graph takes a second collection.
+function support.settled_memory()
+  collectgarbage()
+  collectgarbage()
+  return wick.memory().live
+end
+
 --- A word for the shell.
 function support.quote(text)
   return "'" .. text:gsub("'", [['\'']]) .. "'"

@@ -122,15 +122,15 @@ describe("a custom op", function()
       end,
       jvp = double,
     }
-    assert.close(
-      { T(3), T(1) },
-      { select(
+    assert.close({ T(3), T(1) }, {
+      select(
         2,
         wick.jvp(function(x)
           return op(x) + x
         end, { T(1) }, { tangent })
-      ), tangent }
-    )
+      ),
+      tangent,
+    })
     support.assert_fails(function()
       wick.custom_op { forward = double, backward = double }(support.leaf(1))
     end, "forward wrote to input 1")
@@ -194,8 +194,7 @@ describe("a custom op", function()
   end)
 
   it("releases its saved tensors in the backward pass, and all else with its graph", function()
-    collectgarbage()
-    local live = wick.memory().live
+    local live = support.settled_memory()
     local function run()
       local a = wick.ones({ 1 << 16 }, { requires_grad = true })
       local total = scaled(a * 1, T(1), 1):sum()
@@ -209,8 +208,7 @@ describe("a custom op", function()
       scaled(a, T(1), 1)
     end
     run()
-    collectgarbage()
-    assert.equal(live, wick.memory().live)
+    assert.equal(live, support.settled_memory())
   end)
 
   it("is named when a rule returns the wrong count or shape, or is missing", function()

@@ -8,9 +8,10 @@ bool find_nan(Context *ctx, Tensor *x, bool *has_nan) {
   *has_nan = false;
   if (!x || !dtype_is_float(x->dtype)) return true;
   const Lift *lift = lift_of(x);
-  if (lift)
+  if (lift) {
     return find_nan(ctx, lift->value, has_nan) &&
            (*has_nan || find_nan(ctx, lift->tangent, has_nan));
+  }
   Scope scope = scope_open(ctx);
   bool is_clean = true;
   bool ok = read_all(ctx, op_is_zero(ctx, op_unary(ctx, OP_ISNAN, x)), &is_clean);

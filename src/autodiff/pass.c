@@ -25,8 +25,9 @@ void pass_close(Context *ctx, Pass *pass) {
     tensor_release(ctx, pass->grads[i]);
   }
   deallocate(ctx, pass->grads, pass->tape.n_outputs * sizeof(Tensor *));
-  for (size_t slot = 0; slot < pass->tape.count; slot++)
+  for (size_t slot = 0; slot < pass->tape.count; slot++) {
     release_recomputed(ctx, &pass->tape.steps[slot]);
+  }
   tape_close(ctx, &pass->tape);
   set_recording(ctx, pass->was_recording);
 }

@@ -115,8 +115,9 @@ bool recompute_saved(Context *ctx, Tape *tape, size_t slot) {
   Replay replay = {0};
   bool ok = true;
   for (size_t i = first; ok && i <= slot; i++) {
-    if (is_waiting(&tape->steps[i], checkpoint))
+    if (is_waiting(&tape->steps[i], checkpoint)) {
       ok = tape_add(ctx, &replay.tape, tape->steps[i].node);
+    }
   }
   if (ok && tape_complete(ctx, &replay.tape, checkpoint + 1)) {
     replay.outputs = scope_zeroed(ctx, (int64_t)replay.tape.n_outputs, sizeof(Output));

@@ -35,8 +35,9 @@ bool push_user_line(lua_State *L, const Binding *binding) {
 }
 
 int raise_at_user_line(lua_State *L, const Binding *binding) {
-  if (push_user_line(L, binding))
+  if (push_user_line(L, binding)) {
     lua_pushfstring(L, "%s: %s", lua_tostring(L, -1), lua_tostring(L, -2));
+  }
   return lua_error(L);
 }
 

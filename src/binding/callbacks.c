@@ -160,8 +160,9 @@ static int exchange_tensors(lua_State *L) {
     if (lua_rawgeti(L, -1, i + 1) == LUA_TNIL) continue;
     const Handle *handle = to_handle(L, errand->binding, -1);
     if (handle) exchange->results[i] = scope_borrow(&errand->binding->ctx, handle->tensor);
-    if (!exchange->results[i])
+    if (!exchange->results[i]) {
       return luaL_error(L, "a rule or a hook gave a tensor that has been freed");
+    }
   }
   return 0;
 }

@@ -57,8 +57,9 @@ static void make_anchor(lua_State *L, const Binding *binding, Counted holder) {
   }
   const Node *node = holder.kind == COUNTED_NODE ? holder.object : NULL;
   if (node) anchor_function(L, binding, node->rule, &is_own);
-  for (int i = 0; node && i < node->call.n_outputs; i++)
+  for (int i = 0; node && i < node->call.n_outputs; i++) {
     anchor_function(L, binding, node->ports[i].hook, &is_own);
+  }
   lua_rawsetp(L, ANCHORS, holder.object);
 }
 

@@ -103,8 +103,9 @@ static void add_private_functions(lua_State *L, Binding *binding) {
                                                transform_functions,    diagnostic_functions,
                                                substitution_functions, backend_functions};
   lua_newtable(L);
-  for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++)
+  for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++) {
     add_keyed_functions(L, binding, lists[i]);
+  }
   add_state_functions(L, binding, MEMBERS);
   lua_setfield(L, MODULE, "private");
 }

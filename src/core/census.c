@@ -9,8 +9,9 @@ int count_references(Counted holder) {
 }
 
 Counted reference_at(Counted holder, int i) {
-  if (holder.kind == COUNTED_NODE)
+  if (holder.kind == COUNTED_NODE) {
     return (Counted){COUNTED_TENSOR, ((Node *)holder.object)->call.inputs[i]};
+  }
   if (holder.kind == COUNTED_STORAGE) {
     const Lift *lift = ((Storage *)holder.object)->lift;
     return (Counted){COUNTED_TENSOR, i == 0 ? lift->value : lift->tangent};

@@ -165,8 +165,9 @@ static bool can_run_again(const Call *call) {
   if (call->op->id == OP_CUSTOM || call->op->id == OP_LIFT) return false;
   for (int i = 0; i < call->n_outputs; i++) {
     const Lift *lift = lift_of(call->outputs[i]);
-    if (lift && (lift->value->requires_grad || (lift->tangent && lift->tangent->requires_grad)))
+    if (lift && (lift->value->requires_grad || (lift->tangent && lift->tangent->requires_grad))) {
       return false;
+    }
   }
   return true;
 }

@@ -26,6 +26,9 @@
 ---@field [string] fun(self: wick.Tensor, ...: any): any
 ---@operator len: integer
 ---@operator unm: wick.Tensor
+---@operator bnot: wick.Tensor
+---@operator band(wick.Tensor): wick.Tensor
+---@operator bor(wick.Tensor): wick.Tensor
 ---@operator add(wick.Tensor|number): wick.Tensor
 ---@operator sub(wick.Tensor|number): wick.Tensor
 ---@operator mul(wick.Tensor|number): wick.Tensor

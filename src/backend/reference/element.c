@@ -14,8 +14,9 @@ Place place_of(int64_t i, int ndim, const int64_t *shape) {
 static void *address(const Tensor *tensor, const Place *place) {
   int64_t offset = 0;
   const int64_t *at = place->at + place->ndim - tensor->ndim;
-  for (int d = 0; d < tensor->ndim; d++)
+  for (int d = 0; d < tensor->ndim; d++) {
     offset += tensor->shape[d] > 1 ? at[d] * tensor->strides[d] : 0;
+  }
   return (char *)tensor_data(tensor) + offset * dtype_size(tensor->dtype);
 }
 

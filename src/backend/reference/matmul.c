@@ -8,8 +8,9 @@ static void multiply_integers(const Tensor *a, const Tensor *b, const Tensor *ou
     in_a.at[out->ndim - 1] = in_b.at[out->ndim - 2] = 0;
     Line row = line_at(a, &in_a, out->ndim - 1), column = line_at(b, &in_b, out->ndim - 2);
     int64_t sum = 0;
-    for (int64_t k = 0; k < last_extent(a); k++)
+    for (int64_t k = 0; k < last_extent(a); k++) {
       sum += line_get(row, k).integer * line_get(column, k).integer;
+    }
     element_set(out, &place, scalar_integer(sum));
   }
 }

@@ -65,11 +65,13 @@ static Tensor *on_base(Context *ctx, const Call *call, Tensor *input, const Back
 // Dimensions arrive as a set of bits, which lua/wick makes a list.
 static int gather_arguments(Context *ctx, const Call *call, const Backend *base, Tensor **args) {
   int count = 0;
-  for (; count < call->n_inputs; count++)
+  for (; count < call->n_inputs; count++) {
     args[count] = on_base(ctx, call, call->inputs[count], base);
+  }
   Settings settings = signature_of(call->op->id).settings;
-  if (settings == TAKES_DIM)
+  if (settings == TAKES_DIM) {
     args[count++] = integer(ctx, ((const LineAttrs *)call->attrs)->dim + 1);
+  }
   if (settings == TAKES_DIMS) {
     const ReduceAttrs *attrs = call->attrs;
     args[count++] = integer(ctx, attrs->dims);
@@ -133,8 +135,9 @@ static LuaBackend *place_for(Context *ctx, const LuaBackend *wanted) {
     return fail(ctx, "'%s' is already registered, on the base '%s'", name, own->base->name);
   }
   if (own) return own;
-  if (ctx->n_backends == MAX_BACKENDS)
+  if (ctx->n_backends == MAX_BACKENDS) {
     return fail(ctx, "there can be only %d backends", MAX_BACKENDS);
+  }
   own = calloc(1, sizeof *own);
   if (!own) return fail(ctx, "out of memory");
   ctx->backends[ctx->n_backends++] = &own->backend;

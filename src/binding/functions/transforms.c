@@ -98,8 +98,9 @@ static Tensor *call_record(Invocation *in) {
   CustomCall custom = {.inputs = args[2].tensors, .outputs = args[3].tensors};
   int count = custom.inputs.count + custom.outputs.count;
   bool *is_saved = scope_allocate(in->ctx, count, sizeof(bool));
-  for (int i = 0; is_saved && i < count; i++)
+  for (int i = 0; is_saved && i < count; i++) {
     is_saved[i] = (size_t)i < args[4].length && args[4].text[i] == '1';
+  }
   custom.is_saved = is_saved;
   custom.name = keep_string(in->binding, args[0].index);
   custom.rule = keep_function(in->binding, args[1].index);

@@ -124,7 +124,7 @@ local function captured_slots(analytic, args)
 end
 
 ---@param where string
----@param f function
+---@param f any A function or a module.
 ---@param args table
 ---@param slots wick.internal.Slot[]
 ---@param options table

@@ -79,7 +79,8 @@ return function(trial, slots)
   for _, jacobian in pairs(jacobians) do
     largest, n_elements = math.max(largest, judge.largest(jacobian)), n_elements + #jacobian
   end
-  trial.batch_size = n_elements >= FEWEST_IN_BATCHES and batch_size > 1 and batch_size or nil
+  local is_worth_it = n_elements >= FEWEST_IN_BATCHES and batch_size > 1
+  trial.batch_size = is_worth_it and not next(trial.numeric.written) and batch_size or nil
   local chunk = math.max(CHUNK_ELEMENTS // math.max(trial.analytic.size, 16), 1)
   for _, slot in ipairs(slots) do
     local count = jacobians[slot]:numel() > 0 and #jacobians[slot] or 0

@@ -15,6 +15,7 @@ local FLOAT64 = { dtype = "float64", backend = "cpu" }
 ---@field evaluate wick.internal.Evaluate
 ---@field xs wick.Tensor[]
 ---@field flat wick.Tensor[] Views of those, to write through.
+---@field written table<integer, wick.Tensor> The first values of those that the function writes to.
 ---@field base wick.Tensor The outputs where nothing is moved.
 ---@field shapes integer[][] Theirs.
 ---@field size? integer
@@ -28,6 +29,12 @@ local function from_bytes(bytes, ...)
   return wick.frombytes(table.concat(bytes), "float64", { ... }, { backend = "cpu" })
 end
 
+function Numeric:undo_writes()
+  for i, origin in pairs(self.written) do
+    self.flat[i]:copy_(origin)
+  end
+end
+
 --- To be called inside the world. Bytes, since an output may be a view of what is moved next.
 ---@return string bytes
 ---@return wick.Tensor[] outputs
@@ -37,6 +44,7 @@ function Numeric:sample()
   for i = 2, #outputs do
     bytes = bytes .. outputs[i]:tobytes()
   end
+  self:undo_writes()
   if self.size and #bytes ~= 8 * self.size then
     check.fail(
       self.where,
@@ -46,6 +54,13 @@ function Numeric:sample()
   return bytes, outputs
 end
 
+---@param world wick.internal.World
+---@param slot wick.internal.Slot
+---@return wick.Tensor
+local function origin_of(world, slot)
+  return world:import((slot.point or slot.value):contiguous())
+end
+
 ---@param where string
 ---@param subject wick.internal.Subject
 ---@param start wick.internal.Start
@@ -53,25 +68,18 @@ end
 function Numeric.new(where, subject, start)
   local world = World.new(start, "reference", true)
   world.is_numeric = true
-  local side = setmetatable(
-    { where = where, subject = subject, world = world, xs = {}, flat = {}, shapes = {} },
-    Numeric
-  )
+  local side = setmetatable({ where = where, subject = subject, world = world }, Numeric)
+  side.xs, side.flat, side.shapes, side.written = {}, {}, {}, {}
   for i, slot in ipairs(subject.slots) do
-    side.xs[i] = world:import((slot.point or slot.value):contiguous()):requires_grad_()
+    side.xs[i] = origin_of(world, slot):requires_grad_()
     side.flat[i] = side.xs[i]:detach():flatten()
   end
   side.evaluate = subject.bind(world, side.xs)
   local bytes, outputs = world:run(side.sample, side)
   for i, x in ipairs(side.xs) do
-    if private.version(x) > 0 then
-      check.fail(
-        where,
-        "the function writes to %s, so its differences mean nothing",
-        subject.slots[i].name
-      )
-    end
+    side.written[i] = private.version(x) > 0 and origin_of(world, subject.slots[i]):flatten() or nil
   end
+  side:undo_writes()
   for i, output in ipairs(outputs) do
     side.shapes[i] = output.shape
   end

@@ -26,6 +26,9 @@
 local Report = { __name = "wick.gradcheck_report" }
 Report.__index = Report
 
+local NO_CULPRIT = "no op is wrong alone: look for a hook that changes a gradient, a value that "
+  .. "leaves through item(), or a formula that loses its precision in this dtype"
+
 ---@return wick.GradcheckReport
 function Report.new()
   local report = { ok = true, checked = 0, wrong = 0, kinks = 0, projections = 0, max_error = 0 }
@@ -52,7 +55,7 @@ local function place_of(trial, finding)
   local slot = analytic.subject.slots[finding.slot]
   local place = { input = slot.key, input_name = slot.name }
   if finding.element then
-    local output, position = 1, finding.output_element
+    local output, position = 1, finding.output_element --[[@as integer]]
     while position > analytic.sizes[output] do
       output, position = output + 1, position - analytic.sizes[output]
     end
@@ -168,9 +171,7 @@ function Report:__tostring()
     lines[#lines + 1] = ("%d differ by rounding alone: in float64 they agree"):format(self.rounded)
   end
   if not self.ok then
-    lines[#lines + 1] = self.fault
-      or "no op is wrong alone: look for a hook that changes a gradient, a value that leaves "
-        .. "through item(), or a formula that loses its precision in this dtype"
+    lines[#lines + 1] = self.fault or NO_CULPRIT
   end
   return table.concat(lines, "\n  ")
 end

@@ -45,8 +45,8 @@ local function microseconds(nanoseconds)
 end
 
 local HEAD = '{"displayTimeUnit":"ns","traceEvents":['
-local EVENT =
-  '%s\n{"name":%s,"cat":"%s","ph":"X","ts":%s,"dur":%s,"pid":1,"tid":1,"args":{"caller":%s,"bytes":%d}}'
+local EVENT = '%s\n{"name":%s,"cat":"%s","ph":"X","ts":%s,"dur":%s,"pid":1,"tid":1,'
+  .. '"args":{"caller":%s,"bytes":%d}}'
 local TAIL = '\n],"otherData":{"events_left_out":%d}}\n'
 
 ---@param file file*

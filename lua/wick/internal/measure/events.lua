@@ -4,7 +4,9 @@ local guard = require "wick.internal.guard"
 local private = require("wick.core").private
 local watch = require "wick.internal.watch"
 
----@alias wick.internal.Listener fun(name: string, is_backward: boolean, start: number, seconds: number, bytes: integer, flops: number, is_decomposed: boolean, caller: string)
+--- Takes the name, whether it is backward, its start, seconds, bytes and FLOPs, whether it was
+--- decomposed, and the function that the user called.
+---@alias wick.internal.Listener function
 
 ---@type table<wick.internal.Listener, fun(): boolean>
 local listeners = {}

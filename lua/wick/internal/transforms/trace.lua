@@ -47,7 +47,10 @@ end
 ---@return wick.internal.Trace
 function Trace.record(where, f, args, argnums)
   local chosen = {}
-  for _, position in ipairs(type(argnums) == "table" and argnums or { argnums }) do
+  local positions = type(argnums) == "table" and argnums or { argnums }
+  for _, position in
+    ipairs(positions --[[@as integer[] ]])
+  do
     chosen[position] = differentiable(where, position, args[position])
   end
   local variables, paths = tree.flatten(where, chosen)
