@@ -13,6 +13,7 @@
 
 bool pass_open(Context *ctx, Pass *pass, TensorList roots, uint64_t oldest, bool create_graph) {
   pass->grads = NULL;
+  pass->callbacks_made = ctx->callbacks_made;
   pass->was_recording = set_recording(ctx, create_graph);
   if (!tape_open(ctx, &pass->tape, roots, oldest)) return false;
   pass->grads = allocate(ctx, pass->tape.n_outputs * sizeof(Tensor *));
@@ -157,7 +158,8 @@ static bool run_step(Context *ctx, Pass *pass, size_t slot) {
   if (!step->feeds_target) return true;
   bool lacks_values = step->reads && step->node->checkpoint && !step->recomputed;
   if (lacks_values && !recompute_saved(ctx, &pass->tape, slot)) return false;
-  return (!step->reads || node_check_saved(ctx, step->node, step->reads)) &&
+  bool may_be_stale = step->reads && ctx->callbacks_made != pass->callbacks_made;
+  return (!may_be_stale || node_check_saved(ctx, step->node, step->reads)) &&
          run_rules(ctx, pass, step);
 }
 

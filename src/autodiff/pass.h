@@ -8,6 +8,7 @@ typedef struct {
   Tape tape;
   Tensor **grads; // for each of the tape's outputs; owned
   bool was_recording;
+  uint64_t callbacks_made; // before it
 } Pass;
 
 // While a pass is open, ops are recorded exactly if `create_graph`. Close it after a failure too.

@@ -73,6 +73,7 @@ static bool run_protected(Binding *binding, lua_CFunction step, void *data, int 
   lua_pushcfunction(L, step);
   lua_pushlightuserdata(L, data);
   if (index) lua_pushvalue(L, index);
+  ctx->callbacks_made++;
   binding->n_running_callbacks++;
   int status = lua_pcall(L, index ? 2 : 1, 0, 0);
   binding->n_running_callbacks--;

@@ -41,6 +41,7 @@ typedef struct Context {
   uint64_t levels_made;
 
   const Callbacks *callbacks;
+  uint64_t callbacks_made;  // calls, over all time
   size_t n_graph_callbacks; // the hooks and custom rules that nodes hold
   bool detects_anomalies;   // a backward pass fails at the first rule that makes a NaN
   Callback observer;        // is told of every event

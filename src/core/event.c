@@ -10,9 +10,7 @@ double wall_time(void) {
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-void event_start(Context *ctx, Event *event, const char *name, bool is_backward) {
-  event->is_open = ctx->observer && !ctx->is_in_event;
-  if (!event->is_open) return;
+void event_open(Context *ctx, Event *event, const char *name, bool is_backward) {
   ctx->is_in_event = true;
   *event = (Event){.name = name,
                    .is_backward = is_backward,
@@ -22,8 +20,7 @@ void event_start(Context *ctx, Event *event, const char *name, bool is_backward)
                    .start = wall_time()};
 }
 
-bool event_finish(Context *ctx, Event *event, bool ok) {
-  if (!event->is_open) return ok;
+bool event_close(Context *ctx, Event *event, bool ok) {
   event->seconds = wall_time() - event->start;
   event->bytes = ctx->storage_made - event->bytes;
   event->flops = ctx->flops - event->flops;

@@ -17,11 +17,19 @@ typedef struct Event {
 // Seconds of wall time, from an arbitrary start.
 double wall_time(void);
 
+void event_open(Context *ctx, Event *event, const char *name, bool is_backward);
+bool event_close(Context *ctx, Event *event, bool ok);
+
 // What runs inside an event counts toward that, and has no event of its own.
-void event_start(Context *ctx, Event *event, const char *name, bool is_backward);
+static inline void event_start(Context *ctx, Event *event, const char *name, bool is_backward) {
+  event->is_open = false;
+  if (ctx->observer && !ctx->is_in_event) event_open(ctx, event, name, is_backward);
+}
 
 // Gives `ok`, unless the observer fails. Work that has failed is not reported.
-bool event_finish(Context *ctx, Event *event, bool ok);
+static inline bool event_finish(Context *ctx, Event *event, bool ok) {
+  return event->is_open ? event_close(ctx, event, ok) : ok;
+}
 
 // Adds the floating-point operations of a kernel to the context's count: two for each term of a
 // matrix product, and one for each element of a pointwise op, a reduction or a scan.

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "backend/reference/kernels.h"
 
@@ -28,9 +29,11 @@ Line line_at(const Tensor *tensor, const Place *place, int dim) {
 void line_copy(Line to, Line from, int64_t length) {
   if (to.dtype != DTYPE_FLOAT64 || from.dtype != DTYPE_FLOAT64) {
     for (int64_t i = 0; i < length; i++) line_set(to, i, line_get(from, i));
-    return;
+  } else if (to.step == sizeof(double) && from.step == sizeof(double)) {
+    memmove(to.first, from.first, (size_t)length * sizeof(double));
+  } else {
+    for (int64_t i = 0; i < length; i++) *double_at(to, i) = *double_at(from, i);
   }
-  for (int64_t i = 0; i < length; i++) *double_at(to, i) = *double_at(from, i);
 }
 
 Scalar element_get(const Tensor *tensor, const Place *place) {

@@ -189,9 +189,8 @@ __attribute__((flatten)) static void map_doubles(OpId id, Line a, Line b, Line c
 }
 
 // The first operand stands in for those that the op lacks.
-static void map_line(const Call *call, const Place *start) {
+static void map_line(const Call *call, const Place *start, int64_t length) {
   DType compute = ((const PointwiseAttrs *)call->attrs)->compute;
-  int64_t length = last_extent(call->outputs[0]);
   Line in[3], out = line_at(call->outputs[0], start, start->ndim - 1);
   bool are_doubles = compute == DTYPE_FLOAT64 && out.dtype == DTYPE_FLOAT64;
   for (int k = 0; k < 3; k++) {
@@ -205,6 +204,17 @@ static void map_line(const Call *call, const Place *start) {
   }
 }
 
+// Whether each line goes on where the one before it ends, in every tensor.
+static bool is_one_line(const Call *call) {
+  const Tensor *out = call->outputs[0];
+  bool is_one = out->is_contiguous && last_extent(out) > 1;
+  for (int k = 0; k < call->n_inputs; k++) {
+    const Tensor *input = call->inputs[k];
+    is_one &= input->numel == 1 || (input->is_contiguous && input->numel == out->numel);
+  }
+  return is_one;
+}
+
 bool reference_pointwise(Context *ctx, const Call *call) {
   const PointwiseAttrs *attrs = call->attrs;
   const Tensor *out = call->outputs[0];
@@ -214,8 +224,9 @@ bool reference_pointwise(Context *ctx, const Call *call) {
   if (divides && !is_real && !check_divisor(ctx, call->inputs[1])) return false;
 
   Place place = {.ndim = out->ndim};
+  bool is_whole = is_one_line(call);
   do {
-    map_line(call, &place);
-  } while (next_line(&place, out->shape));
+    map_line(call, &place, is_whole ? out->numel : last_extent(out));
+  } while (!is_whole && next_line(&place, out->shape));
   return true;
 }

@@ -34,10 +34,11 @@ bool reference_reduce(Context *ctx, const Call *call) {
   Shape reduced = kept;
   for (int d = 0; d < x->ndim; d++) (has_dim(attrs->dims, d) ? &kept : &reduced)->dims[d] = 1;
 
+  // The output is row-major, and so has its results in the order of the places that are kept.
+  Line results = {tensor_data(out), dtype_size(out->dtype), out->dtype};
   for (int64_t i = 0; i < out->numel; i++) {
     Place start = place_of(i, kept.ndim, kept.dims);
-    Place place = place_of(i, out->ndim, out->shape);
-    element_set(out, &place, fold_block(call, &start, &reduced, x->numel / out->numel));
+    line_set(results, i, fold_block(call, &start, &reduced, x->numel / out->numel));
   }
   return true;
 }
