@@ -43,13 +43,7 @@ static bool transpose_rule(Context *ctx, const Call *call, Tensor **tangents, Te
     results[i] = op_variable(ctx, op_zeros_like(ctx, call->outputs[i]));
     append(&grads, results[i]);
   }
-  Backward backward = {.inputs = call->inputs,
-                       .n_inputs = call->n_inputs,
-                       .outputs = call->outputs,
-                       .n_outputs = call->n_outputs,
-                       .attrs = call->attrs,
-                       .grads = results,
-                       .grad = results[0]};
+  Backward backward = backward_of(call, results);
   for (; !ctx->has_failed && backward.input < call->n_inputs; backward.input++) {
     const Tensor *input = call->inputs[backward.input];
     if (!tangents[backward.input]) continue;

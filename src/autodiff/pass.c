@@ -117,15 +117,9 @@ static bool run_users_rule(Context *ctx, Pass *pass, const Node *node, Backward 
 static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
   Node *node = step->node;
   const Call *call = &node->call;
-  Tensor **kept = step->recomputed ? step->recomputed : call->inputs;
-  Tensor **grads = pass_grads(pass, step);
-  Backward b = {.inputs = kept,
-                .n_inputs = call->n_inputs,
-                .outputs = outputs_for_rules(ctx, node, kept + call->n_inputs),
-                .n_outputs = call->n_outputs,
-                .attrs = call->attrs,
-                .grads = grads,
-                .grad = grads[0]};
+  Backward b = backward_of(call, pass_grads(pass, step));
+  if (step->recomputed) b.inputs = step->recomputed;
+  b.outputs = outputs_for_rules(ctx, node, b.inputs + call->n_inputs);
   if (!b.outputs) return false;
   Event event;
   event_start(ctx, &event, node_op_name(node), true);

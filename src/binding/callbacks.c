@@ -1,6 +1,6 @@
 #include "binding/callbacks.h"
 
-#include "binding/cycles.h"
+#include "binding/results.h"
 #include "core/event.h"
 
 // The keeper is a thread whose stack has room at any time, even inside a finalizer. It holds these.
@@ -53,7 +53,7 @@ void pin_functions(Binding *binding) {
 }
 
 static void forget(Context *ctx, Callback function) {
-  luaL_unref(owner_of(ctx)->keeper, PINNED, function);
+  if (function) luaL_unref(owner_of(ctx)->keeper, PINNED, function);
 }
 
 // What a call into the engine sets for itself, and so what a call within it would overwrite.
@@ -137,8 +137,7 @@ static void push_argument(lua_State *L, Binding *binding, Tensor *tensor) {
   if (tensor->is_number) {
     push_scalar_value(L, number_value(tensor));
   } else {
-    handle_set(binding, push_handle(L, binding), tensor);
-    note_handle(L, binding, -1);
+    push_tensor(L, binding, tensor);
   }
 }
 

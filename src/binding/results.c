@@ -60,16 +60,26 @@ Tensor *give_integers(Invocation *in, int count, const int64_t *integers) {
   return give_pushed(in, push_integers);
 }
 
-// The scope owns these tensors, so no finalizer that runs meanwhile can free them.
-static void push_tensor(lua_State *L, const Invocation *in, int i) {
-  handle_set(in->binding, push_handle(L, in->binding), in->result.tensors.items[i]);
-  note_handle(L, in->binding, -1);
+void set_integer_field(lua_State *L, const char *key, int64_t value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, key);
 }
 
+void set_string_field(lua_State *L, const char *key, const char *value) {
+  lua_pushstring(L, value);
+  lua_setfield(L, -2, key);
+}
+
+void push_tensor(lua_State *L, Binding *binding, Tensor *tensor) {
+  handle_set(binding, push_handle(L, binding), tensor);
+  note_handle(L, binding, -1);
+}
+
+// The scope owns these tensors, so no finalizer that runs meanwhile can free them.
 static int push_list(lua_State *L, const Invocation *in) {
   lua_createtable(L, in->result.tensors.count, 0);
   for (int i = 0; i < in->result.tensors.count; i++) {
-    push_tensor(L, in, i);
+    push_tensor(L, in->binding, in->result.tensors.items[i]);
     lua_rawseti(L, -2, i + 1);
   }
   return 1;
@@ -81,7 +91,9 @@ Tensor *give_list(Invocation *in, TensorList list) {
 }
 
 static int push_several(lua_State *L, const Invocation *in) {
-  for (int i = 0; i < in->result.tensors.count; i++) push_tensor(L, in, i);
+  for (int i = 0; i < in->result.tensors.count; i++) {
+    push_tensor(L, in->binding, in->result.tensors.items[i]);
+  }
   return in->result.tensors.count;
 }
 

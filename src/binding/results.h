@@ -23,8 +23,13 @@ Tensor *give_table(Invocation *in, Tensor *tensor);
 // Whatever `push` pushes. It runs protected, and gives its count of values.
 Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *in));
 
-// For such a `push`.
+// For such a `push`. A finalizer may run meanwhile, so the caller keeps the tensor alive.
+void push_tensor(lua_State *L, Binding *binding, Tensor *tensor);
 void push_integer_list(lua_State *L, int count, const int64_t *integers);
+
+// These set a field of the table on top of the stack.
+void set_integer_field(lua_State *L, const char *key, int64_t value);
+void set_string_field(lua_State *L, const char *key, const char *value);
 
 // Pushes the noted results, closes the scope, and gives their count. It raises if Lua does.
 int push_results(const Invocation *in, Scope scope);

@@ -7,8 +7,7 @@ static void add_step(lua_State *L, const char *method, int n_arguments) {
   lua_createtable(L, n_arguments, 1);
   lua_insert(L, -1 - n_arguments);
   for (int i = n_arguments; i >= 1; i--) lua_rawseti(L, -1 - i, i);
-  lua_pushstring(L, method);
-  lua_setfield(L, -2, "method");
+  set_string_field(L, "method", method);
   lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 

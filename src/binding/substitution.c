@@ -54,8 +54,8 @@ static Tensor *call_substitute(Invocation *in) {
   const Arg *args = in->args;
   Substitution *current = &in->binding->substitution;
   ctx->epoch = 0;
-  if (current->known) ctx->callbacks->forget(ctx, current->known);
-  if (current->make) ctx->callbacks->forget(ctx, current->make);
+  ctx->callbacks->forget(ctx, current->known);
+  ctx->callbacks->forget(ctx, current->make);
   *current = (Substitution){.widens = args[4].boolean};
   if (!args[1].is_given || !args[2].is_given || !lua_istable(in->L, args[1].index)) return NULL;
   if (args[3].is_given) current->backend = require_backend(ctx, args[3].text);

@@ -22,9 +22,8 @@ static inline Tensor *apply(Context *ctx, const Primitive *op, int n_inputs, Ten
 
 // Runs the call's kernel on the outputs that the call already has, and counts the write. Nothing
 // is recorded. Gives false without an error where the backend has no kernel, or a tensor is
-// lifted. An input overlaps an
-// output only where the two are the same view, and either have the same place in the call or the
-// op is pointwise; `write_results` sees to that.
+// lifted. An input overlaps an output only where the two are the same view, and either have the
+// same place in the call or the op is pointwise; `write_results` sees to that.
 bool apply_into(Context *ctx, Call *call);
 
 // Whether an op on these inputs would be recorded.

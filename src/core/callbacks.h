@@ -21,7 +21,7 @@ struct Callbacks {
   bool (*call)(Context *ctx, Callback function, const Exchange *exchange);
   bool (*report)(Context *ctx, Callback observer, const Event *event);
 
-  // The engine has no more use for the function. This runs none of the program's code.
+  // The engine has no more use for the function, if any. This runs none of the program's code.
   void (*forget)(Context *ctx, Callback function);
 };
 

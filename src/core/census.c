@@ -4,8 +4,7 @@
 
 int count_references(Counted holder) {
   if (holder.kind != COUNTED_NODE) return holder.kind == COUNTED_TENSOR ? 3 : 2;
-  const Node *node = holder.object;
-  return node->call.n_inputs + node->call.n_outputs;
+  return count_kept(holder.object);
 }
 
 Counted reference_at(Counted holder, int i) {

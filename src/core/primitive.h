@@ -31,6 +31,17 @@ typedef struct {
   int input;            // the input whose gradient is wanted
 } Backward;
 
+// For the call's first input.
+static inline Backward backward_of(const Call *call, Tensor *const *grads) {
+  return (Backward){.inputs = call->inputs,
+                    .n_inputs = call->n_inputs,
+                    .outputs = call->outputs,
+                    .n_outputs = call->n_outputs,
+                    .attrs = call->attrs,
+                    .grads = grads,
+                    .grad = grads[0]};
+}
+
 // What a rule of forward mode is given.
 typedef struct {
   const Call *call;                       // which has run

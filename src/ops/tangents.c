@@ -23,14 +23,8 @@ Tensor *sum_of_terms(Context *ctx, const Forward *f,
 }
 
 Tensor *pulled_back(Context *ctx, const Forward *f, int input, Tensor *grad) {
-  Backward backward = {.inputs = f->inputs,
-                       .n_inputs = f->call->n_inputs,
-                       .outputs = f->outputs,
-                       .n_outputs = 1,
-                       .attrs = f->call->attrs,
-                       .grads = &grad,
-                       .grad = grad,
-                       .input = input};
+  Backward backward = backward_of(f->call, &grad);
+  backward.input = input;
   return grad ? f->call->op->vjp(ctx, &backward) : NULL;
 }
 

@@ -112,9 +112,7 @@ static Kernel find_kernel(const Call *call) {
 }
 
 static void forget_kernels(Context *ctx, const LuaBackend *own) {
-  for (OpId id = 0; id < OP_COUNT; id++) {
-    if (own->kernels[id]) ctx->callbacks->forget(ctx, own->kernels[id]);
-  }
+  for (OpId id = 0; id < OP_COUNT; id++) ctx->callbacks->forget(ctx, own->kernels[id]);
 }
 
 // The table has the kernels by op id, from 1.
@@ -171,8 +169,7 @@ static int push_signatures(lua_State *L, const Invocation *in) {
   for (OpId id = 0; id < OP_COUNT; id++) {
     if (!signature_of(id).name) continue;
     lua_newtable(L);
-    lua_pushinteger(L, id + 1);
-    lua_setfield(L, -2, "id");
+    set_integer_field(L, "id", id + 1);
     lua_pushboolean(L, signature_of(id).settings == TAKES_DIMS);
     lua_setfield(L, -2, "takes_dims");
     lua_setfield(L, -2, signature_of(id).name);

@@ -7,12 +7,10 @@
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 
-static const Param value_params[] = {OPTIONAL("value", ARG_ANY), END};
-
 static Tensor *call_observe(Invocation *in) {
   Context *ctx = in->ctx;
   Callback observer = in->args[0].is_given ? keep_function(in->binding, in->args[0].index) : 0;
-  if (ctx->observer) ctx->callbacks->forget(ctx, ctx->observer);
+  ctx->callbacks->forget(ctx, ctx->observer);
   ctx->observer = observer;
   return NULL;
 }
@@ -47,23 +45,13 @@ static Tensor *call_physical_memory(Invocation *in) {
   return give_scalar(in, scalar_integer((int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)));
 }
 
-static void set_integer(lua_State *L, const char *key, int64_t value) {
-  lua_pushinteger(L, value);
-  lua_setfield(L, -2, key);
-}
-
-static void set_string(lua_State *L, const char *key, const char *value) {
-  lua_pushstring(L, value);
-  lua_setfield(L, -2, key);
-}
-
 static void push_edge(lua_State *L, const Tensor *edge) {
   lua_newtable(L);
   push_integer_list(L, edge->ndim, edge->shape);
   lua_setfield(L, -2, "shape");
-  set_string(L, "dtype", dtype_name(edge->dtype));
+  set_string_field(L, "dtype", dtype_name(edge->dtype));
   if (edge->requires_grad) {
-    set_integer(L, "from", (int64_t)edge->node->sequence);
+    set_integer_field(L, "from", (int64_t)edge->node->sequence);
   } else if (edge->is_number && edge->storage) {
     push_scalar_value(L, number_value(edge));
     lua_setfield(L, -2, "value");
@@ -72,10 +60,10 @@ static void push_edge(lua_State *L, const Tensor *edge) {
 
 static void push_node(lua_State *L, const Node *node) {
   lua_createtable(L, node->call.n_inputs, 4);
-  set_integer(L, "id", (int64_t)node->sequence);
-  set_string(L, "op", node_is_leaf(node) ? NULL : node_op_name(node));
-  set_string(L, "caller", node->caller);
-  set_string(L, "site", node->site);
+  set_integer_field(L, "id", (int64_t)node->sequence);
+  set_string_field(L, "op", node_is_leaf(node) ? NULL : node_op_name(node));
+  set_string_field(L, "caller", node->caller);
+  set_string_field(L, "site", node->site);
   for (int i = 0; i < node->call.n_inputs; i++) {
     push_edge(L, node->call.inputs[i]);
     lua_rawseti(L, -2, i + 1);

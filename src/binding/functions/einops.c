@@ -5,7 +5,6 @@
 #include <inttypes.h>
 
 #include "binding/arguments.h"
-#include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "binding/steps.h"
@@ -110,8 +109,7 @@ static Tensor *call_parse_shape(Invocation *in) {
 
 static int push_packed(lua_State *L, const Invocation *in) {
   const Shape *shapes = in->elements;
-  handle_set(in->binding, push_handle(L, in->binding), in->result.tensor);
-  note_handle(L, in->binding, -1);
+  push_tensor(L, in->binding, in->result.tensor);
   lua_createtable(L, in->args[0].tensors.count, 0);
   for (int i = 0; i < in->args[0].tensors.count; i++) {
     push_integer_list(L, shapes[i].ndim, shapes[i].dims);

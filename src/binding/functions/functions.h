@@ -35,6 +35,8 @@ enum { MECHANISM = GIVES_VALUES | NO_OPTIONS | UNWATCHED };
 // Parameter lists that many functions share.
 static const Param no_params[] = {END};
 static const Param input_params[] = {INPUT, END};
+static const Param pair_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
+static const Param value_params[] = {OPTIONAL("value", ARG_ANY), END};
 
 // Adds the private functions that work on the Lua state to the table on top of the stack.
 void add_state_functions(lua_State *L, Binding *binding, int members);

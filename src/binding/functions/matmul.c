@@ -7,8 +7,6 @@
 #include "binding/functions/functions.h"
 #include "ops/linalg/linalg.h"
 
-static const Param product_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
-
 static Tensor *call_matmul(Invocation *in) {
   return op_matmul(in->ctx, in->args[0].tensor, in->args[1].tensor);
 }
@@ -100,14 +98,13 @@ static Tensor *call_cholesky_solve(Invocation *in) {
 }
 
 const Function matmul_functions[] = {
-    {"matmul", call_matmul, product_params, 0, 0,
-     "The matrix product; leading dimensions broadcast."},
-    {"mm", call_mm, product_params, 0, 0, "The product of two matrices."},
-    {"bmm", call_bmm, product_params, 0, 0, "The products of two batches of matrices."},
-    {"mv", call_mv, product_params, 0, 0, "The product of a matrix and a vector."},
-    {"dot", call_dot, product_params, 0, 0, "The inner product of two vectors."},
-    {"outer", call_outer, product_params, 0, 0, "The outer product of two vectors."},
-    {"kron", call_kron, product_params, 0, 0, "The Kronecker product."},
+    {"matmul", call_matmul, pair_params, 0, 0, "The matrix product; leading dimensions broadcast."},
+    {"mm", call_mm, pair_params, 0, 0, "The product of two matrices."},
+    {"bmm", call_bmm, pair_params, 0, 0, "The products of two batches of matrices."},
+    {"mv", call_mv, pair_params, 0, 0, "The product of a matrix and a vector."},
+    {"dot", call_dot, pair_params, 0, 0, "The inner product of two vectors."},
+    {"outer", call_outer, pair_params, 0, 0, "The outer product of two vectors."},
+    {"kron", call_kron, pair_params, 0, 0, "The Kronecker product."},
     {"trace", call_trace, input_params, 0, 0, "The sum of a matrix's diagonal."},
     {"tensordot", call_tensordot, tensordot_params, 0, 0,
      "Sums products over pairs of dimensions."},

@@ -111,8 +111,6 @@ static Tensor *give_all(Invocation *in, Tensor *truths) {
 
 static Tensor *call_allclose(Invocation *in) { return give_all(in, call_isclose(in)); }
 
-static const Param equal_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
-
 static Tensor *call_equal(Invocation *in) {
   Tensor *a = in->args[0].tensor;
   Tensor *b = in->args[1].tensor;
@@ -134,7 +132,7 @@ const Function pointwise_functions[] = {
      "Replaces NaN and the infinities."},
     {"isclose", call_isclose, close_params, 0, 0, "True where |a - b| <= atol + rtol * |b|."},
     {"allclose", call_allclose, close_params, GIVES_VALUES, 0, "Whether isclose holds everywhere."},
-    {"equal", call_equal, equal_params, GIVES_VALUES, 0, "Whether shapes and values are the same."},
+    {"equal", call_equal, pair_params, GIVES_VALUES, 0, "Whether shapes and values are the same."},
     {0},
 };
 

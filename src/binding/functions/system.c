@@ -59,10 +59,8 @@ static Tensor *call_get_threads(Invocation *in) {
 
 static int push_memory(lua_State *L, const Invocation *in) {
   lua_createtable(L, 0, 2);
-  lua_pushinteger(L, (lua_Integer)in->ctx->allocator.live);
-  lua_setfield(L, -2, "live");
-  lua_pushinteger(L, (lua_Integer)in->ctx->allocator.peak);
-  lua_setfield(L, -2, "peak");
+  set_integer_field(L, "live", (int64_t)in->ctx->allocator.live);
+  set_integer_field(L, "peak", (int64_t)in->ctx->allocator.peak);
   return 1;
 }
 
@@ -74,8 +72,6 @@ static Tensor *call_reset_peak(Invocation *in) {
 }
 
 static Tensor *call_clock(Invocation *in) { return give_scalar(in, scalar_real(wall_time())); }
-
-static const Param value_params[] = {OPTIONAL("value", ARG_ANY), END};
 
 static Tensor *call_is_tensor(Invocation *in) {
   return give_scalar(

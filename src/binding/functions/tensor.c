@@ -95,8 +95,6 @@ static Tensor *call_is_floating_point(Invocation *in) {
   return give_scalar(in, scalar_bool(dtype_is_float(self(in)->dtype)));
 }
 
-static const Param other_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
-
 static Tensor *call_shares_storage(Invocation *in) {
   return give_scalar(in, scalar_bool(data_storage(self(in)) == data_storage(in->args[1].tensor)));
 }
@@ -214,7 +212,7 @@ const Function tensor_methods[] = {
      "Whether it is row-major."},
     {"contiguous", call_contiguous, input_params, 0, 0,
      "Itself if it is row-major, or else such a copy."},
-    {"shares_storage", call_shares_storage, other_params, GIVES_VALUES, 0,
+    {"shares_storage", call_shares_storage, pair_params, GIVES_VALUES, 0,
      "Whether both view one storage."},
     {"item", call_item, input_params, GIVES_VALUES, 0, "The only element, as a Lua value."},
     {"get", call_get, get_params, GIVES_VALUES, 0, "One element, as a Lua value."},

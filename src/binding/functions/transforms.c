@@ -3,7 +3,6 @@
 #include "autodiff/levels.h"
 #include "autodiff/outline.h"
 #include "binding/callbacks.h"
-#include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "ops/view.h"
@@ -128,8 +127,6 @@ static Tensor *call_attach_hook(Invocation *in) {
   }
   return give_pushed(in, push_hook);
 }
-
-static const Param pair_params[] = {INPUT, REQUIRED("other", ARG_TENSOR), END};
 
 static Tensor *call_same_view(Invocation *in) {
   const Tensor *a = in->args[0].tensor, *b = in->args[1].tensor;
