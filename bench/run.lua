@@ -4,6 +4,7 @@
 --
 -- A workload's baseline is its work done by hand in wick, or by bench/lapacke.c.
 
+local sample = require "wick.internal.measure.sample"
 local wick = require "wick"
 
 local folder = arg[0]:match "^(.*)/" or "."
@@ -42,30 +43,11 @@ local function median(values)
   return values[(#values + 1) // 2]
 end
 
----@param call function
----@param count integer
----@return number seconds
-local function time_calls(call, count)
-  local started = wick.clock()
-  for _ = 1, count do
-    call()
-  end
-  return wick.clock() - started
-end
-
 --- The median over samples that are long enough to include their share of garbage collection.
 ---@param call function
 ---@return number seconds For one call.
 local function measure(call)
-  local count = 1
-  while time_calls(call, count) < 0.02 do
-    count = count * 2
-  end
-  local samples, deadline = {}, wick.clock() + SECONDS_PER_TURN
-  while #samples < 3 or wick.clock() < deadline do
-    samples[#samples + 1] = time_calls(call, count) / count
-  end
-  return median(samples)
+  return median((sample(call, { sample_seconds = 0.02, samples = 3, seconds = SECONDS_PER_TURN })))
 end
 
 ---@param text string

@@ -41,6 +41,18 @@ function check.same_shape(a, b)
   return table.concat(a.shape, " ") == table.concat(b.shape, " ")
 end
 
+--- The index that a message gives for an element.
+---@param position integer In row-major order.
+---@param shape integer[]
+---@return integer[]
+function check.index_in(position, shape)
+  local index, offset = {}, position - 1
+  for dim = #shape, 1, -1 do
+    index[dim], offset = offset % shape[dim] + 1, offset // shape[dim]
+  end
+  return index
+end
+
 ---@param tensor wick.Tensor
 ---@return integer bytes
 function check.element_size(tensor)

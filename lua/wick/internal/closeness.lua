@@ -45,11 +45,7 @@ end
 ---@return string
 local function worst_text(actual, expected, is_close)
   local errors = (actual:double() - expected:double()):abs():nan_to_num(math.huge, math.huge)
-  local position = errors:masked_fill(is_close, -1):argmax():item()
-  local index, offset = {}, position - 1
-  for dim = actual.ndim, 1, -1 do
-    index[dim], offset = offset % actual:size(dim) + 1, offset // actual:size(dim)
-  end
+  local index = check.index_in(errors:masked_fill(is_close, -1):argmax():item(), actual.shape)
   local text = "%d of %d elements differ; the worst, at [%s], is %s where %s was expected"
   return text:format(
     (~is_close):sum():item(),

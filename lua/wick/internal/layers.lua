@@ -4,6 +4,7 @@ local F = require "wick.nn.functional"
 local Module = require "wick.internal.module"
 local check = require "wick.internal.check"
 local members = require "wick.internal.members"
+local tree = require "wick.internal.tree"
 local wick = require "wick"
 
 --- Runs its layers in turn. It is a list of them: `model[1]`, `#model`.
@@ -17,7 +18,7 @@ end)
 ---@param ... any A list of layers, or the layers themselves.
 function Sequential:init(...)
   local first = ...
-  local is_list = select("#", ...) == 1 and type(first) == "table" and getmetatable(first) == nil
+  local is_list = select("#", ...) == 1 and tree.is_container(first)
   local layers, count = is_list and first or { ... }, 0
   for key in pairs(layers) do
     if math.type(key) ~= "integer" or key < 1 then

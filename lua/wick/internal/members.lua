@@ -3,6 +3,7 @@
 
 local check = require "wick.internal.check"
 local core = require "wick.core"
+local tree = require "wick.internal.tree"
 
 local identify, is_tensor = core.private.identify, core.wick.is_tensor
 
@@ -115,7 +116,7 @@ function members.walk(root)
         key = own_key,
       }
     end
-    if record or type(value) == "table" and getmetatable(value) == nil then
+    if record or tree.is_container(value) then
       is_open[value] = true
       for _, key in ipairs(record and record.keys or sorted_keys(value)) do
         local child_depth = record and depth + 1 or depth

@@ -15,7 +15,7 @@ local state = {}
 function state.compare(shapes, dict)
   local found = { missing = {}, unexpected = {}, misshapen = {} }
   for name, shape in pairs(shapes) do
-    local value, wanted = dict[name], "[" .. table.concat(shape, ", ") .. "]"
+    local value, wanted = dict[name], check.shape_text { shape = shape }
     if value == nil then
       table.insert(found.missing, name)
     else

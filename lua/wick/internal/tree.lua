@@ -67,6 +67,23 @@ function tree.flatten(where, root, is_container)
   return tensors, paths
 end
 
+--- As `flatten`, for the tensors that pass a test.
+---@param where string
+---@param root any
+---@param is_wanted fun(tensor: wick.Tensor): boolean
+---@return wick.Tensor[] tensors
+---@return wick.internal.Path[] paths
+function tree.select(where, root, is_wanted)
+  local all, all_paths = tree.flatten(where, root)
+  local tensors, paths = {}, {}
+  for i, tensor in ipairs(all) do
+    if is_wanted(tensor) then
+      tensors[#tensors + 1], paths[#paths + 1] = tensor, all_paths[i]
+    end
+  end
+  return tensors, paths
+end
+
 --- What another tree has at a path, or where it ends on the way there.
 ---@param root any
 ---@param path wick.internal.Path

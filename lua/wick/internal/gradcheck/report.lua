@@ -1,5 +1,7 @@
 --- What a gradient check found, as fields and as text.
 
+local check = require "wick.internal.check"
+
 ---@class wick.GradcheckReport
 ---@field ok boolean
 ---@field order integer The last that was checked.
@@ -36,17 +38,6 @@ function Report.new()
   return setmetatable(report, Report)
 end
 
----@param position integer In row-major order.
----@param shape integer[]
----@return integer[]
-local function index_in(position, shape)
-  local index, offset = {}, position - 1
-  for dim = #shape, 1, -1 do
-    index[dim], offset = offset % shape[dim] + 1, offset // shape[dim]
-  end
-  return index
-end
-
 ---@param trial wick.internal.Trial
 ---@param finding wick.internal.Finding
 ---@return table
@@ -59,9 +50,9 @@ local function place_of(trial, finding)
     while position > analytic.sizes[output] do
       output, position = output + 1, position - analytic.sizes[output]
     end
-    place.index = index_in(finding.element, slot.value.shape)
+    place.index = check.index_in(finding.element, slot.value.shape)
     place.output = analytic.name_of(output)
-    place.output_index = index_in(position, analytic.outputs[output].shape)
+    place.output_index = check.index_in(position, analytic.outputs[output].shape)
   end
   return place
 end

@@ -83,12 +83,7 @@ local function register(where, tensor, hook)
     check.fail(where, "the tensor does not require a gradient, so the hook would never be called")
   end
   attach(tensor, fn, handles)
-  return list.handle(function()
-    for _, handle in ipairs(handles) do
-      handle.remove()
-    end
-    handles = {}
-  end)
+  return list.handle_for_all(handles)
 end
 
 ---@param tensor wick.Tensor

@@ -22,6 +22,18 @@ function list.handle(remove)
   return setmetatable({ remove = remove }, handle_metatable)
 end
 
+--- One handle for all that the list holds by the time it is removed.
+---@param handles wick.HookHandle[]
+---@return wick.HookHandle
+function list.handle_for_all(handles)
+  return list.handle(function()
+    for _, handle in ipairs(handles) do
+      handle.remove()
+    end
+    handles = {}
+  end)
+end
+
 ---@param hooks wick.internal.HookList
 ---@param fn function
 ---@return wick.HookHandle

@@ -40,13 +40,9 @@ end
 ---@param fn fun(grads: table): table Takes and gives a table that is arranged as the values are.
 ---@return table?
 local function tapped(values, fn)
-  local all, all_paths = tree.flatten("backward hook", values)
-  local tensors, paths = {}, {}
-  for i, tensor in ipairs(all) do
-    if tensor.requires_grad then
-      tensors[#tensors + 1], paths[#paths + 1] = tensor, all_paths[i]
-    end
-  end
+  local tensors, paths = tree.select("backward hook", values, function(tensor)
+    return tensor.requires_grad
+  end)
   local function backward(_, ...)
     local replaced, grads = fn(tree.rebuild(nil, paths, { ... })), {}
     for i, path in ipairs(paths) do

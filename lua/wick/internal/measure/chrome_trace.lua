@@ -45,9 +45,19 @@ local function microseconds(nanoseconds)
 end
 
 local HEAD = '{"displayTimeUnit":"ns","traceEvents":['
-local EVENT = '%s\n{"name":%s,"cat":"%s","ph":"X","ts":%s,"dur":%s,"pid":1,"tid":1,'
+local EVENT = '\n{"name":%s,"cat":"%s","ph":"X","ts":%s,"dur":%s,"pid":1,"tid":1,'
   .. '"args":{"caller":%s,"bytes":%d}}'
 local TAIL = '\n],"otherData":{"events_left_out":%d}}\n'
+
+---@param i integer
+---@return string
+function Timeline:event_text(i)
+  local entry, caller, start, seconds, bytes =
+    table.unpack(self.fields, (i - 1) * FIELDS + 1, i * FIELDS)
+  local first, last = math.floor(start * 1e9), math.floor((start + seconds) * 1e9)
+  local ts, dur = microseconds(first), microseconds(last - first)
+  return EVENT:format(quoted(entry.name), entry.phase, ts, dur, quoted(caller), bytes)
+end
 
 ---@param file file*
 ---@return any ok
@@ -56,23 +66,10 @@ function Timeline:write(file)
   local kept = math.min(self.count, MAX_EVENTS)
   local ok, problem = file:write(HEAD)
   for i = 1, kept do
-    local entry, caller, start, seconds, bytes =
-      table.unpack(self.fields, (i - 1) * FIELDS + 1, i * FIELDS)
-    local first, last = math.floor(start * 1e9), math.floor((start + seconds) * 1e9)
-    local times = { microseconds(first), microseconds(last - first) }
-    if ok then
-      ok, problem = file:write(
-        EVENT:format(
-          i > 1 and "," or "",
-          quoted(entry.name),
-          entry.phase,
-          times[1],
-          times[2],
-          quoted(caller),
-          bytes
-        )
-      )
+    if not ok then
+      break
     end
+    ok, problem = file:write(i > 1 and "," or "", self:event_text(i))
   end
   if not ok then
     return nil, problem

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local guard = require "wick.internal.guard"
+local hook_list = require "wick.internal.hooks.list"
 local listen = require "wick.internal.measure.events"
 local members = require "wick.internal.members"
 local text = require "wick.internal.measure.text"
@@ -122,11 +123,7 @@ end
 return function(model, ...)
   check.value("summary", "the model", members.module_kind, model)
   local layers, handles, counter, trainable = {}, {}, { flops = 0 }, 0
-  local _ <close> = guard(function()
-    for _, handle in ipairs(handles) do
-      handle.remove()
-    end
-  end)
+  local _ <close> = hook_list.handle_for_all(handles)
   for _, member in
     ipairs(members.unique(model, function(member)
       return member.kind ~= "buffer"

@@ -1,6 +1,7 @@
 --- wick.timeit: how long a call takes.
 
 local check = require "wick.internal.check"
+local sample = require "wick.internal.measure.sample"
 local text = require "wick.internal.measure.text"
 local wick = require "wick"
 
@@ -27,17 +28,6 @@ function Timing:__tostring()
   )
 end
 
----@param fn function
----@param count integer
----@return number seconds
-local function time_calls(fn, count)
-  local started = wick.clock()
-  for _ = 1, count do
-    fn()
-  end
-  return wick.clock() - started
-end
-
 local seconds_kind = check.kind("a finite number from 0 up", function(value)
   return check.amount.accepts(value) and value < math.huge
 end)
@@ -47,22 +37,16 @@ local params = {
   { "samples", check.count, default = 5 },
 }
 
---- Warms up, and then times `fn` for at least so many `seconds` and `samples`. A sample is as many
---- calls as outlast the clock's own cost and include their share of garbage collection.
+--- Warms up, and then times `fn` for at least so many `seconds` and `samples`.
 ---@param fn function
 ---@param ... any
 ---@return wick.Timing
 return function(fn, ...)
   check.value("timeit", "fn", check.callable, fn)
-  local options, count = check.arguments("timeit", params, ...), 1
+  local options = check.arguments("timeit", params, ...)
+  options.sample_seconds = options.seconds / SAMPLES_WANTED / 2
   fn()
-  while time_calls(fn, count) < options.seconds / SAMPLES_WANTED / 2 do
-    count = count * 2
-  end
-  local samples, deadline = {}, wick.clock() + options.seconds
-  while #samples < options.samples or wick.clock() < deadline do
-    samples[#samples + 1] = time_calls(fn, count) / count
-  end
+  local samples, count = sample(fn, options)
   table.sort(samples)
   local all = wick.tensor(samples, { dtype = "float64" })
   local quartiles = all:quantile({ 0.25, 0.5, 0.75 }):totable()

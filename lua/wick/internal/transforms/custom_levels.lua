@@ -10,7 +10,6 @@ local wick = require "wick"
 --- The lists that `backward` gets and gives may have gaps, and so may the tangents.
 ---@class wick.internal.Rules
 ---@field name string
----@field n_inputs integer
 ---@field forward fun(inputs: wick.Tensor[]): wick.Tensor[]
 ---@field backward fun(inputs: table, outputs: table, grads: table, is_wanted: boolean[]): table
 ---@field jvp fun(inputs: wick.Tensor[], outputs: wick.Tensor[], tangents: table): wick.Tensor[]
@@ -19,7 +18,6 @@ local wick = require "wick"
 --- What is known once `forward` has run.
 ---@class wick.internal.Facts
 ---@field n_real integer
----@field n_outputs integer
 ---@field saved string A "1" or a "0" for each input and output.
 
 local run
@@ -43,7 +41,7 @@ end
 ---@param maps_output boolean[] Is filled in by `forward`.
 ---@return wick.internal.Rules
 local function on_batches(rules, size, maps_input, maps_output)
-  local mapped = { name = rules.name, n_inputs = rules.n_inputs, facts = rules.facts }
+  local mapped = { name = rules.name, facts = rules.facts }
 
   function mapped.forward(inputs)
     local level <close> = open_level(size)
@@ -135,9 +133,10 @@ local function run_plain(rules, inputs)
 end
 
 ---@param rules wick.internal.Rules
+---@param n integer The count of inputs.
+---@param m integer That of outputs.
 ---@return function
-local function engine_rule(rules)
-  local n, m = rules.n_inputs, rules.facts.n_outputs
+local function engine_rule(rules, n, m)
   return callback(function(args)
     local function part(first, count)
       return table.move(args, first + 1, first + count, 1, {})
@@ -164,7 +163,8 @@ function run(rules, inputs)
   if not needs_gradient or not wick.is_grad_enabled() then
     return outputs
   end
-  return private.record(rules.name, engine_rule(rules), inputs, outputs, rules.facts.saved)
+  local rule = engine_rule(rules, #inputs, #outputs)
+  return private.record(rules.name, rule, inputs, outputs, rules.facts.saved)
 end
 
 return run

@@ -47,7 +47,7 @@ local function apply(spec, ...)
   local inputs, paths = tree.flatten(name, args)
   local call = setmetatable({ spec = spec, name = name }, Call)
   call.inputs = Call.signature_of("input", args.n, inputs, paths)
-  local rules = { name = name, n_inputs = #inputs, facts = {} }
+  local rules = { name = name, facts = {} }
 
   function rules.forward(given)
     local ctx, own = {}, detached(given)
@@ -59,7 +59,6 @@ local function apply(spec, ...)
     call.outputs = Call.signature_of("output", results.n, outputs, out_paths)
     rules.facts.n_real = #outputs
     rules.facts.saved = call:take_saved(ctx, own, outputs)
-    rules.facts.n_outputs = #outputs
     return detached(outputs)
   end
   function rules.backward(...)

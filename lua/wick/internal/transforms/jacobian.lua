@@ -2,6 +2,7 @@
 
 local Trace = require "wick.internal.transforms.trace"
 local check = require "wick.internal.check"
+local mirror = require "wick.internal.transforms.mirror"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
 local tree = require "wick.internal.tree"
@@ -98,7 +99,7 @@ local function differentiated(where, f, argnums)
   return function(...)
     local trace = Trace.record(where, f, table.pack(...), argnums)
     local results = trace.results
-    results[1] = trace:differentiable_result(results[1])
+    results[1] = mirror.as_tensors(where, results[1])
     local outputs, paths = tree.flatten(where, results)
     check_size(trace, outputs)
     for i, output in ipairs(outputs) do

@@ -46,12 +46,8 @@ return function(f, primals, tangents)
     inputs[i] = level:lift(private.identity(input), directions[i])
   end
   local args = tree.rebuild(primals, paths, inputs)
-  local out = mirror.as_one(table.pack(f(table.unpack(args, 1, #primals))))
-  out = type(out) == "number" and wick.tensor(out) or out
-  if not wick.is_tensor(out) and not tree.is_container(out) then
-    check.fail("jvp", "the function must return a tensor, not %s", check.describe(out))
-  end
-
+  local results = table.pack(f(table.unpack(args, 1, #primals)))
+  local out = mirror.as_tensors("jvp", mirror.as_one(results))
   local outputs, out_paths = tree.flatten("jvp", out)
   local changes = {}
   for i, output in ipairs(outputs) do

@@ -16,20 +16,26 @@ function mirror.as_one(values)
   return table.move(values, 1, values.n, 1, {})
 end
 
+--- A function's result as a tree of tensors. A number is a constant.
+---@param where string
+---@param value any
+---@return any
+function mirror.as_tensors(where, value)
+  if type(value) == "number" then
+    return wick.tensor(value)
+  elseif not wick.is_tensor(value) and not tree.is_container(value) then
+    check.fail(where, "the function must return a tensor, not %s", check.describe(value))
+  end
+  return value
+end
+
 --- As `tree.flatten`, for the float tensors alone.
 ---@param where string
 ---@param root any
 ---@return wick.Tensor[] tensors
 ---@return wick.internal.Path[] paths
 function mirror.floats(where, root)
-  local all, all_paths = tree.flatten(where, root)
-  local tensors, paths = {}, {}
-  for i, tensor in ipairs(all) do
-    if tensor:is_floating_point() then
-      tensors[#tensors + 1], paths[#paths + 1] = tensor, all_paths[i]
-    end
-  end
-  return tensors, paths
+  return tree.select(where, root, wick.is_floating_point)
 end
 
 --- What `root` has for each of the tensors, in that tensor's dtype.

@@ -17,7 +17,7 @@ local reverse = {}
 ---@return any gradient
 local function differentiate(where, f, argnums, ...)
   local trace = Trace.record(where, f, table.pack(...), argnums)
-  local value = trace:differentiable_result(trace.results[1])
+  local value = mirror.as_tensors(where, trace.results[1])
   if not wick.is_tensor(value) or value:numel() ~= 1 then
     local given = wick.is_tensor(value) and "shape " .. check.shape_text(value) or "a table"
     local message = "the function must return one value, not %s; sum() it, or see wick.jacobian"
@@ -72,7 +72,7 @@ function reverse.vjp(f, ...)
     end
   end
   local trace = Trace.record("vjp", f, args, argnums)
-  local out = trace:differentiable_result(mirror.as_one(trace.results))
+  local out = mirror.as_tensors("vjp", mirror.as_one(trace.results))
   local outputs, paths = mirror.floats("vjp", out)
   local outline = trace:outline(outputs)
   local function pullback(...)

@@ -73,18 +73,6 @@ function Trace.record(where, f, args, argnums)
   return setmetatable(trace, Trace)
 end
 
---- A result of the function as a tree of tensors. A number is a constant.
----@param value any
----@return any
-function Trace:differentiable_result(value)
-  if type(value) == "number" then
-    return wick.tensor(value)
-  elseif not wick.is_tensor(value) and not tree.is_container(value) then
-    check.fail(self.where, "the function must return a tensor, not %s", check.describe(value))
-  end
-  return value
-end
-
 ---@class wick.internal.Outline
 ---@field reaches_outside boolean The outputs depend on something else that needs a gradient.
 ---@field has_callbacks boolean A pass would run a hook or a custom rule.
