@@ -10,11 +10,7 @@ local wick = require "wick"
 local linalg, inf = wick.linalg, math.huge
 
 local X, Definite = slots.between(-2, 2), slots.of(matrices.definite)
-local A = slots.of(matrices.general)
-
-local function with(calls, ...)
-  return table.move({ ... }, 1, select("#", ...), #calls + 1, calls)
-end
+local A, with = slots.of(matrices.general), slots.with
 
 local function square(...)
   return with({ { A(2, 3, 3) }, { A(1, 1) }, { A(4, 4) } }, ...)

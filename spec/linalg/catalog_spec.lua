@@ -154,6 +154,15 @@ of_the_batch["keeps NaN and infinity to their own matrix, or names it"] = functi
   end)
 end
 
+describe("the catalog of linear algebra", function()
+  it("has an entry for every function, and no other", function()
+    local names = inputs.keys(wick.linalg)
+    names[#names + 1] = "cholesky_solve"
+    table.sort(names)
+    assert.same(names, inputs.keys(calls))
+  end)
+end)
+
 for _, name in ipairs(inputs.keys(calls)) do
   local fn = calls[name].through or wick.linalg[name] or wick[name]
 

@@ -3,7 +3,7 @@
 local slots = require "spec.support.slots"
 local wick = require "wick"
 
-local between = slots.between
+local between, with = slots.between, slots.with
 local X, Positive, Unit = between(-2, 2), between(0.5, 2.5), between(-0.9, 0.9)
 
 local mask = wick.tensor { { true, false, true }, { false, false, true } }
@@ -23,10 +23,6 @@ local function binary(A, B, number)
     { A(3), number or 1.5 },
     { number or 1.5, B(3) },
   }
-end
-
-local function with(calls, ...)
-  return table.move({ ... }, 1, select("#", ...), #calls + 1, calls)
 end
 
 local function along_one(...)

@@ -20,6 +20,11 @@ function slots.between(low, high)
   end)
 end
 
+--- Adds calls to a list of them.
+function slots.with(calls, ...)
+  return table.move({ ... }, 1, select("#", ...), #calls + 1, calls)
+end
+
 --- A copy of the arguments with `fill(slot)` for each slot, and other tensors on a backend.
 local function filled(value, fill, backend)
   if getmetatable(value) == Slot then
