@@ -31,12 +31,20 @@ local function loaded_on_use(module, name)
   end
 end
 
-core.private.adopt(folder, loaded_on_use "format", loaded_on_use "einops")
+core.private.adopt(
+  folder,
+  loaded_on_use "format",
+  loaded_on_use "einops",
+  loaded_on_use "graph.build"
+)
 
 --- The functions and the tensors' methods that are written in Lua, by their modules.
 local functions = {
   backend = { "register_backend" },
   ["gradcheck.check"] = { "gradcheck" },
+  ["graph.compile"] = { "compile" },
+  ["graph.explain"] = { "explain" },
+  ["graph.feeds"] = { "placeholder" },
   ["hooks.anomaly"] = { "detect_anomaly" },
   ["measure.dot"] = { "to_dot" },
   ["measure.profile"] = { "profile" },
@@ -66,6 +74,9 @@ for module, names in pairs(methods) do
     core.private.add_method(name, core.private.with_frame(loaded_on_use(module, name)))
   end
 end
+
+wick.eval = core.private.with_frame(loaded_on_use("graph.eval", "all"))
+core.private.add_method("eval", core.private.with_frame(loaded_on_use("graph.eval", "one")))
 
 --- What loads on first use, and from where.
 local lazy = {

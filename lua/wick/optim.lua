@@ -27,12 +27,12 @@ optim.SGD = define {
   buffers = function(o)
     return o.momentum == 0 and NO_BUFFERS or MOMENTUM_BUFFERS
   end,
-  update = function(o, tensors, grad, steps)
+  update = function(o, tensors, grad, steps, lr)
     private.sgd_update(
       tensors,
       grad,
       steps,
-      o.lr,
+      lr,
       o.weight_decay,
       o.maximize,
       o.momentum,
@@ -65,12 +65,12 @@ optim.Adam = define {
   buffers = function(o)
     return o.amsgrad and AMSGRAD_BUFFERS or ADAM_BUFFERS
   end,
-  update = function(o, tensors, grad, steps)
+  update = function(o, tensors, grad, steps, lr)
     private.adam_update(
       tensors,
       grad,
       steps,
-      o.lr,
+      lr,
       o.weight_decay,
       o.maximize,
       o.betas[1],

@@ -7,6 +7,7 @@ local closeness = require "wick.internal.closeness"
 
 ---@class wick.testing
 local testing = {
+  gradcheck_graph = require "wick.internal.gradcheck.graph",
   gradcheck_model = checks.gradcheck_model,
   numeric_jacobian = checks.numeric_jacobian,
 }

@@ -7,15 +7,28 @@
 #include "autodiff/recompute.h"
 #include "core/event.h"
 #include "core/lift.h"
+#include "core/tracer.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
+
+// A plan cannot have the part of a pass that lies in a graph from before its call.
+static bool check_within_trace(Context *ctx, const Tape *tape, uint64_t oldest) {
+  for (size_t slot = 0; slot < tape->count && ctx->tracer; slot++) {
+    const Node *node = tape->steps[slot].node;
+    if (node->has_history && node->sequence > oldest) {
+      return abandon_trace(ctx, "a gradient flows on into a graph from outside the function");
+    }
+  }
+  return true;
+}
 
 bool pass_open(Context *ctx, Pass *pass, TensorList roots, uint64_t oldest, bool create_graph) {
   pass->grads = NULL;
   pass->callbacks_made = ctx->callbacks_made;
   pass->was_recording = set_recording(ctx, create_graph);
   if (!tape_open(ctx, &pass->tape, roots, oldest)) return false;
+  if (!check_within_trace(ctx, &pass->tape, oldest)) return false;
   pass->grads = allocate(ctx, pass->tape.n_outputs * sizeof(Tensor *));
   if (pass->grads) memset(pass->grads, 0, pass->tape.n_outputs * sizeof(Tensor *));
   return pass->grads != NULL;
@@ -48,7 +61,8 @@ bool pass_plan(Context *ctx, Pass *pass) {
       step->feeds_target = true;
       step->reads |= call->op->reads[reads_slot(i)];
     }
-    if (step->reads && !node_check_saved(ctx, step->node, step->reads)) return false;
+    bool needs_values = step->reads || node_is_cut(step->node);
+    if (needs_values && !node_check_saved(ctx, step->node, step->reads)) return false;
   }
   return true;
 }
@@ -130,11 +144,11 @@ static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
   return event_finish(ctx, &event, ok);
 }
 
-static bool run_hooks(Context *ctx, const Pass *pass, const Step *step) {
-  for (int i = 0; i < step->node->call.n_outputs; i++) {
+static bool run_hooks(Context *ctx, const Pass *pass, const Step *step, const Port *ports) {
+  for (int i = 0; ports && i < step->node->call.n_outputs; i++) {
     Tensor **grad = pass_grads(pass, step) + i;
-    if (!step->node->ports[i].hook || !*grad) continue;
-    Tensor *result = run_hook(ctx, step->node->ports[i].hook, *grad);
+    if (!ports[i].hook || !*grad) continue;
+    Tensor *result = run_hook(ctx, ports[i].hook, *grad);
     if (!result) return false;
     if (ctx->detects_anomalies &&
         !check_no_new_nan(ctx, "a hook on", step->node, result, 1, grad)) {
@@ -148,7 +162,8 @@ static bool run_hooks(Context *ctx, const Pass *pass, const Step *step) {
 // Saved values are checked once more, since a hook may have written to them or released them.
 static bool run_step(Context *ctx, Pass *pass, size_t slot) {
   Step *step = &pass->tape.steps[slot];
-  if (!run_hooks(ctx, pass, step)) return false;
+  if (!run_hooks(ctx, pass, step, step->node->outer_ports)) return false;
+  if (!run_hooks(ctx, pass, step, step->node->ports)) return false;
   if (!step->feeds_target) return true;
   bool lacks_values = step->reads && step->node->checkpoint && !step->recomputed;
   if (lacks_values && !recompute_saved(ctx, &pass->tape, slot)) return false;

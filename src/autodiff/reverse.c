@@ -4,6 +4,7 @@
 #include "autodiff/pass.h"
 #include "core/event.h"
 #include "core/lift.h"
+#include "core/tracer.h"
 #include "ops/convert.h"
 #include "ops/create.h"
 #include "ops/pointwise.h"
@@ -69,7 +70,8 @@ static bool deposit(Context *ctx, Tensor *owner, Tensor **grad) {
 
 // A kernel that the program supplies could free either.
 static bool borrow_with_grad(Context *ctx, Tensor *owner) {
-  return scope_borrow(ctx, owner) && (!owner->grad || scope_borrow(ctx, owner->grad));
+  return touch_grad(ctx, owner, true) && scope_borrow(ctx, owner) &&
+         (!owner->grad || scope_borrow(ctx, owner->grad));
 }
 
 static bool for_each_owner(Context *ctx, const Pass *pass,

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-Handle *push_handle(lua_State *L, Binding *binding) {
-  Handle *handle = lua_newuserdatauv(L, sizeof *handle, 0);
+Handle *push_handle_with_values(lua_State *L, Binding *binding, int n_user_values) {
+  Handle *handle = lua_newuserdatauv(L, sizeof *handle, n_user_values);
   *handle = (Handle){.binding = binding};
   lua_rawgeti(L, LUA_REGISTRYINDEX, binding->tensor_metatable);
   lua_setmetatable(L, -2);
@@ -16,22 +16,25 @@ void handle_set(Binding *binding, Handle *handle, Tensor *tensor) {
   tensor_replace(&binding->ctx, &handle->tensor, tensor);
 }
 
-bool push_user_line(lua_State *L, const Binding *binding) {
+bool find_user_frame(lua_State *L, const Binding *binding, lua_Debug *frame) {
   size_t length = 0;
   lua_rawgeti(L, LUA_REGISTRYINDEX, binding->library_source);
   const char *library = lua_tolstring(L, -1, &length);
-  lua_Debug frame;
-  for (int level = 1; lua_getstack(L, level, &frame); level++) {
-    lua_getinfo(L, "Sl", &frame);
-    if (frame.currentline <= 0 || (library && strncmp(frame.source, library, length) == 0)) {
-      continue;
-    }
-    lua_pop(L, 1);
-    lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
-    return true;
-  }
   lua_pop(L, 1);
+  for (int level = 1; lua_getstack(L, level, frame); level++) {
+    lua_getinfo(L, "Sl", frame);
+    if (frame->currentline > 0 && !(library && strncmp(frame->source, library, length) == 0)) {
+      return true;
+    }
+  }
   return false;
+}
+
+bool push_user_line(lua_State *L, const Binding *binding) {
+  lua_Debug frame;
+  if (!find_user_frame(L, binding, &frame)) return false;
+  lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  return true;
 }
 
 int raise_at_user_line(lua_State *L, const Binding *binding) {

@@ -45,6 +45,8 @@ typedef struct {
   bool must_borrow;   // a function has ever been kept, or a level opened; see `borrow`
   bool has_callback_error;
   int n_running_callbacks;
+  lua_Integer plans_used;   // counts calls, to tell which plan has been idle longest
+  bool has_met_placeholder; // in the present call, which is then left to the builder
   Cycles cycles;
   Substitution substitution;
   bool is_watched; // calls go through the watcher
@@ -53,6 +55,7 @@ typedef struct {
   int tensor_metatable;
   int modes;          // of those coroutines; weak
   int watcher;        // a Lua function that takes (name, is_in_place, function, arguments...)
+  int builder;        // the same, with DIFFERENTIATES for its flag; it records the call
   int library_source; // how the chunk names of wick's own Lua files begin
   int formatter;      // the Lua function that turns a tensor into text
   int object_runner;  // the Lua function that runs einops on other objects
@@ -64,8 +67,11 @@ typedef struct {
   Tensor *tensor;         // NULL once freed
 } Handle;
 
-// Pushes a handle without a tensor. It may raise.
-Handle *push_handle(lua_State *L, Binding *binding);
+// Pushes a handle without a tensor. It may raise. Only a placeholder has a user value.
+Handle *push_handle_with_values(lua_State *L, Binding *binding, int n_user_values);
+static inline Handle *push_handle(lua_State *L, Binding *binding) {
+  return push_handle_with_values(L, binding, 0);
+}
 void handle_set(Binding *binding, Handle *handle, Tensor *tensor);
 
 static inline Handle *to_handle(lua_State *L, const Binding *binding, int index) {
@@ -80,12 +86,27 @@ int raise_at_user_line(lua_State *L, const Binding *binding);
 // Pushes "file:line" for that line, or gives false if there is none.
 bool push_user_line(lua_State *L, const Binding *binding);
 
+// Finds that line's frame, without allocating.
+bool find_user_frame(lua_State *L, const Binding *binding, lua_Debug *frame);
+
 // The mode of a coroutine is usually 0. Above these bits, it has the context's `checkpoint`.
 enum { MODE_NO_GRAD = 1, MODE_MAPPING = 2, MODE_BITS = 2 };
 
 // That of the running coroutine. Setting it may raise.
 lua_Integer get_mode(lua_State *L, const Binding *binding);
 void set_mode(lua_State *L, Binding *binding, lua_Integer mode);
+
+// Readies the context for a call from the running coroutine.
+static inline void enter_engine(lua_State *L, Binding *binding, const char *caller) {
+  Context *ctx = &binding->ctx;
+  clear_error(ctx);
+  ctx->caller = caller;
+  binding->running = L;
+  lua_Integer mode = get_mode(L, binding);
+  ctx->is_recording = !(mode & MODE_NO_GRAD);
+  ctx->is_mapping = mode & MODE_MAPPING;
+  ctx->checkpoint = (uint64_t)mode >> MODE_BITS;
+}
 
 // Both may raise.
 void push_weak_table(lua_State *L, const char *weakness);

@@ -1,11 +1,14 @@
 #include "binding/callbacks.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "binding/results.h"
 #include "core/event.h"
 
 // The keeper is a thread whose stack has room at any time, even inside a finalizer. It holds these.
 // A function's number is its reference among the pinned, where false stands in for one that is not.
-enum { PINNED = 1, STRINGS, UNPINNED, ERROR, KEEPER_SLOTS = ERROR };
+enum { PINNED = 1, STRINGS, UNPINNED, LODGED, ERROR, KEEPER_SLOTS = ERROR };
 
 static Binding *owner_of(Context *ctx) { return (Binding *)ctx; }
 
@@ -14,8 +17,16 @@ static void push_from_keeper(lua_State *L, const Binding *binding, int index) {
   lua_xmove(binding->keeper, L, 1);
 }
 
+// A lodged function's number is the negative of its position in the list.
 void push_kept(lua_State *L, const Binding *binding, Callback function) {
-  lua_rawgeti(binding->keeper, PINNED, function);
+  lua_rawgeti(binding->keeper, function < 0 ? LODGED : PINNED, abs(function));
+  lua_xmove(binding->keeper, L, 1);
+}
+
+void swap_lodged(lua_State *L, const Binding *binding) {
+  lua_pushvalue(binding->keeper, LODGED);
+  lua_xmove(L, binding->keeper, 1);
+  lua_replace(binding->keeper, LODGED);
   lua_xmove(binding->keeper, L, 1);
 }
 
@@ -114,6 +125,39 @@ Callback keep_function(Binding *binding, int index) {
   return run_protected(binding, store_function, &errand, index) ? errand.function : 0;
 }
 
+static int store_again(lua_State *L) {
+  const Errand *errand = lua_touserdata(L, 1);
+  push_kept(L, errand->binding, errand->function);
+  return store_function(L);
+}
+
+static Callback share(Context *ctx, Callback function) {
+  Errand errand = {.binding = owner_of(ctx), .function = function};
+  return run_protected(errand.binding, store_again, &errand, 0) ? errand.function : 0;
+}
+
+static int store_in_lodging(lua_State *L) {
+  Errand *errand = lua_touserdata(L, 1);
+  push_from_keeper(L, errand->binding, LODGED);
+  push_kept(L, errand->binding, errand->function);
+  errand->function = -(Callback)lua_rawlen(L, 2) - 1;
+  lua_rawseti(L, 2, -errand->function);
+  return 0;
+}
+
+static Callback lodge(Context *ctx, Callback function) {
+  Errand errand = {.binding = owner_of(ctx), .function = function};
+  return run_protected(errand.binding, store_in_lodging, &errand, 0) ? errand.function : 0;
+}
+
+static void locate(Context *ctx, char *text, size_t size) {
+  const Binding *binding = owner_of(ctx);
+  lua_Debug frame;
+  if (lua_checkstack(binding->running, 1) && find_user_frame(binding->running, binding, &frame)) {
+    snprintf(text, size, "%s:%d", frame.short_src, frame.currentline);
+  }
+}
+
 // Long strings that are equal may be several objects, so the one that was stored first is used.
 static int store_string(lua_State *L) {
   Errand *errand = lua_touserdata(L, 1);
@@ -194,7 +238,7 @@ static bool report(Context *ctx, Callback observer, const Event *event) {
 }
 
 void open_callbacks(lua_State *L, Binding *binding) {
-  static const Callbacks callbacks = {call, report, forget};
+  static const Callbacks callbacks = {call, report, lodge, share, locate, forget};
   _Static_assert(offsetof(Binding, ctx) == 0, "a context is taken for its binding");
   binding->keeper = lua_newthread(L);
   luaL_ref(L, LUA_REGISTRYINDEX);

@@ -18,6 +18,10 @@ const char *keep_string(Binding *binding, int index);
 // Pushes a value that is kept and pinned.
 void push_kept(lua_State *L, const Binding *binding, Callback function);
 
+// Exchanges the value on top of the stack for the list of lodged functions: those of the plan that
+// is being made or run. It does not allocate.
+void swap_lodged(lua_State *L, const Binding *binding);
+
 // A kept function is pinned: alive, though only the engine refers to it. The first of these pops a
 // table of their numbers by function, whose keys are weak, and unpins those, and the second pins
 // them again. Neither raises.

@@ -41,13 +41,7 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   in.ctx = ctx;
   in.function = &bound->function;
   in.is_in_place = bound->is_in_place;
-  clear_error(ctx);
-  ctx->caller = bound->function.name;
-  binding->running = L;
-  lua_Integer mode = get_mode(L, binding);
-  ctx->is_recording = !(mode & MODE_NO_GRAD);
-  ctx->is_mapping = mode & MODE_MAPPING;
-  ctx->checkpoint = (uint64_t)mode >> MODE_BITS;
+  enter_engine(L, binding, bound->function.name);
   Scope scope = scope_open(ctx);
   Tensor *result = run(&in, n_args);
   if (!ctx->has_failed && in.push) return push_results(&in, scope);
@@ -59,21 +53,33 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   return bound->is_in_place || result;
 }
 
-// The watcher stops watching, makes the call itself, and gives its results.
-static int invoke_watched(lua_State *L, const BoundFunction *bound) {
-  lua_rawgeti(L, LUA_REGISTRYINDEX, bound->binding->watcher);
+// Leaves the call to the watcher or the builder, and gives the results of that.
+static int divert(lua_State *L, const BoundFunction *bound, int handler, bool flag) {
+  lua_rawgeti(L, LUA_REGISTRYINDEX, handler);
   lua_pushstring(L, bound->function.name);
-  lua_pushboolean(L, bound->is_in_place);
+  lua_pushboolean(L, flag);
   push_function(L, bound->binding, &bound->function, bound->is_in_place);
   lua_rotate(L, 1, 4);
   lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
   return lua_gettop(L);
 }
 
+static int build(lua_State *L, const BoundFunction *bound) {
+  bound->binding->has_met_placeholder = false;
+  if (bound->is_in_place) {
+    return raise_failure(L, bound,
+                         "a graph of placeholders has no writes in place; use the form without _, "
+                         "or eval() first");
+  }
+  return divert(L, bound, bound->binding->builder, bound->function.flags & DIFFERENTIATES);
+}
+
 int invoke(lua_State *L, const BoundFunction *bound) {
   Binding *binding = bound->binding;
   if (!binding->is_open) return raise_failure(L, bound, "the Lua state is closing");
-  if (binding->is_watched && !(bound->function.flags & UNWATCHED)) return invoke_watched(L, bound);
+  if (binding->is_watched && !(bound->function.flags & UNWATCHED)) {
+    return divert(L, bound, binding->watcher, bound->is_in_place);
+  }
   int n_args = lua_gettop(L);
   pace_collector(L, binding);
   int n_results = attempt(L, bound, n_args);
@@ -85,6 +91,7 @@ int invoke(lua_State *L, const BoundFunction *bound) {
   if (n_results >= 0) return n_results;
   lua_settop(L, n_args);
   if (push_callback_error(L, binding)) return lua_error(L);
+  if (binding->has_met_placeholder) return build(L, bound);
   return raise_failure(L, bound, binding->ctx.error);
 }
 

@@ -112,13 +112,14 @@ struct Invocation {
 };
 
 enum {
-  GIVES_VALUES = 1,   // never gives just one tensor
-  IN_PLACE = 2,       // writes to its first argument, and gives that
-  HAS_IN_PLACE = 4,   // also exists as the method `name_`, which does
-  NO_RETRY = 8,       // must not run again after running out of memory
-  NO_OPTIONS = 16,    // a table is always a value, never named arguments
-  TAKES_OBJECTS = 32, // leaves a call on what is not a tensor or a list of them to Lua code
-  UNWATCHED = 64,     // is never shown to the watcher
+  GIVES_VALUES = 1,     // never gives just one tensor
+  IN_PLACE = 2,         // writes to its first argument, and gives that
+  HAS_IN_PLACE = 4,     // also exists as the method `name_`, which does
+  NO_RETRY = 8,         // must not run again after running out of memory
+  NO_OPTIONS = 16,      // a table is always a value, never named arguments
+  TAKES_OBJECTS = 32,   // leaves a call on what is not a tensor or a list of them to Lua code
+  UNWATCHED = 64,       // is never shown to the watcher
+  DIFFERENTIATES = 128, // reads the graph behind its arguments, as the builder is told
 };
 
 struct Function {

@@ -3,6 +3,7 @@
 
 #include "api/engine.h"
 #include "binding/callbacks.h"
+#include "binding/compiled.h"
 #include "binding/functions/functions.h"
 #include "binding/metatable.h"
 #include "ops/pointwise.h"
@@ -99,14 +100,15 @@ static void add_namespace(lua_State *L, const char *name, const Function *functi
 }
 
 static void add_private_functions(lua_State *L, Binding *binding) {
-  static const KeyedFunction *const lists[] = {private_functions,      einops_planners,
-                                               transform_functions,    diagnostic_functions,
-                                               substitution_functions, backend_functions};
+  static const KeyedFunction *const lists[] = {
+      private_functions,      einops_planners,   transform_functions, diagnostic_functions,
+      substitution_functions, backend_functions, graph_functions,     plan_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++) {
     add_keyed_functions(L, binding, lists[i]);
   }
   add_state_functions(L, binding, MEMBERS);
+  add_compiled_functions(L, binding);
   lua_setfield(L, MODULE, "private");
 }
 
@@ -134,6 +136,7 @@ static int close_binding(lua_State *L) {
 static Binding *push_binding(lua_State *L) {
   Binding *binding = lua_newuserdatauv(L, sizeof *binding, 1);
   *binding = (Binding){.watcher = LUA_REFNIL,
+                       .builder = LUA_REFNIL,
                        .library_source = LUA_REFNIL,
                        .formatter = LUA_REFNIL,
                        .object_runner = LUA_REFNIL};

@@ -5,6 +5,7 @@
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/lift.h"
+#include "graph/trace.h"
 
 static Tensor *known_substitute(Invocation *in, const Tensor *original) {
   push_kept(in->L, in->binding, in->binding->substitution.known);
@@ -41,7 +42,13 @@ Tensor *borrow(Invocation *in, Handle *handle) {
   if (in->binding->cycles.is_reviewed) end_review(in->binding);
   settle_handle(in->binding, handle);
   Tensor *tensor = scope_borrow(in->ctx, handle->tensor);
-  bool is_older = tensor && in->ctx->epoch && tensor->storage->epoch != in->ctx->epoch;
+  if (!tensor) return NULL;
+  if (tensor->storage->trace == PLACEHOLDER_TRACE) {
+    in->binding->has_met_placeholder = true;
+    return fail(in->ctx, "a placeholder has no values");
+  }
+  if (in->ctx->tracer || data_storage(tensor)->trace) return traced(in->ctx, tensor);
+  bool is_older = in->ctx->epoch && tensor->storage->epoch != in->ctx->epoch;
   return is_older && lua_gc(in->L, LUA_GCISRUNNING) >= 0 ? substitute_for(in, tensor) : tensor;
 }
 

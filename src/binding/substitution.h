@@ -8,8 +8,8 @@
 
 #include "binding/function.h"
 
-// The tensor that a function is to use for a live handle. It lasts as long as the call, whatever
-// Lua code may run meanwhile.
+// The tensor that a function is to use for a live handle: in a trace, its stand-in. It lasts as
+// long as the call, whatever Lua code may run meanwhile.
 Tensor *borrow(Invocation *in, Handle *handle);
 
 static inline DType dtype_in_effect(const Binding *binding, DType dtype) {

@@ -3,6 +3,7 @@
 #include "core/event.h"
 #include "core/lift.h"
 #include "core/node.h"
+#include "core/tracer.h"
 
 bool needs_gradient(const Context *ctx, int n_inputs, Tensor *const *inputs) {
   for (int i = 0; i < n_inputs && ctx->is_recording; i++) {
@@ -67,8 +68,9 @@ static bool has_elements_to_write(const Call *call) {
   return false;
 }
 
-static bool run_kernel(Context *ctx, Kernel kernel, const Call *call) {
+static bool run_kernel(Context *ctx, Kernel kernel, const Call *call, bool is_in_place) {
   if (!has_elements_to_write(call)) return true;
+  if (ctx->tracer) return ctx->tracer->record(ctx, call, kernel, is_in_place);
   Scope scope = scope_open(ctx);
   if (ctx->observer) count_flops(ctx, call);
   bool ok = kernel(ctx, call);
@@ -116,8 +118,8 @@ static Kernel find_kernel(const Call *call) {
 static bool compute(Context *ctx, const Call *call) {
   if (call->op->kind == KIND_VIEW) return make_outputs(ctx, call);
   Kernel kernel = find_kernel(call);
-  if (!kernel) return run_decomposition(ctx, call);
-  return make_outputs(ctx, call) && run_kernel(ctx, kernel, call);
+  if (!kernel && !(ctx->tracer && call->op->branches)) return run_decomposition(ctx, call);
+  return make_outputs(ctx, call) && run_kernel(ctx, kernel, call, false);
 }
 
 static bool compute_observed(Context *ctx, const Call *call) {
@@ -197,7 +199,7 @@ bool apply_into(Context *ctx, Call *call) {
   if (!kernel || is_lifted || highest_level(call->n_outputs, call->outputs)) return false;
   Event event;
   event_start(ctx, &event, call->op->name, false);
-  bool ok = run_kernel(ctx, kernel, call);
+  bool ok = run_kernel(ctx, kernel, call, true);
   for (int i = 0; ok && i < call->n_outputs; i++) call->outputs[i]->storage->version++;
   return event_finish(ctx, &event, ok);
 }

@@ -4,6 +4,7 @@
 #ifndef WICK_CORE_ATTRS_H
 #define WICK_CORE_ATTRS_H
 
+#include "core/op_id.h"
 #include "core/position.h"
 #include "core/shape.h"
 
@@ -79,6 +80,11 @@ typedef struct {
 typedef struct {
   bool goes_right; // of the elements that equal it
 } SearchAttrs;
+
+// OP_MATMUL and OP_LINEAR have these only in a plan, for a backend that has a Fuser.
+typedef struct {
+  OpId activation; // of one operand, in the product's own dtype
+} ProductAttrs;
 
 // Linear algebra is in float32 or float64. Its ops never write in place, so their outputs lie as
 // their shape rules say: without gaps, in a row-major batch, and as LAPACK has them, column-major.

@@ -6,6 +6,7 @@
 #include "core/context.h"
 
 typedef struct Call Call;
+typedef struct Fuser Fuser;
 typedef struct Lift Lift;
 
 typedef struct {
@@ -15,7 +16,9 @@ typedef struct {
   const Backend *backend;
   size_t size;
   void *data;
-  Lift *lift; // in place of data, under vmap or jvp
+  Lift *lift;     // in place of data, under vmap or jvp
+  uint32_t trace; // if not 0, the storage is symbolic, and `data` is that trace's to use
+  uint32_t slot;  // where the last plan that met it keeps it; it counts only if that points back
 } Storage;
 
 // Writes the call's outputs, of which not all are empty. Inputs and outputs may have any
@@ -32,6 +35,8 @@ struct Backend {
   bool (*download)(Context *ctx, void *to, const Storage *from, size_t offset, size_t size);
   // NULL where the backend has no kernel for this call; the op's decomposition then runs.
   Kernel (*find_kernel)(const Call *call);
+  const Fuser *fuser; // may be NULL
+  bool calls_back;    // some kernels are functions of the program's
 };
 
 // Plain memory without kernels: numbers and scratch space live here.

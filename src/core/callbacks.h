@@ -21,6 +21,14 @@ struct Callbacks {
   bool (*call)(Context *ctx, Callback function, const Exchange *exchange);
   bool (*report)(Context *ctx, Callback observer, const Event *event);
 
+  // A plan's functions live and die with the plan, and have numbers that count only while it is
+  // made or run. The first of these gives a function such a number; the second, an ordinary one.
+  Callback (*lodge)(Context *ctx, Callback function);
+  Callback (*share)(Context *ctx, Callback function);
+
+  // Writes "file:line" for the line of the program that is running, or nothing.
+  void (*locate)(Context *ctx, char *text, size_t size);
+
   // The engine has no more use for the function, if any. This runs none of the program's code.
   void (*forget)(Context *ctx, Callback function);
 };

@@ -13,6 +13,7 @@ typedef struct Callbacks Callbacks;
 typedef struct Level Level;
 typedef struct Node Node;
 typedef struct Tensor Tensor;
+typedef struct Tracer Tracer;
 
 // A function of the program that runs the engine, by that program's number for it. 0 is none.
 typedef int Callback;
@@ -40,6 +41,9 @@ typedef struct Context {
   size_t n_levels, levels_capacity;
   uint64_t levels_made;
 
+  Tracer *tracer; // that of the open trace, or NULL
+  uint32_t traces_made;
+
   const Callbacks *callbacks;
   uint64_t callbacks_made;  // calls, over all time
   size_t n_graph_callbacks; // the hooks and custom rules that nodes hold
@@ -56,6 +60,7 @@ typedef struct Context {
   const Backend *default_backend;
   const Backend *backends[MAX_BACKENDS];
   int n_backends;
+  uint64_t backend_changes; // counts registrations, after which plans may have the wrong kernels
   int n_threads;
   Tensor *random_state;
   struct PlanCache *plans; // of einops

@@ -20,10 +20,11 @@ double wall_time(void);
 void event_open(Context *ctx, Event *event, const char *name, bool is_backward);
 bool event_close(Context *ctx, Event *event, bool ok);
 
-// What runs inside an event counts toward that, and has no event of its own.
+// What runs inside an event counts toward that, and has no event of its own. Nothing runs
+// during a trace.
 static inline void event_start(Context *ctx, Event *event, const char *name, bool is_backward) {
   event->is_open = false;
-  if (ctx->observer && !ctx->is_in_event) event_open(ctx, event, name, is_backward);
+  if (ctx->observer && !ctx->is_in_event && !ctx->tracer) event_open(ctx, event, name, is_backward);
 }
 
 // Gives `ok`, unless the observer fails. Work that has failed is not reported.

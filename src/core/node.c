@@ -5,9 +5,10 @@
 
 #include "core/callbacks.h"
 #include "core/lift.h"
+#include "core/tracer.h"
 
 // One block holds the node, its arrays and its attributes. The arrays start out zeroed.
-static Node *node_new(Context *ctx, const Call *call) {
+Node *node_new(Context *ctx, const Call *call) {
   size_t n_outputs = (size_t)call->n_outputs;
   size_t n_tensors = (size_t)call->n_inputs + n_outputs;
   size_t arrays_size = n_tensors * (sizeof(Tensor *) + sizeof(uint64_t)) + n_outputs * sizeof(Port);
@@ -56,7 +57,7 @@ static void node_free(Context *ctx, Node *node) {
 }
 
 // Releasing a node's inputs may bring more nodes here. They wait in a list for the outermost call.
-static void node_release(Context *ctx, Node *node) {
+void node_release(Context *ctx, Node *node) {
   if (--node->refs > 0) return;
   node->next_dying = ctx->dying_nodes;
   ctx->dying_nodes = node;
@@ -147,7 +148,7 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
     }
     tensor_join_graph(edge, input->node, input->output);
     bool is_saved = node->checkpoint ? !can_recompute(node, input) : reads_input(reads, i);
-    if (!is_saved) node_unsave(ctx, node, i);
+    if (!is_saved && !node_is_leaf(input->node)) node_unsave(ctx, node, i);
   }
   for (int i = 0; i < call->n_outputs; i++) {
     if (node->checkpoint) {
@@ -206,7 +207,7 @@ static bool refuse_released(Context *ctx, const Node *node) {
 }
 
 bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
-  if (node_is_custom(node) && !node->rule) return refuse_released(ctx, node);
+  if (node_is_cut(node) || (node_is_custom(node) && !node->rule)) return refuse_released(ctx, node);
   if (node->checkpoint) reads = READS_ALL;
   for (int i = 0; i < count_kept(node); i++) {
     if (!is_read(node, reads, i) || node->versions[i] == NOT_SAVED) continue;
@@ -224,7 +225,8 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
 }
 
 void node_drop_saved(Context *ctx, Node *node) {
-  if (node->is_running) return;
+  if (node->is_running || node->is_pinned) return;
+  node->is_spent = true;
   for (int i = 0; i < count_kept(node); i++) {
     Tensor *saved = kept_tensors(node)[i];
     if (saved && saved->refs == 1) tensor_drop_values(ctx, saved);
@@ -267,6 +269,7 @@ bool tensor_set_grad(Context *ctx, Tensor *tensor, Tensor *grad) {
   for (const Tensor *link = grad; link; link = link->grad) {
     if (link == tensor) return fail(ctx, "a tensor cannot be its own gradient");
   }
+  if (!touch_grad(ctx, tensor, false)) return false;
   tensor_replace(ctx, &tensor->grad, grad);
   return true;
 }

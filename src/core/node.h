@@ -1,9 +1,9 @@
 // The recorded graph.
 //
 // A node keeps its whole call, with private copies of its tensors' headers. An input's header is
-// the edge to the node that made it, and holds values only if a rule reads them or it is a
-// constant. So edges keep no data alive, and nothing in a graph refers to a user's tensor, which
-// rules out reference cycles, even through a `.grad` that has a graph of its own.
+// the edge to the node that made it, and holds values only if a rule reads them or no op could make
+// them again. So edges keep no temporary alive, and nothing in a graph refers to a user's tensor,
+// which rules out reference cycles, even through a `.grad` that has a graph of its own.
 //
 // Inside a checkpoint, a node instead keeps just the inputs that the checkpoint's own nodes cannot
 // compute again.
@@ -31,14 +31,18 @@ struct Node {
   Call call;           // a leaf has no op and no inputs; an output is NULL unless a rule reads it
   uint64_t *versions;  // of the inputs' and then the outputs' storage, when they were recorded
   Port *ports;
+  const Port *outer_ports; // in a trace, those that it stands for, whose hooks run first
   size_t size;
   union {
     size_t slot;      // where the innermost traversal that has met this node keeps it
     Node *next_dying; // once unreferenced
   };
-  Callback rule;   // of a custom op, until its saved values are released
-  bool is_running; // a rule is using its values, which a pass inside that rule must leave alone
-  bool is_orphan;  // a leaf whose tensor is gone
+  Callback rule;      // of a custom op, until its saved values are released
+  bool is_running;    // a rule is using its values, which a pass inside that rule must leave alone
+  bool is_orphan : 1; // a leaf whose tensor is gone
+  bool is_spent : 1;  // a pass has released its values
+  bool is_pinned : 1; // a graph of placeholders will run it again, so no pass releases them
+  bool has_history : 1; // in a trace, a leaf that stands for a computed tensor
 };
 
 // Its inputs and outputs, which lie in one array.
@@ -51,10 +55,13 @@ static inline bool node_is_custom(const Node *node) {
   return node->call.op && node->call.op->id == OP_CUSTOM;
 }
 
+// It stands for a part of a graph that a compiled function has used up.
+static inline bool node_is_cut(const Node *node) { return node->call.op && !node->call.n_inputs; }
+
 // Whether a pass through it runs a function of the program's.
 static inline bool node_calls_back(const Node *node) {
   for (int i = 0; i < node->call.n_outputs; i++) {
-    if (node->ports[i].hook) return true;
+    if (node->ports[i].hook || (node->outer_ports && node->outer_ports[i].hook)) return true;
   }
   return node_is_custom(node);
 }
@@ -72,6 +79,12 @@ typedef struct {
 
 // The same, or "square (in mse_loss)" where the user called something else.
 NodeName node_name(const Node *node);
+
+// A node without references, whose tensors are yet to be set. Its call is a copy.
+Node *node_new(Context *ctx, const Call *call);
+
+// Frees the nodes that nothing else needs, without recursion.
+void node_release(Context *ctx, Node *node);
 
 // Records a call that has run, and makes its float outputs require a gradient.
 bool node_record(Context *ctx, const Call *call);
@@ -91,7 +104,7 @@ void node_adopt_callback(Context *ctx, Callback *slot, Callback function);
 // Makes a tensor that is outside any graph an output of `node`.
 void tensor_join_graph(Tensor *tensor, Node *node, int output);
 
-// Undoes that. It frees the nodes that nothing else needs, without recursion.
+// Undoes that.
 void tensor_leave_graph(Context *ctx, Tensor *tensor);
 
 // The same view at the same place in a graph, under a new identity.

@@ -158,6 +158,8 @@ typedef enum {
   OP_SGD,
   OP_ADAM,
 
+  OP_REQUIRE, // a bool; it has no output, and fails if that is false
+
   // These only stand in graphs, and cannot be run.
   OP_CUSTOM,
   OP_LIFT,

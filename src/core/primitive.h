@@ -93,6 +93,7 @@ struct Primitive {
   // Sets the outputs by other ops. It runs where a backend has no kernel, and in place of an op
   // without `vjp` when a derivative is needed.
   bool (*decompose)(Context *ctx, const Call *call);
+  bool branches; // the decomposition reads values, so a plan runs it instead of tracing it
 };
 
 static inline bool has_float_output(const Call *call) {

@@ -5,6 +5,7 @@
 
 #include "core/lift.h"
 #include "core/node.h"
+#include "core/tracer.h"
 
 // Small data in host memory shares one block with its storage.
 typedef struct {
@@ -17,7 +18,15 @@ static bool is_small(const Backend *backend, size_t size) {
   return size <= MOST_SMALL_BYTES && backend->allocate == allocate;
 }
 
-static Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
+static Storage *symbolic_storage(Context *ctx, const Backend *backend, size_t size) {
+  Storage *storage = allocate(ctx, sizeof *storage);
+  if (!storage) return NULL;
+  *storage = (Storage){.refs = 1, .backend = backend, .size = size, .trace = ctx->tracer->id};
+  return storage;
+}
+
+Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
+  if (ctx->tracer && backend != &host_backend) return symbolic_storage(ctx, backend, size);
   bool shares_block = is_small(backend, size);
   Storage *storage = allocate(ctx, shares_block ? sizeof(SmallStorage) + size : sizeof(Storage));
   if (!storage) return NULL;
@@ -37,17 +46,14 @@ typedef struct {
   Lift lift;
 } LiftedStorage;
 
-static Storage *storage_retain(Storage *storage) {
-  if (storage) storage->refs++;
-  return storage;
-}
-
-static void storage_release(Context *ctx, Storage *storage) {
+void storage_release(Context *ctx, Storage *storage) {
   if (!storage || --storage->refs > 0) return;
   if (storage->lift) {
     tensor_release(ctx, storage->lift->value);
     tensor_release(ctx, storage->lift->tangent);
     deallocate(ctx, storage, sizeof(LiftedStorage));
+  } else if (storage->trace) {
+    deallocate(ctx, storage, sizeof *storage);
   } else if (is_small(storage->backend, storage->size)) {
     deallocate(ctx, storage, sizeof(SmallStorage) + storage->size);
   } else {
@@ -55,8 +61,6 @@ static void storage_release(Context *ctx, Storage *storage) {
     deallocate(ctx, storage, sizeof *storage);
   }
 }
-
-static size_t header_size(int ndim) { return sizeof(Tensor) + 2 * (size_t)ndim * sizeof(int64_t); }
 
 void tensor_release(Context *ctx, Tensor *tensor) {
   while (tensor && --tensor->refs == 0) {
@@ -168,23 +172,21 @@ Tensor *tensor_empty(Context *ctx, const Backend *backend, DType dtype, const Sh
   return tensor_new(ctx, backend, &layout);
 }
 
+Tensor *tensor_on(Context *ctx, const Backend *backend, const Layout *layout, Storage *storage) {
+  Tensor *tensor = header_new(ctx, backend, layout);
+  if (tensor) tensor->storage = storage_retain(storage);
+  return tensor;
+}
+
 Tensor *tensor_view(Context *ctx, const Tensor *base, const Layout *layout) {
-  Tensor *view = header_new(ctx, base->backend, layout);
-  if (view) view->storage = storage_retain(base->storage);
-  return view;
+  return tensor_on(ctx, base->backend, layout, base->storage);
 }
 
 Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor) {
   Tensor *copy = allocate(ctx, header_size(tensor->ndim));
   if (!copy) return NULL;
   memcpy(copy, tensor, header_size(tensor->ndim));
-  copy->refs = 1;
-  copy->strides = copy->shape + copy->ndim;
-  copy->node = NULL;
-  copy->grad = NULL;
-  copy->output = 0;
-  copy->requires_grad = false;
-  copy->is_parameter = false;
+  tensor_reset_header(copy);
   storage_retain(copy->storage);
   return copy;
 }
@@ -203,6 +205,7 @@ void tensor_drop_values(Context *ctx, Tensor *tensor) {
 }
 
 bool tensor_copy_storage(Context *ctx, Tensor *tensor) {
+  if (ctx->tracer) return ctx->tracer->copy_values(ctx, tensor);
   Storage *old = tensor->storage;
   const Backend *backend = old->backend;
   Scope scope = scope_open(ctx);
@@ -271,6 +274,15 @@ bool tensors_same_strides(const Tensor *a, const Tensor *b) {
   return true;
 }
 
+Reach tensor_reach(const Tensor *tensor) {
+  Reach reach = {tensor->offset, tensor->offset};
+  for (int d = 0; d < tensor->ndim; d++) {
+    *(tensor->strides[d] < 0 ? &reach.first : &reach.last) +=
+        (tensor->shape[d] - 1) * tensor->strides[d];
+  }
+  return reach;
+}
+
 bool tensor_is_dense(const Tensor *tensor) {
   if (tensor->is_contiguous) return true;
   Layout dense;
@@ -280,6 +292,11 @@ bool tensor_is_dense(const Tensor *tensor) {
     if (tensor->shape[d] > 1 && tensor->strides[d] != dense.strides[d]) return false;
   }
   return true;
+}
+
+bool tensor_fills_storage(const Tensor *tensor) {
+  return tensor_is_dense(tensor) &&
+         tensor->storage->size == (size_t)(tensor->numel * dtype_size(tensor->dtype));
 }
 
 // Nothing overlaps where each stride steps past all that the shorter strides reach.

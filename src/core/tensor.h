@@ -21,10 +21,11 @@ struct Tensor {
   int ndim;
   DType dtype;
   bool requires_grad;
-  bool is_contiguous; // row-major without gaps, extents of 1 aside
-  bool is_parameter;  // an nn.Parameter
-  bool is_number;     // a Lua number: it yields in promotion and goes with any backend
-  int64_t shape[];    // followed by the strides
+  bool is_contiguous;    // row-major without gaps, extents of 1 aside
+  bool is_number;        // a Lua number: it yields in promotion and goes with any backend
+  bool is_parameter : 1; // an nn.Parameter
+  bool stands_in : 1;    // for a tensor from outside the open trace
+  int64_t shape[];       // followed by the strides
 };
 
 // The mark to which closing a scope releases.
@@ -64,6 +65,19 @@ Tensor *tensor_new(Context *ctx, const Backend *backend, const Layout *layout);
 // The same, row-major.
 Tensor *tensor_empty(Context *ctx, const Backend *backend, DType dtype, const Shape *shape);
 
+// A tensor on `storage`, which it retains, or without values if that is NULL.
+Tensor *tensor_on(Context *ctx, const Backend *backend, const Layout *layout, Storage *storage);
+
+// Storage that the caller owns. During a trace it is symbolic, unless it is the host's.
+Storage *storage_new(Context *ctx, const Backend *backend, size_t size);
+
+// Both accept NULL.
+static inline Storage *storage_retain(Storage *storage) {
+  if (storage) storage->refs++;
+  return storage;
+}
+void storage_release(Context *ctx, Storage *storage);
+
 // A tensor that has a copy of `lift` in place of data.
 Tensor *tensor_new_lifted(Context *ctx, const Layout *layout, const Lift *lift);
 
@@ -72,6 +86,20 @@ Tensor *tensor_view(Context *ctx, const Tensor *base, const Layout *layout);
 
 // The same view under a new identity, outside any graph and without tangents.
 Tensor *tensor_detach(Context *ctx, const Tensor *tensor);
+
+static inline size_t header_size(int ndim) {
+  return sizeof(Tensor) + 2 * (size_t)ndim * sizeof(int64_t);
+}
+
+// Makes a bytewise copy of a header one of its own, outside any graph.
+static inline void tensor_reset_header(Tensor *copy) {
+  copy->refs = 1;
+  copy->strides = copy->shape + copy->ndim;
+  copy->node = NULL;
+  copy->grad = NULL;
+  copy->output = 0;
+  copy->requires_grad = copy->is_parameter = copy->stands_in = false;
+}
 
 // The header alone is new and outside any graph. The caller owns it, instead of the scope.
 Tensor *tensor_copy_header(Context *ctx, const Tensor *tensor);
@@ -104,8 +132,23 @@ static inline bool tensors_same_shape(const Tensor *a, const Tensor *b) {
 // Whether two tensors have one shape and step alike through their storage.
 bool tensors_same_strides(const Tensor *a, const Tensor *b);
 
+// Whether, besides, they start at one place of one storage.
+static inline bool tensors_same_view(const Tensor *a, const Tensor *b) {
+  return a->storage == b->storage && a->offset == b->offset && tensors_same_strides(a, b);
+}
+
+// The first and the last element of storage that a tensor reaches, if it is not empty.
+typedef struct {
+  int64_t first, last;
+} Reach;
+
+Reach tensor_reach(const Tensor *tensor);
+
 // Whether the elements fill a stretch of storage exactly once, in some order of dimensions.
 bool tensor_is_dense(const Tensor *tensor);
+
+// Whether it is dense, and leaves none of its storage out.
+bool tensor_fills_storage(const Tensor *tensor);
 
 // Whether two positions may share an element, as they do in a broadcast or in overlapping windows.
 bool tensor_overlaps_itself(const Tensor *tensor);

@@ -104,8 +104,7 @@ Tensor *op_transfer(Context *ctx, Tensor *x, const Backend *backend) {
 
 bool tensor_is_unshared(const Tensor *tensor) {
   return tensor->refs == 1 && tensor->storage->refs == 1 && !lift_of(tensor) &&
-         tensor_is_dense(tensor) &&
-         tensor->storage->size == (size_t)(tensor->numel * dtype_size(tensor->dtype));
+         tensor_fills_storage(tensor);
 }
 
 static bool download(Context *ctx, void *to, const Tensor *contiguous) {
@@ -117,6 +116,11 @@ static bool download(Context *ctx, void *to, const Tensor *contiguous) {
 
 Tensor *readable(Context *ctx, Tensor *x) {
   x = tensor_settle(ctx, x);
+  if (x && data_storage(x)->trace) {
+    return fail(ctx, "needs a tensor's values, and there are none while wick.compile traces or a "
+                     "graph is built; return or eval the tensor and read it then, see it with "
+                     "hook(), or choose with where() and keep shapes fixed");
+  }
   if (!x || !lift_of(x)) return x;
   if (!tensor_is_mapped(x)) return tensor_detach(ctx, x);
   return fail(ctx, "cannot read the values of a tensor under vmap, since they differ between the "
@@ -146,9 +150,13 @@ bool read_item(Context *ctx, Tensor *x, Scalar *value) {
 
 Tensor *tensor_from_elements(Context *ctx, const Backend *backend, DType dtype, const Shape *shape,
                              const void *elements) {
-  Tensor *tensor = tensor_empty(ctx, backend, dtype, shape);
-  if (!tensor) return NULL;
-  return backend->upload(ctx, tensor->storage, 0, elements, tensor->storage->size) ? tensor : NULL;
+  // To a trace, what lies on the host is a constant.
+  const Backend *first = ctx->tracer ? &host_backend : backend;
+  Tensor *tensor = tensor_empty(ctx, first, dtype, shape);
+  if (!tensor || !first->upload(ctx, tensor->storage, 0, elements, tensor->storage->size)) {
+    return NULL;
+  }
+  return op_transfer(ctx, tensor, backend);
 }
 
 bool check_fits(Context *ctx, Scalar value, DType dtype) {

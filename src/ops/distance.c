@@ -116,7 +116,7 @@ static bool infer_pull(Context *ctx, const Call *call, int output, Layout *layou
 static bool decompose_pull(Context *ctx, const Call *call) {
   const DistanceAttrs *attrs = call->attrs;
   Side side = {call->inputs[0], call->inputs[1], call->inputs[2], call->inputs[3]};
-  bool can_read = !tensor_is_mapped(side.distances);
+  bool can_read = !tensor_is_mapped(side.distances) && !ctx->tracer;
   Tensor *gradient = attrs->uses_product && can_read ? pull_by_product(ctx, &side) : NULL;
   if (!gradient && !ctx->has_failed) gradient = pull_by_differences(ctx, &side, attrs->p);
   call->outputs[0] = op_like(ctx, gradient, side.own);
@@ -128,7 +128,8 @@ static const Primitive pull_op = {.id = OP_DISTANCES_BACKWARD,
                                   .name = "cdist_backward",
                                   .infer = infer_pull,
                                   .batch = batch_merged,
-                                  .decompose = decompose_pull};
+                                  .decompose = decompose_pull,
+                                  .branches = true};
 
 static Tensor *distances_rule(Context *ctx, const Backward *b) {
   Side side = {b->inputs[b->input], b->inputs[!b->input], b->outputs[0], b->grad};
@@ -148,7 +149,8 @@ static const Primitive distances_op = {
     .vjp = distances_rule,
     .batch = batch_merged,
     .reads = {READS_BOTH | READS_OUTPUT, READS_BOTH | READS_OUTPUT},
-    .decompose = decompose_distances};
+    .decompose = decompose_distances,
+    .branches = true};
 
 static bool check_points(Context *ctx, const Tensor *a, const Tensor *b, double p) {
   if (!check_float(ctx, a) || !check_float(ctx, b)) return false;

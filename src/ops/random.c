@@ -147,6 +147,16 @@ Tensor *op_randperm(Context *ctx, const Spec *spec) {
   return op_cast(ctx, op_argsort(ctx, draw_bits(ctx, spec), 0, false), spec->dtype);
 }
 
+// The draw is in float32 whatever the input's dtype, and the gradient keeps just a byte of it.
+Tensor *op_dropout(Context *ctx, Tensor *x, double p, bool is_training) {
+  if (!(p >= 0 && p <= 1)) return fail(ctx, "p must lie between 0 and 1, not %g", p);
+  if (!is_training || p == 0) return x;
+  if (!check_float(ctx, x)) return NULL;
+  Spec spec = {x->backend, DTYPE_FLOAT32, tensor_shape(x)};
+  Tensor *is_kept = op_binary(ctx, OP_GE, draw(ctx, &spec, RANDOM_UNIFORM), real(ctx, p));
+  return op_scale(ctx, op_mul(ctx, x, is_kept), p < 1 ? 1 / (1 - p) : 0);
+}
+
 Tensor *op_bernoulli(Context *ctx, Tensor *probabilities) {
   if (!check_float(ctx, probabilities)) return NULL;
   Tensor *p = op_widen(ctx, tensor_detach(ctx, probabilities));

@@ -20,6 +20,9 @@ Tensor *op_randint(Context *ctx, const Spec *spec, int64_t low, int64_t high);
 // The spec's shape is that of a vector.
 Tensor *op_randperm(Context *ctx, const Spec *spec);
 
+// Zeroes each element with probability p, and scales the rest to keep the mean.
+Tensor *op_dropout(Context *ctx, Tensor *x, double p, bool is_training);
+
 // In the dtype of the probabilities.
 Tensor *op_bernoulli(Context *ctx, Tensor *probabilities);
 

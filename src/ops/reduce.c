@@ -1,7 +1,10 @@
 #include "ops/reduce.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "core/lift.h"
+#include "core/tracer.h"
 #include "ops/batching.h"
 #include "ops/convert.h"
 #include "ops/create.h"
@@ -215,7 +218,25 @@ bool read_all(Context *ctx, Tensor *x, bool *result) {
   return true;
 }
 
+static bool decompose_require(Context *ctx, const Call *call) {
+  return require_all(ctx, call->inputs[0], call->attrs);
+}
+
+static const Primitive require_op = {
+    .id = OP_REQUIRE, .name = "require", .decompose = decompose_require, .branches = true};
+
+// A trace leaves the check to its plan.
 bool require_all(Context *ctx, Tensor *condition, const char *complaint) {
+  if (condition && ctx->tracer && !tensor_is_mapped(condition)) {
+    condition = tensor_detach(ctx, condition);
+    Call call = {&require_op,
+                 &condition,
+                 .n_inputs = 1,
+                 .attrs = complaint,
+                 .attrs_size = strlen(complaint) + 1,
+                 .backend = ctx->default_backend};
+    return condition && ctx->tracer->record(ctx, &call, NULL, false);
+  }
   bool holds;
   return read_all(ctx, condition, &holds) && (holds || fail(ctx, "%s", complaint));
 }

@@ -38,24 +38,10 @@ bool check_result_dtype(Context *ctx, const Tensor *target, DType result) {
               dtype_name(result), dtype_name(target->dtype));
 }
 
-// The first and the last element of storage that a tensor reaches.
-typedef struct {
-  int64_t first, last;
-} Reach;
-
-static Reach reach_of(const Tensor *tensor) {
-  Reach reach = {tensor->offset, tensor->offset};
-  for (int d = 0; d < tensor->ndim; d++) {
-    *(tensor->strides[d] < 0 ? &reach.first : &reach.last) +=
-        (tensor->shape[d] - 1) * tensor->strides[d];
-  }
-  return reach;
-}
-
 static bool may_overlap(const Tensor *a, const Tensor *b) {
   if (a->storage != b->storage || a->numel == 0 || b->numel == 0) return false;
-  Reach of_a = reach_of(a);
-  Reach of_b = reach_of(b);
+  Reach of_a = tensor_reach(a);
+  Reach of_b = tensor_reach(b);
   return of_a.first <= of_b.last && of_b.first <= of_a.last;
 }
 
@@ -65,8 +51,8 @@ static bool is_hazard(const Call *call, int input) {
   for (int i = 0; i < call->n_outputs; i++) {
     const Tensor *target = call->outputs[i];
     if (!may_overlap(source, target)) continue;
-    bool is_same_view = source->offset == target->offset && tensors_same_strides(source, target);
-    if (!is_same_view || (input != i && call->op->kind != KIND_POINTWISE)) return true;
+    if (!tensors_same_view(source, target)) return true;
+    if (input != i && call->op->kind != KIND_POINTWISE) return true;
   }
   return false;
 }

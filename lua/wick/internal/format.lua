@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local private = require("wick.core").private
+local tracing = require "wick.internal.graph.tracing"
 
 local MOST_SHOWN = 1000
 local LINE_WIDTH = 80
@@ -134,9 +135,30 @@ local function nested_text(positions, cells)
   return block(1)
 end
 
+---@param what string
+---@param tensor wick.Tensor
+---@return string
+local function valueless(what, tensor)
+  return ("%s<%s>, shape=%s, dtype=%s)"):format(
+    PREFIX,
+    what,
+    check.shape_text(tensor),
+    tensor.dtype
+  )
+end
+
 ---@param tensor wick.Tensor
 ---@return string
 return function(tensor)
+  local symbol = private.symbol_of(tensor)
+  if symbol then
+    local origin = symbol.node and symbol.node.name or "placeholder"
+    return valueless(origin .. (symbol.name and (" '%s'"):format(symbol.name) or ""), symbol)
+  elseif private.has_escaped(tensor) then
+    return "tensor (escaped from a trace)"
+  elseif tracing.current then
+    return valueless("traced", tensor)
+  end
   local level = private.level_of(tensor:detach())
   if level then
     return "under vmap, each example of\n" .. tostring((private.lower(level, tensor:detach())))

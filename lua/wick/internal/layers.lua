@@ -4,6 +4,8 @@ local F = require "wick.nn.functional"
 local Module = require "wick.internal.module"
 local check = require "wick.internal.check"
 local members = require "wick.internal.members"
+local settings = require "wick.internal.graph.settings"
+local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -100,6 +102,33 @@ function Linear:extra_repr()
   )
 end
 
+--- While `training`, zeroes each element with probability `p`, and scales the rest by `1 / (1 - p)`.
+---@class wick.nn.Dropout: wick.nn.Module
+---@field p number
+local Dropout = Module:extend "Dropout"
+
+local DROPOUT_SETTINGS = { training = true, p = true }
+
+local probability = check.kind("a number from 0 to 1", function(value)
+  return check.amount.accepts(value) and value <= 1
+end)
+
+---@param ... any `p`, by default 0.5.
+function Dropout:init(...)
+  self.p = check.arguments("Dropout", { { "p", probability, default = 0.5 } }, ...).p
+  settings.declare(self, DROPOUT_SETTINGS)
+end
+
+--- As one node, so that a graph of placeholders follows `train()` and `eval()`.
+Dropout.forward = symbols.whole("Dropout", function(self, input)
+  return F.dropout(input, self.p, self.training)
+end)
+
+---@return string
+function Dropout:extra_repr()
+  return tostring(self.p)
+end
+
 --- A layer without parameters, whose settings are the further arguments of a function.
 ---@param name string
 ---@param fn function
@@ -114,18 +143,18 @@ local function function_layer(name, fn, params)
     end
   end
 
-  local function settings(module, i)
+  local function values_from(module, i)
     if params[i] then
-      return module[params[i][1]], settings(module, i + 1)
+      return module[params[i][1]], values_from(module, i + 1)
     end
   end
 
   function class:forward(input)
-    return fn(input, settings(self, 1))
+    return fn(input, values_from(self, 1))
   end
 
   function class:extra_repr()
-    return table.concat({ settings(self, 1) }, ", ")
+    return table.concat({ values_from(self, 1) }, ", ")
   end
 
   return class
@@ -134,6 +163,7 @@ end
 return {
   Sequential = Sequential,
   Linear = Linear,
+  Dropout = Dropout,
   ReLU = function_layer("ReLU", F.relu, {}),
   Tanh = function_layer("Tanh", F.tanh, {}),
   Sigmoid = function_layer("Sigmoid", F.sigmoid, {}),

@@ -4,7 +4,9 @@ local check = require "wick.internal.check"
 local hooks = require "wick.internal.hooks.modules"
 local members = require "wick.internal.members"
 local private = require("wick.core").private
+local settings = require "wick.internal.graph.settings"
 local state = require "wick.internal.state"
+local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
 ---@class wick.nn.Module
@@ -13,6 +15,8 @@ local wick = require "wick"
 ---@field [any] any
 ---@overload fun(...: any): any
 local Module = {}
+
+local MODE = { training = true }
 
 ---@param where string
 ---@param module any
@@ -28,14 +32,30 @@ end
 local function construct(class, ...)
   local module = setmetatable({ training = true }, class)
   members.add_module(module)
+  settings.declare(module, MODE)
   module:init(...)
   return module
+end
+
+--- A plan is of no use once a layer, a parameter or a buffer has been exchanged for another.
+---@param module wick.nn.Module
+local function depend_on_parts(module)
+  tracing.depend_on(hooks.hooks_of, module)
+  tracing.depend_on(module, rawlen(module) + 1)
+  for key, value in next, module do
+    if type(value) == "userdata" or members.is_module(value) or math.type(key) == "integer" then
+      tracing.depend_on(module, key)
+    end
+  end
 end
 
 ---@param module wick.nn.Module
 ---@param ... any
 ---@return any ...
 local function call(module, ...)
+  if tracing.current then
+    depend_on_parts(module)
+  end
   if hooks.hooks_of[module] then
     return hooks.call(module, ...)
   end

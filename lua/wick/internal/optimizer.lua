@@ -3,7 +3,9 @@
 local check = require "wick.internal.check"
 local identify = require("wick.core").private.identify
 local members = require "wick.internal.members"
+local settings = require "wick.internal.graph.settings"
 local state = require "wick.internal.state"
+local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
 ---@class wick.internal.Algorithm
@@ -11,7 +13,7 @@ local wick = require "wick"
 ---@field options wick.internal.Param[] Each becomes a writable field of the optimizer.
 ---@field check? fun(options: table) For what concerns several options.
 ---@field buffers fun(options: table): string[] The tensors that it keeps for each parameter.
----@field update fun(options: table, tensors: wick.Tensor[], grad: wick.Tensor, steps: wick.Tensor)
+---@field update fun(options: table, tensors: wick.Tensor[], grad: wick.Tensor, steps: wick.Tensor, lr: number|wick.Tensor)
 
 --- What is kept for a parameter that has been stepped.
 ---@class wick.internal.Slot
@@ -20,6 +22,7 @@ local wick = require "wick"
 ---@field tensors wick.Tensor[] The parameter and its buffers, as `update` takes them.
 ---@field dtype string
 ---@field backend string
+---@field is_from_trace? boolean Its plan may never have run.
 
 ---@class wick.optim.Optimizer
 ---@field lr number
@@ -102,6 +105,34 @@ local function current_slot(slot, parameter, names)
   return slot
 end
 
+--- State that is made during a trace must outlast it, unless the optimizer does not.
+---@param optimizer wick.optim.Optimizer
+---@param i integer
+---@param names string[]
+---@return wick.internal.Slot
+local function slot_for(optimizer, i, names)
+  local slots, parameter = optimizer._slots, optimizer._parameters[i]
+  if not settings.outlasts_trace(optimizer) then
+    slots[i] = current_slot(slots[i], parameter, names)
+    return slots[i]
+  end
+  local slot = tracing.outside(current_slot, slots[i], parameter, names)
+  slot.is_from_trace = slot.is_from_trace or slot ~= slots[i]
+  slots[i] = slot
+  tracing.depend_on(slots, i)
+  return slot
+end
+
+--- The options themselves are settings, but a list among them may be changed in place.
+---@param optimizer wick.optim.Optimizer
+local function depend_on_lists(optimizer)
+  for _, option in ipairs(optimizer._algorithm.options) do
+    for i = 1, type(option.default) == "table" and #option.default or 0 do
+      tracing.depend_on(optimizer[option[1]], i)
+    end
+  end
+end
+
 ---@param where string
 ---@param optimizer any
 local function check_self(where, optimizer)
@@ -119,15 +150,18 @@ function Optimizer:step(closure)
     check.value("step", "closure", check.callable, closure)
   end
   local loss = closure and wick.enable_grad(closure)
-  local algorithm, slots = self._algorithm, self._slots
+  local algorithm, is_traced = self._algorithm, tracing.current
   local names = algorithm.buffers(self)
+  if is_traced then
+    depend_on_lists(self)
+  end
   for i, parameter in ipairs(self._parameters) do
     -- Closed at once, so that zero_grad frees the memory without waiting for the collector.
     local grad <close> = parameter.grad
     if grad then
-      local slot = current_slot(slots[i], parameter, names)
-      slots[i] = slot
-      algorithm.update(self, slot.tensors, grad, slot.state.step)
+      local slot = slot_for(self, i, names)
+      local lr = is_traced and settings.follow(self, "lr", slot.backend) or self.lr
+      algorithm.update(self, slot.tensors, grad, slot.state.step, lr)
     end
   end
   return loss
@@ -164,7 +198,8 @@ function Optimizer:state_dict()
   end
   local names = self._algorithm.buffers(self)
   for i, slot in pairs(self._slots) do
-    for name, tensor in pairs(slot.names == names and slot.state or {}) do
+    local is_unused = slot.is_from_trace and slot.state.step:item() == 0
+    for name, tensor in pairs(slot.names == names and not is_unused and slot.state or {}) do
       dict[state_key(i, name)] = tensor:clone()
     end
   end
@@ -219,10 +254,15 @@ end
 ---@param algorithm wick.internal.Algorithm
 ---@return fun(parameters: wick.Tensor[], ...: any): wick.optim.Optimizer
 return function(algorithm)
+  local keys = { _slots = true }
+  for _, option in ipairs(algorithm.options) do
+    keys[option[1]] = true
+  end
   return function(parameters, ...)
     local unique = read_parameters(algorithm.name, parameters)
     local optimizer = read_options(algorithm, ...)
     optimizer._algorithm, optimizer._parameters, optimizer._slots = algorithm, unique, {}
+    settings.declare(optimizer, keys)
     return setmetatable(optimizer, Optimizer)
   end
 end

@@ -10,6 +10,7 @@ local nn = {
   Module = require "wick.internal.module",
   Sequential = layers.Sequential,
   Linear = layers.Linear,
+  Dropout = layers.Dropout,
   Flatten = layers.Flatten,
   ReLU = layers.ReLU,
   Tanh = layers.Tanh,

@@ -13,8 +13,7 @@ typedef struct {
   DType to, from;
 } Copy;
 
-// The lane between two dtypes: one that the conversion to `to` would pass through anyway.
-static const Lane *conversion_lane(DType to, DType from) {
+const Lane *conversion_lane(DType to, DType from) {
   if (to == DTYPE_BOOL || dtype_is_float(to)) return lane_for(to);
   return lane_for(dtype_is_float(from) ? from : to);
 }

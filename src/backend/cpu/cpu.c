@@ -1,6 +1,7 @@
 #include "backend/cpu/cpu.h"
 
 #include "backend/cpu/drivers.h"
+#include "backend/cpu/fused/program.h"
 #include "backend/cpu/lapack/lapack.h"
 
 static const Kernel kernels[OP_COUNT] = {
@@ -46,6 +47,17 @@ static Kernel find_kernel(const Call *call) {
   return kernels[id];
 }
 
+// Most kernels that no values can trouble still need scratch space for some layouts or sizes.
+static Risk risk_of(const Call *call) {
+  OpId id = call->op->id;
+  if (id < POINTWISE_OP_COUNT) return divides_integers(call) ? RISK_VALUES : RISK_NONE;
+  if (id == OP_COPY || id == OP_FILL || id == OP_SGD || id == OP_ADAM) return RISK_NONE;
+  if (id == OP_TAKE || id == OP_PUT || id >= OP_LU) return RISK_VALUES;
+  return RISK_MEMORY;
+}
+
+static const Fuser fuser = {risk_of, cpu_can_fuse, cpu_prepare_region, cpu_run_region};
+
 const Backend cpu_backend = {
     .name = "cpu",
     .allocate = allocate,
@@ -53,4 +65,5 @@ const Backend cpu_backend = {
     .upload = host_upload,
     .download = host_download,
     .find_kernel = find_kernel,
+    .fuser = &fuser,
 };

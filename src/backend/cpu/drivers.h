@@ -2,11 +2,27 @@
 #ifndef WICK_BACKEND_CPU_DRIVERS_H
 #define WICK_BACKEND_CPU_DRIVERS_H
 
+#include "backend/cpu/lane.h"
 #include "core/primitive.h"
 
 // The fewest elements that are worth another thread, for work that memory bounds and for work
 // that arithmetic bounds.
 enum { GRAIN_LIGHT = 32768, GRAIN_HEAVY = 4096 };
+
+// An innermost dimension shorter than this is not worth a call of a kernel for each of its rows.
+enum { SHORT_MAP_ROW = 64 };
+
+// One of the two grains.
+int64_t pointwise_grain(OpId id);
+
+// Whether a pointwise call fails at a divisor of 0.
+bool divides_integers(const Call *call);
+
+// The lane between two dtypes: one that the conversion to `to` would pass through anyway.
+const Lane *conversion_lane(DType to, DType from);
+
+// Sets the totals of a reduction, which are of the wide lane's type, to its identity.
+void start_totals(OpId id, const Lane *wide, Element *totals, int64_t count);
 
 // Converts and broadcasts `from` into `to`.
 void copy_values(Context *ctx, const Tensor *to, const Tensor *from);

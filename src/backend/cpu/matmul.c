@@ -17,6 +17,7 @@ typedef struct {
   Iterator batch;
   const Lane *lane;
   bool uses_blas;
+  const ProductAttrs *attrs; // may be NULL
   int64_t row_blocks, column_blocks;
 } Products;
 
@@ -38,6 +39,15 @@ static void take_block(const Products *all, int64_t block, Product *p) {
   if (p->bias) p->bias = (const char *)p->bias + column * size;
 }
 
+// Each thread does so for the block that it has just made, which is still in its cache.
+static void activate(const Products *all, const Product *p) {
+  int64_t rows_at_once = p->c_stride == p->n ? p->m : 1;
+  for (int64_t i = 0; i < p->m; i += rows_at_once) {
+    char *row = (char *)p->c + i * p->c_stride * dtype_size(all->lane->dtype);
+    all->lane->map(all->attrs->activation, &(Tile){row, {row}, rows_at_once * p->n});
+  }
+}
+
 // The items are the blocks of all the products.
 static void multiply_share(const void *job, Share share) {
   const Products *all = job;
@@ -55,6 +65,7 @@ static void multiply_share(const void *job, Share share) {
     } else {
       all->lane->multiply(&p);
     }
+    if (all->attrs) activate(all, &p);
     if (++block < blocks) continue;
     block = 0;
     run_next(&item);
@@ -99,6 +110,7 @@ static bool favours_blas(const Product *p) {
 
 bool cpu_matmul(Context *ctx, const Call *call) {
   Products all;
+  all.attrs = call->attrs;
   all.lane = lane_for(call->outputs[0]->dtype);
   Tensor *c = stage_output(ctx, call->outputs[0], all.lane->dtype);
   Tensor *a = stage_matrices(ctx, call->inputs[0], all.lane->dtype);

@@ -3,9 +3,6 @@
 #include "backend/cpu/lane.h"
 #include "backend/cpu/pool.h"
 
-// An innermost dimension shorter than this is not worth a call of the kernel for each of its rows.
-enum { SHORT_ROW = 64 };
-
 // Operand 0 is the output, and the inputs follow. Each position of the iterator stands for a row
 // of `width` elements: one, unless the innermost dimension is short.
 typedef struct {
@@ -20,7 +17,7 @@ typedef struct {
 
 static void choose_rows(Map *map) {
   Iterator *it = &map->it;
-  map->width = it->ndim > 1 && it->shape[0] < SHORT_ROW ? it->shape[0] : 1;
+  map->width = it->ndim > 1 && it->shape[0] < SHORT_MAP_ROW ? it->shape[0] : 1;
   for (int k = 0; k < it->n_operands; k++) map->strides[k] = it->strides[k][0];
   if (map->width == 1) return;
   iterator_drop(it, 0);
@@ -114,11 +111,16 @@ static bool contains_zero(const Tensor *integers) {
   return false;
 }
 
-static int64_t grain(OpId id) {
+int64_t pointwise_grain(OpId id) {
   bool is_heavy = (id >= OP_EXP && id <= OP_DIGAMMA && id != OP_SQUARE && id != OP_RELU) ||
                   (id >= OP_FLOOR_DIVIDE && id <= OP_HYPOT) ||
                   (id >= OP_LOGADDEXP && id <= OP_POLYGAMMA);
   return is_heavy ? GRAIN_HEAVY : GRAIN_LIGHT;
+}
+
+bool divides_integers(const Call *call) {
+  return (call->op->id == OP_FLOOR_DIVIDE || call->op->id == OP_REMAINDER) &&
+         ((const PointwiseAttrs *)call->attrs)->compute == DTYPE_INT64;
 }
 
 bool cpu_pointwise(Context *ctx, const Call *call) {
@@ -127,8 +129,7 @@ bool cpu_pointwise(Context *ctx, const Call *call) {
   Map map;
   map.id = call->op->id;
   map.lane = lane_for(attrs->compute);
-  bool divides = map.id == OP_FLOOR_DIVIDE || map.id == OP_REMAINDER;
-  if (divides && attrs->compute == DTYPE_INT64 && contains_zero(call->inputs[1])) {
+  if (divides_integers(call) && contains_zero(call->inputs[1])) {
     return fail(ctx, "integer division by zero");
   }
 
@@ -146,6 +147,6 @@ bool cpu_pointwise(Context *ctx, const Call *call) {
   iterator_sort(&map.it, 0);
   iterator_merge(&map.it);
   choose_rows(&map);
-  parallel_for(ctx, map.it.count, grain(map.id) / map.width, map_share, &map);
+  parallel_for(ctx, map.it.count, pointwise_grain(map.id) / map.width, map_share, &map);
   return true;
 }

@@ -26,14 +26,14 @@ typedef struct {
   Element *partials; // [chunks, outputs]
 } Reduction;
 
-static void start_totals(const Reduction *r, Element *totals, int64_t width) {
-  bool is_real = r->wide->dtype == DTYPE_FLOAT64;
-  Scalar start = scalar_integer(r->id == OP_PROD);
-  if (r->id == OP_AMAX) start = is_real ? scalar_real(-INFINITY) : scalar_integer(INT64_MIN);
-  if (r->id == OP_AMIN) start = is_real ? scalar_real(INFINITY) : scalar_integer(INT64_MAX);
+void start_totals(OpId id, const Lane *wide, Element *totals, int64_t count) {
+  bool is_real = wide->dtype == DTYPE_FLOAT64;
+  Scalar start = scalar_integer(id == OP_PROD);
+  if (id == OP_AMAX) start = is_real ? scalar_real(-INFINITY) : scalar_integer(INT64_MIN);
+  if (id == OP_AMIN) start = is_real ? scalar_real(INFINITY) : scalar_integer(INT64_MAX);
   Element identity;
-  scalar_store(&identity, r->wide->dtype, start);
-  for (int64_t j = 0; j < width; j++) totals[j] = identity;
+  scalar_store(&identity, wide->dtype, start);
+  for (int64_t j = 0; j < count; j++) totals[j] = identity;
 }
 
 static void finish_totals(const Reduction *r, Element *totals, const Run *outputs) {
@@ -79,7 +79,7 @@ static void fold_columns(const Reduction *r, Element *totals, int64_t width, con
 // Sets the totals of a run of outputs from their elements [begin, end).
 static void fold(const Reduction *r, Element *totals, const Run *outputs, int64_t begin,
                  int64_t end) {
-  start_totals(r, totals, outputs->length);
+  start_totals(r->id, r->wide, totals, outputs->length);
   for (Run run = run_first(&r->reduced, begin, end, INT64_MAX); run.length > 0; run_next(&run)) {
     const char *x = outputs->data[IN] + (run.data[0] - r->reduced.data[0]);
     (r->by_columns ? fold_columns : fold_rows)(r, totals, outputs->length, x, run.length);
@@ -116,7 +116,7 @@ static void reduce_chunks(const void *job, Share share) {
 static void combine_chunks(const Reduction *r) {
   Element totals[MAX_WIDTH];
   for (Run run = run_first(&r->kept, 0, r->kept.count, MAX_WIDTH); run.length > 0; run_next(&run)) {
-    start_totals(r, totals, run.length);
+    start_totals(r->id, r->wide, totals, run.length);
     r->wide->reduce_columns(r->id, totals, r->partials + run.position, run.length, r->chunks,
                             r->kept.count);
     finish_totals(r, totals, &run);

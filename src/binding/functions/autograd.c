@@ -35,7 +35,7 @@ static Tensor *call_retain_grad(Invocation *in) {
 }
 
 const Function autograd_methods[] = {
-    {"backward", call_backward, backward_params, GIVES_VALUES | NO_RETRY, 0,
+    {"backward", call_backward, backward_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
      "Adds gradients to `.grad`."},
     {"requires_grad_", call_requires_grad, requires_grad_params, IN_PLACE, 0,
      "Sets `requires_grad`."},
@@ -61,7 +61,7 @@ static Tensor *call_grad(Invocation *in) {
 }
 
 const Function autograd_functions[] = {
-    {"grad", call_grad, grad_params, GIVES_VALUES | NO_RETRY, 0,
+    {"grad", call_grad, grad_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
      "A list of the inputs' gradients."},
     {0},
 };

@@ -151,8 +151,11 @@ static Tensor *call_register(Invocation *in) {
   LuaBackend wanted = {.backend = *args[1].backend, .base = args[1].backend};
   wanted.backend.name = keep_string(in->binding, args[0].index);
   wanted.backend.find_kernel = find_kernel;
+  wanted.backend.fuser = NULL;
+  wanted.backend.calls_back = true;
   LuaBackend *own = keep_kernels(in, args[2].index, &wanted) ? place_for(in->ctx, &wanted) : NULL;
   forget_kernels(in->ctx, own ? own : &wanted);
+  if (own && own->base) in->ctx->backend_changes++;
   if (own) *own = wanted;
   return NULL;
 }

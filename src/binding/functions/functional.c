@@ -3,6 +3,7 @@
 #include "binding/functions/functions.h"
 #include "ops/loss.h"
 #include "ops/matmul.h"
+#include "ops/random.h"
 
 static const Param linear_params[] = {INPUT, REQUIRED("weight", ARG_TENSOR),
                                       OPTIONAL("bias", ARG_TENSOR), END};
@@ -11,6 +12,13 @@ static Tensor *call_linear(Invocation *in) {
   const Arg *args = in->args;
   return op_linear(in->ctx, args[0].tensor, args[1].tensor,
                    args[2].is_given ? &args[2].tensor : NULL);
+}
+
+static const Param dropout_params[] = {INPUT, DEFAULT("p", ARG_REAL, 0.5),
+                                       DEFAULT("training", ARG_BOOLEAN, true), END};
+
+static Tensor *call_dropout(Invocation *in) {
+  return op_dropout(in->ctx, in->args[0].tensor, in->args[1].real, in->args[2].boolean);
 }
 
 static bool read_reduction(Invocation *in, int param, LossReduction *reduction) {
@@ -61,6 +69,8 @@ static Tensor *call_cross_entropy(Invocation *in) {
 
 const Function functional_functions[] = {
     {"linear", call_linear, linear_params, 0, 0, "input weight^T + bias."},
+    {"dropout", call_dropout, dropout_params, 0, 0,
+     "Zeroes elements at random, and scales the rest."},
     {"mse_loss", call_mse_loss, mse_params, 0, 0, "The squared error."},
     {"nll_loss", call_nll_loss, nll_params, 0, 0, "The negative log-probability of the labels."},
     {"cross_entropy", call_cross_entropy, cross_entropy_params, 0, 0, "nll_loss of log_softmax."},

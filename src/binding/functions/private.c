@@ -52,8 +52,9 @@ static Tensor *call_replace_values(Invocation *in) {
     return fail(in->ctx, "the new values are of another shape or kind");
   }
   if (x == values) return NULL;
-  if (in->binding->n_running_callbacks > 0) {
-    return fail(in->ctx, "cannot move a module from inside a hook, a rule or a kernel");
+  if (in->binding->n_running_callbacks > 0 || in->ctx->tracer) {
+    return fail(in->ctx,
+                "cannot move a module from inside a hook, a rule, a kernel or a compiled function");
   }
   if (!tensor_is_leaf(x)) tensor_leave_graph(in->ctx, x);
   tensor_replace(in->ctx, &x->grad, NULL);
@@ -72,6 +73,8 @@ static Tensor *call_read_idx(Invocation *in) {
   if (strlen(in->args[0].text) != in->args[0].length) {
     return fail(in->ctx, "the path contains a zero byte");
   }
+  if (in->ctx->tracer)
+    return fail(in->ctx, "a plan would read the file only once; load it outside");
   return read_idx(in->ctx, in->args[0].text);
 }
 

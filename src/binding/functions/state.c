@@ -6,6 +6,8 @@
 #include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/spelling.h"
+#include "core/lift.h"
+#include "core/tracer.h"
 
 static Binding *binding_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
 
@@ -16,13 +18,15 @@ static void replace_reference(lua_State *L, int *reference) {
   luaL_unref(L, LUA_REGISTRYINDEX, old);
 }
 
-// adopt(source, formatter, object_runner): what the binding keeps of wick's Lua code.
+// adopt(source, formatter, object_runner, builder): what the binding keeps of wick's Lua code.
 static int adopt(lua_State *L) {
   Binding *binding = binding_of(L);
   luaL_checkstring(L, 1);
   luaL_checktype(L, 2, LUA_TFUNCTION);
   luaL_checktype(L, 3, LUA_TFUNCTION);
-  lua_settop(L, 3);
+  luaL_checktype(L, 4, LUA_TFUNCTION);
+  lua_settop(L, 4);
+  replace_reference(L, &binding->builder);
   replace_reference(L, &binding->object_runner);
   replace_reference(L, &binding->formatter);
   replace_reference(L, &binding->library_source);
@@ -137,6 +141,26 @@ static int identify(lua_State *L) {
   return 2;
 }
 
+// The table that a placeholder, or what is computed from one, carries. Nil for any other value.
+static int symbol_of(lua_State *L) {
+  if (!to_handle(L, binding_of(L), 1))
+    lua_pushnil(L);
+  else
+    lua_getiuservalue(L, 1, 1);
+  return 1;
+}
+
+// Whether a value is a tensor from a trace that has ended.
+static int has_escaped(lua_State *L) {
+  const Binding *binding = binding_of(L);
+  const Handle *handle = to_handle(L, binding, 1);
+  uint32_t id =
+      handle && handle->tensor && binding->is_open ? data_storage(handle->tensor)->trace : 0;
+  const Tracer *tracer = binding->ctx.tracer;
+  lua_pushboolean(L, id && id != PLACEHOLDER_TRACE && (!tracer || id != tracer->id));
+  return 1;
+}
+
 // nearest(word, name, ...)
 static int nearest(lua_State *L) {
   const char *names[LUA_MINSTACK];
@@ -172,6 +196,8 @@ void add_state_functions(lua_State *L, Binding *binding, int members) {
                                        {"enlist", enlist},
                                        {"add_method", add_method},
                                        {"identify", identify},
+                                       {"symbol_of", symbol_of},
+                                       {"has_escaped", has_escaped},
                                        {"nearest", nearest},
                                        {"terminal_width", terminal_width},
                                        {NULL, NULL}};

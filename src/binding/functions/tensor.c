@@ -5,6 +5,7 @@
 #include "binding/substitution.h"
 #include "core/lift.h"
 #include "core/node.h"
+#include "core/tracer.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
 #include "ops/view.h"
@@ -18,7 +19,10 @@ static Tensor *get_shape(Invocation *in) {
 static Tensor *get_ndim(Invocation *in) { return give_scalar(in, scalar_integer(self(in)->ndim)); }
 static Tensor *get_dtype(Invocation *in) { return give_string(in, dtype_name(self(in)->dtype)); }
 static Tensor *get_backend(Invocation *in) { return give_string(in, self(in)->backend->name); }
-static Tensor *get_grad(Invocation *in) { return self(in)->grad ? self(in)->grad : give_nil(in); }
+static Tensor *get_grad(Invocation *in) {
+  if (!touch_grad(in->ctx, self(in), true)) return NULL;
+  return self(in)->grad ? self(in)->grad : give_nil(in);
+}
 static Tensor *get_requires_grad(Invocation *in) {
   return give_scalar(in, scalar_bool(self(in)->requires_grad));
 }

@@ -93,7 +93,8 @@ static const Primitive cofactors_op = {.id = OP_COFACTORS,
                                        .jvp = symmetric_tangent,
                                        .batch = batch_leading,
                                        .reads = {READS_FIRST},
-                                       .decompose = decompose_cofactors};
+                                       .decompose = decompose_cofactors,
+                                       .branches = true};
 
 static bool infer_det(Context *ctx, const Call *call, int output, Layout *layout) {
   (void)ctx, (void)output;

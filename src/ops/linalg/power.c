@@ -110,7 +110,8 @@ static const Primitive exp_op = {.id = OP_MATRIX_EXP,
                                  .jvp = exp_tangent,
                                  .batch = batch_leading,
                                  .reads = {READS_FIRST},
-                                 .decompose = decompose_exp};
+                                 .decompose = decompose_exp,
+                                 .branches = true};
 
 Tensor *op_matrix_exp(Context *ctx, Tensor *a) {
   return check_is_square(ctx, a) && check_float(ctx, a) ? apply(ctx, &exp_op, 1, &a, NULL, 0)

@@ -124,6 +124,29 @@ function Report:add(trial)
   end
 end
 
+--- Counts one derivative of a graph's objective, by a gradient that the user gave.
+---@param found { input: integer, input_name: string, index: integer[], analytic: number, numeric: number, allowance: number }
+function Report:compare(found)
+  local gap = math.abs(found.analytic - found.numeric)
+  gap = gap == gap and gap or math.huge
+  local is_wrong = gap > found.allowance
+  self.order, self.checked, self.wrong = 1, self.checked + 1, self.wrong + (is_wrong and 1 or 0)
+  if is_wrong and (self.ok or gap > self.max_error) then
+    self.ok, self.input, self.input_name = false, found.input, found.input_name
+    self.index, self.analytic, self.numeric = found.index, found.analytic, found.numeric
+    self.details = {
+      "worst: the derivative of the objective by " .. element_text(found.input_name, found.index),
+      "  analytic " .. number_text(found.analytic),
+      ("  numeric  %s, where %.2g is allowed between them"):format(
+        number_text(found.numeric),
+        found.allowance
+      ),
+    }
+    self.fault = "if the gradient is from wick.autograd.grad, wick.gradcheck can name the op"
+  end
+  self.max_error = math.max(self.max_error, gap)
+end
+
 ---@param op string
 ---@param site? string
 ---@param fault string What is wrong with it, as the rest of a sentence.

@@ -2,9 +2,12 @@
 
 local callback = require "wick.internal.callback"
 local check = require "wick.internal.check"
+local defer = require "wick.internal.graph.defer"
 local list = require "wick.internal.hooks.list"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
+local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
 local gradients = {}
@@ -29,15 +32,28 @@ local function call_hook(fn, grad)
 end
 
 --- Each hook gets a copy of its own, so that writing to one changes nothing.
+---@param functions function[]
+---@param grad wick.Tensor
+---@return wick.Tensor? replacement
+local function call_hooks(functions, grad)
+  local replacement
+  for _, fn in ipairs(functions) do
+    replacement = call_hook(fn, (replacement or grad):clone()) or replacement
+  end
+  return replacement
+end
+
 ---@param hooks wick.internal.HookList
 ---@return function
 local function runner_of(hooks)
   local runner = callback(function(args)
-    local replacement
-    for fn in list.each(hooks) do
-      replacement = call_hook(fn, (replacement or args[1]):clone()) or replacement
+    local functions = list.functions(hooks)
+    if not tracing.current or not functions[1] then
+      return { call_hooks(functions, args[1]) }
     end
-    return { replacement }
+    return defer.replace("grad_hook", function(grads)
+      return { call_hooks(functions, grads[1]) or grads[1] }
+    end, args)
   end)
   list_of[runner] = hooks
   return runner
@@ -71,6 +87,13 @@ local function attach(tensor, fn, handles)
   end
 end
 
+--- For a tensor that has no hook yet.
+---@param tensor wick.Tensor
+---@param hooks wick.internal.HookList
+function gradients.attach_list(tensor, hooks)
+  private.attach_hook(tensor, runner_of(hooks))
+end
+
 --- Where no gradient can follow, a model that has hooks in it should still run.
 ---@param where string
 ---@param tensor wick.Tensor
@@ -79,7 +102,11 @@ end
 local function register(where, tensor, hook)
   check.value(where, "the tensor", check.tensor, tensor)
   local fn, handles = list.as_function(where, hook), {}
-  if not tensor.requires_grad and wick.is_grad_enabled() and not private.level_of(tensor) then
+  local symbol = private.symbol_of(tensor)
+  if symbol and tensor:is_floating_point() then
+    symbol.hooks, symbols.n_hooks = symbol.hooks or {}, symbols.n_hooks + 1
+    return list.add(symbol.hooks, fn)
+  elseif not tensor.requires_grad and wick.is_grad_enabled() and not private.level_of(tensor) then
     check.fail(where, "the tensor does not require a gradient, so the hook would never be called")
   end
   attach(tensor, fn, handles)

@@ -1,10 +1,13 @@
 --- Hooks in the order of their registration, each with a handle that removes it.
 
 local check = require "wick.internal.check"
+local tracing = require "wick.internal.graph.tracing"
 
 local list = {}
 
----@alias wick.internal.HookList { fn: function }[]
+---@class wick.internal.HookList
+---@field [integer] { fn: function }
+---@field version? integer Counts the changes.
 
 ---@class wick.HookHandle
 ---@field remove fun()
@@ -40,25 +43,28 @@ end
 function list.add(hooks, fn)
   local entry = { fn = fn }
   table.insert(hooks, entry)
+  hooks.version = (hooks.version or 0) + 1
   return list.handle(function()
     for i, other in ipairs(hooks) do
       if other == entry then
         table.remove(hooks, i)
+        hooks.version = hooks.version + 1
         break
       end
     end
   end)
 end
 
---- Iterates over the functions as they are now, whatever they register or remove.
+--- The functions as they are now, whatever they register or remove.
 ---@param hooks wick.internal.HookList
----@return fun(): function?
-function list.each(hooks)
-  local entries, i = table.move(hooks, 1, #hooks, 1, {}), 0
-  return function()
-    i = i + 1
-    return entries[i] and entries[i].fn
+---@return function[]
+function list.functions(hooks)
+  tracing.depend_on(hooks, "version")
+  local functions = {}
+  for i, entry in ipairs(hooks) do
+    functions[i] = entry.fn
   end
+  return functions
 end
 
 --- A hook is a function, or an object with a `call` method.

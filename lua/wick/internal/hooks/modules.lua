@@ -1,7 +1,10 @@
 --- Hooks on the calls of a module.
 
 local check = require "wick.internal.check"
+local defer = require "wick.internal.graph.defer"
 local list = require "wick.internal.hooks.list"
+local symbols = require "wick.internal.graph.symbols"
+local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -29,6 +32,30 @@ function modules.register(where, module, kind, hook)
       modules.hooks_of[module] = nil
     end
   end)
+end
+
+--- Runs each hook on the subject, which it may replace: now, or when a plan or a graph does.
+---@param where string
+---@param hooks wick.internal.HookList
+---@param step fun(fn: function, subject: table, context: table?): table
+---@param subject table
+---@param context? table
+---@return table subject
+local function run_list(where, hooks, step, subject, context)
+  local function run(own_subject, own_context)
+    local functions = list.functions(hooks)
+    local function run_all(latest, given)
+      for _, fn in ipairs(functions) do
+        latest = step(fn, latest, given)
+      end
+      return latest
+    end
+    if tracing.current and functions[1] then
+      return defer.replace(where, run_all, own_subject, own_context)
+    end
+    return run_all(own_subject, own_context)
+  end
+  return (hooks[1] and symbols.whole(where, run) or run)(subject, context)
 end
 
 local function pass_through(_, ...)
@@ -68,18 +95,18 @@ end
 ---@return fun(results: table): table
 local function tap_call(module, hooks, args)
   local grad_outputs = {}
+  local function step(fn, grad_inputs, given)
+    local result = fn(module, grad_inputs, given)
+    if result ~= nil and not tree.is_container(result) then
+      local message = "must return nothing or a list of the inputs' gradients, not %s"
+      check.fail("backward hook", message, check.describe(result))
+    end
+    return result or grad_inputs
+  end
   local function run_hooks(grad_inputs)
     local given = grad_outputs
     grad_outputs = {}
-    for fn in list.each(hooks) do
-      local result = fn(module, grad_inputs, given)
-      if result ~= nil and not tree.is_container(result) then
-        local message = "must return nothing or a list of the inputs' gradients, not %s"
-        check.fail("backward hook", message, check.describe(result))
-      end
-      grad_inputs = result or grad_inputs
-    end
-    return grad_inputs
+    return run_list("backward hook", hooks, step, grad_inputs, given)
   end
   local tapped_args = tapped(args, run_hooks)
   local has_inputs = tapped_args ~= nil
@@ -106,24 +133,22 @@ end
 ---@return any ...
 function modules.call(module, ...)
   local hooks, args = modules.hooks_of[module], table.pack(...)
-  for fn in list.each(hooks.pre) do
-    local inputs = fn(module, table.move(args, 1, args.n, 1, {}))
-    if tree.is_container(inputs) then
-      args = table.pack(table.unpack(inputs))
-    elseif inputs ~= nil then
-      args = table.pack(inputs)
-    end
-  end
+  args = run_list("forward pre-hook", hooks.pre, function(fn, given)
+    local inputs = fn(module, table.move(given, 1, given.n, 1, {}))
+    return tree.is_container(inputs) and table.pack(table.unpack(inputs))
+      or inputs ~= nil and table.pack(inputs)
+      or given
+  end, args)
   local tap_results
-  if hooks.backward[1] and wick.is_grad_enabled() then
+  if list.functions(hooks.backward)[1] and wick.is_grad_enabled() then
     args, tap_results = tap_call(module, hooks.backward, args)
   end
   local results = table.pack(module:forward(table.unpack(args, 1, args.n)))
-  for fn in list.each(hooks.forward) do
-    local inputs = table.move(args, 1, args.n, 1, {})
-    local returned = table.pack(fn(module, inputs, table.unpack(results, 1, results.n)))
-    results = returned[1] ~= nil and returned or results
-  end
+  results = run_list("forward hook", hooks.forward, function(fn, latest, given)
+    local inputs = table.move(given, 1, given.n, 1, {})
+    local returned = table.pack(fn(module, inputs, table.unpack(latest, 1, latest.n)))
+    return returned[1] ~= nil and returned or latest
+  end, results, args)
   results = tap_results and tap_results(results) or results
   return table.unpack(results, 1, results.n)
 end

@@ -1,8 +1,10 @@
 --- Hooks that see a tensor's values. Each gives the tensor back, so gradients go through.
 
 local check = require "wick.internal.check"
+local defer = require "wick.internal.graph.defer"
 local list = require "wick.internal.hooks.list"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 
 local values = {}
 
@@ -13,21 +15,44 @@ local function each_value(tensor, fn)
   local value = tensor:detach()
   local level, size = private.level_of(value)
   if not level then
-    fn(value)
+    defer.call(function(given)
+      fn(given[1])
+    end, { value })
     return
   end
-  local batch = private.lower(level, value)
-  for i = 1, size do
-    each_value(batch[i], fn)
-  end
+  each_value(private.lower(level, value), function(batch)
+    for i = 1, size do
+      fn(batch[i])
+    end
+  end)
 end
 
+--- Prints once, even under vmap.
+---@param ... any
+local function print_lines(...)
+  local lines = table.pack(...)
+  defer.call(function()
+    for i = 1, lines.n do
+      if lines[i] ~= nil then
+        print(lines[i])
+      end
+    end
+  end, {})
+end
+
+--- In a graph of placeholders, a hook is a node, which runs only if its result is needed.
 ---@param where string
 ---@param tensor any
-local function check_self(where, tensor)
+---@param fire fun(tensor: wick.Tensor)
+---@return wick.Tensor
+local function hooked(where, tensor, fire)
   if not check.tensor.accepts(tensor) then
     check.fail(where, "needs a tensor; a method is called with a colon, as in x:%s()", where)
+  elseif private.symbol_of(tensor) then
+    return symbols.whole(where, defer.through)(tensor, fire)
   end
+  fire(tensor)
+  return tensor
 end
 
 ---@param tensor wick.Tensor
@@ -51,15 +76,16 @@ end
 ---@param prefix? any
 ---@return wick.Tensor
 function values.show(tensor, prefix)
-  check_self("show", tensor)
-  each_value(tensor, function(value)
-    if prefix ~= nil then
-      print(prefix)
-    end
-    print(tostring(value))
-    print(("strides=[%s], layout=%s"):format(table.concat(value:stride(), ", "), layout_of(value)))
+  return hooked("show", tensor, function(own)
+    each_value(own, function(value)
+      local strides = table.concat(value:stride(), ", ")
+      print_lines(
+        prefix,
+        tostring(value),
+        ("strides=[%s], layout=%s"):format(strides, layout_of(value))
+      )
+    end)
   end)
-  return tensor
 end
 
 --- Prints the prefix on a line of its own, and the shape.
@@ -67,12 +93,9 @@ end
 ---@param prefix? any
 ---@return wick.Tensor
 function values.show_shape(tensor, prefix)
-  check_self("show_shape", tensor)
-  if prefix ~= nil then
-    print(prefix)
-  end
-  print(check.shape_text(tensor))
-  return tensor
+  return hooked("show_shape", tensor, function(own)
+    print_lines(prefix, check.shape_text(own))
+  end)
 end
 
 --- Prints the label alone, to show that the program got here.
@@ -80,12 +103,12 @@ end
 ---@param label any
 ---@return wick.Tensor
 function values.print(tensor, label)
-  check_self("print", tensor)
-  if label == nil then
+  if label == nil and check.tensor.accepts(tensor) then
     check.fail("print", "needs a label; for the values, use show() or print(x)")
   end
-  print(label)
-  return tensor
+  return hooked("print", tensor, function()
+    print_lines(label)
+  end)
 end
 
 --- Calls a hook with a copy of the values.
@@ -93,12 +116,12 @@ end
 ---@param hook function|table
 ---@return wick.Tensor
 function values.hook(tensor, hook)
-  check_self("hook", tensor)
-  local fn = list.as_function("hook", hook)
-  each_value(tensor, function(value)
-    fn(value:clone())
+  local fn = check.tensor.accepts(tensor) and list.as_function("hook", hook)
+  return hooked("hook", tensor, function(own)
+    each_value(own, function(value)
+      assert(fn)(value:clone())
+    end)
   end)
-  return tensor
 end
 
 return values

@@ -1,8 +1,10 @@
 --- wick.to_dot: the graph behind a tensor, for Graphviz.
 
 local check = require "wick.internal.check"
+local expand = require "wick.internal.graph.expand"
 local members = require "wick.internal.members"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 local text = require "wick.internal.measure.text"
 local tree = require "wick.internal.tree"
 
@@ -24,6 +26,42 @@ local function type_text(edge)
   return edge.dtype .. " " .. check.shape_text(edge)
 end
 
+--- The same for a symbol and for each time that it is used.
+---@param input wick.internal.Symbol|wick.Tensor
+---@return any id
+local function id_of(input)
+  if symbols.is_symbol(input) then
+    return input.node or input
+  end
+  return private.node_id(input)
+end
+
+--- As `private.graph`, for a graph of placeholders and the ordinary graphs that lead into it.
+---@param symbol wick.internal.Symbol
+---@return table[]
+local function symbolic_graph(symbol)
+  local graph, nodes, is_seen = expand.subgraph { symbol }, {}, {}
+  for _, placeholder in ipairs(graph.placeholders) do
+    nodes[#nodes + 1] = { id = placeholder, name = symbols.label(placeholder) }
+  end
+  for _, tensor in ipairs(graph.tensors) do
+    for _, node in ipairs(is_seen[id_of(tensor)] and {} or private.graph(tensor)) do
+      nodes[#nodes + 1], is_seen[node.id] = not is_seen[node.id] and node or nil, true
+    end
+  end
+  for _, call in ipairs(graph.nodes) do
+    local node = { id = call, op = call.name, caller = call.name, site = call.site }
+    for i, input in ipairs(call.inputs) do
+      node[i] = { from = id_of(input), shape = input.shape, dtype = input.dtype }
+    end
+    for _, value in ipairs(call.args) do
+      node[#node + 1] = type(value) == "number" and { value = value } or nil
+    end
+    nodes[#nodes + 1] = node
+  end
+  return nodes
+end
+
 ---@param names any
 ---@return table<integer, string> names By the id of the node that made each tensor.
 local function names_by_node(names)
@@ -41,7 +79,7 @@ local function names_by_node(names)
   end
   for name, tensor in pairs(tree.is_container(names) and names or named) do
     check.value("to_dot", ("the entry '%s' of names"):format(name), check.tensor, tensor)
-    found[private.node_id(tensor) or 0] = tostring(name)
+    found[id_of(private.symbol_of(tensor) or tensor) or 0] = tostring(name)
   end
   return found
 end
@@ -50,7 +88,7 @@ end
 ---@param name? string
 ---@return string
 local function node_label(node, name)
-  local lines = { node.op or name or "leaf" }
+  local lines = { node.op or name or node.name or "leaf" }
   if node.op and node.caller ~= node.op then
     lines[1] = ("%s (in %s)"):format(node.op, node.caller)
   end
@@ -70,7 +108,8 @@ return function(tensor, names)
   local function add(format, ...)
     lines[#lines + 1] = "  " .. format:format(...) .. ";"
   end
-  local nodes = private.graph(tensor)
+  local symbol = private.symbol_of(tensor)
+  local nodes = symbol and symbolic_graph(symbol) or private.graph(tensor)
   for number, node in ipairs(nodes) do
     numbers[node.id] = number
     add(

@@ -4,6 +4,7 @@ local Call = require "wick.internal.transforms.custom_call"
 local check = require "wick.internal.check"
 local private = require("wick.core").private
 local run = require "wick.internal.transforms.custom_levels"
+local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 local watch = require "wick.internal.watch"
 local wick = require "wick"
@@ -98,7 +99,7 @@ return function(definition)
   local function op(...)
     return apply(spec, ...)
   end
-  return private.with_frame(function(...)
+  return private.with_frame(symbols.whole(spec.name, function(...)
     return watch.call(spec.name, op, ...)
-  end)
+  end))
 end

@@ -5,6 +5,7 @@ local check = require "wick.internal.check"
 local mirror = require "wick.internal.transforms.mirror"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -96,7 +97,7 @@ end
 ---@param argnums integer|integer[]
 ---@return function
 local function differentiated(where, f, argnums)
-  return function(...)
+  return symbols.whole(where, function(...)
     local trace = Trace.record(where, f, table.pack(...), argnums)
     local results = trace.results
     results[1] = mirror.as_tensors(where, results[1])
@@ -106,7 +107,7 @@ local function differentiated(where, f, argnums)
       outputs[i] = trace:arrange(blocks_of(trace, output))
     end
     return table.unpack(tree.rebuild(results, paths, outputs), 1, results.n)
-  end
+  end)
 end
 
 --- A function that gives, for each result of `f`, its derivatives: the output's dimensions first.

@@ -4,6 +4,7 @@ local check = require "wick.internal.check"
 local mirror = require "wick.internal.transforms.mirror"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -35,7 +36,7 @@ end
 ---@param tangents any[]
 ---@return any out A list, if `f` has several results.
 ---@return any tangent
-return function(f, primals, tangents)
+local function jvp(f, primals, tangents)
   check.value("jvp", "f", check.callable, f)
   check.value("jvp", "primals", list_kind, primals)
   check.value("jvp", "tangents", list_kind, tangents)
@@ -57,3 +58,5 @@ return function(f, primals, tangents)
   end
   return tree.rebuild(out, out_paths, outputs), tree.rebuild(nil, out_paths, changes)
 end
+
+return symbols.whole("jvp", jvp)

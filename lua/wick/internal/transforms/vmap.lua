@@ -4,6 +4,7 @@ local check = require "wick.internal.check"
 local guard = require "wick.internal.guard"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 
 local dims_kind = check.kind("a dimension, false, or a list of those", function(value)
@@ -123,7 +124,7 @@ end
 return function(f, ...)
   check.value("vmap", "f", check.callable, f)
   local options = check.arguments("vmap", params, ...)
-  return private.with_frame(function(...)
+  return private.with_frame(symbols.whole("vmap", function(...)
     local args = table.pack(...)
     local batches, paths = find_batches(args, options.in_dims)
     local level <close> = open_level(common_size(batches, paths))
@@ -133,5 +134,5 @@ return function(f, ...)
     end
     local results = table.pack(f(table.unpack(tree.rebuild(args, paths, batches), 1, args.n)))
     return gather(level, results, options.out_dims)
-  end)
+  end))
 end

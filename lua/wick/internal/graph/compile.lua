@@ -1,0 +1,133 @@
+--- wick.compile: tracing a function, and keeping its plans. src/binding/compiled.c runs them.
+
+local check = require "wick.internal.check"
+local private = require("wick.core").private
+local retracing = require "wick.internal.graph.retracing"
+local settings = require "wick.internal.graph.settings"
+local template = require "wick.internal.graph.template"
+local tracing = require "wick.internal.graph.tracing"
+
+local MAX_PLANS, TRACES_BEFORE_WARNING = 32, 8
+local PLAN, LAST_USE = 1, 7
+
+local compile = {}
+
+--- A plan, the templates of its arguments and results, its guards, the numbers that it follows, its
+--- assignments, and when it was last used.
+---@alias wick.internal.Entry any[]
+
+---@param assignments any[]
+---@param f function
+---@param args table
+---@param count integer
+---@return table results
+local function call_traced(assignments, f, args, count)
+  local _ <close> = settings.hide(assignments)
+  local outcome = table.pack(pcall(f, table.unpack(args, 1, count)))
+  if private.is_abandoned() then
+    return { n = 0 }
+  elseif not outcome[1] then
+    error(outcome[2], 0)
+  end
+  return table.pack(table.unpack(outcome, 2, outcome.n))
+end
+
+---@param f function
+---@param arguments table A template.
+---@param tensors wick.Tensor[]
+---@param options wick.internal.TraceOptions
+---@return wick.internal.Entry
+local function trace_once(f, arguments, tensors, options)
+  return tracing.run(function(trace, stand_ins)
+    local args, assignments = template.fill(arguments, stand_ins), {}
+    local results, outputs =
+      template.of("result", call_traced(assignments, f, args, #arguments // 3))
+    tracing.finish(trace, outputs)
+    local guards = tracing.guards_of(trace)
+    return { trace.plan, arguments, results, guards, trace.followed, assignments, 0 }
+  end, tensors, options)
+end
+
+--- Arguments that share storage are first taken to be apart, which fails if one of them is written.
+---@param f function
+---@param arguments table A template.
+---@param tensors wick.Tensor[]
+---@param options wick.internal.TraceOptions
+---@return wick.internal.Entry
+function compile.trace(f, arguments, tensors, options)
+  local entry = trace_once(f, arguments, tensors, options)
+  if not private.misfit(entry[PLAN], tensors) then
+    return entry
+  end
+  local joined = { joins_arguments = true }
+  joined.skipped, joined.prunes_hooks = options.skipped, options.prunes_hooks
+  return trace_once(f, arguments, tensors, joined)
+end
+
+---@param entries wick.internal.Entry[]
+local function drop_idlest(entries)
+  local idlest = 1
+  for i, entry in ipairs(entries) do
+    idlest = entry[LAST_USE] < entries[idlest][LAST_USE] and i or idlest
+  end
+  private.free_plan(table.remove(entries, idlest)[PLAN])
+end
+
+---@class wick.internal.Compiled
+---@field f function
+---@field options wick.internal.TraceOptions
+
+---@type table<function, wick.internal.Compiled>
+compile.origins = setmetatable({}, { __mode = "k" })
+
+---@param f function
+---@param options wick.internal.TraceOptions
+---@param warns boolean
+---@return function
+function compile.new(f, options, warns)
+  local entries, n_traces = {}, 0
+  local compiled = private.compiled(entries, f, function(...)
+    local arguments, tensors = template.of("argument", table.pack(...))
+    for _, tensor in ipairs(tensors) do
+      if private.symbol_of(tensor) then
+        return false
+      end
+    end
+    if warns and n_traces == TRACES_BEFORE_WARNING then
+      warns = false
+      retracing.warn(f, entries, arguments, tensors)
+    end
+    local entry = compile.trace(f, arguments, tensors, options)
+    n_traces = n_traces + 1
+    if #entries == MAX_PLANS then
+      drop_idlest(entries)
+    end
+    table.insert(entries, 1, entry)
+    return true
+  end)
+  compile.origins[compiled] = { f = f, options = options }
+  return compiled
+end
+
+local params = {}
+for i, name in ipairs(private.pass_names()) do
+  params[i] = { name, check.boolean, default = true }
+end
+
+--- A function that gives what `f` does, by replaying a plan of its ops.
+---@param f function
+---@param options? table<string, boolean> `false` switches the pass of that name off.
+---@return function
+function compile.compile(f, options)
+  check.value("compile", "f", check.callable, f)
+  if options ~= nil and not check.is_options(options) then
+    check.fail("compile", "options go by name, in a table such as { pointwise_fusion = false }")
+  end
+  local wanted, skipped = check.arguments("compile", params, options), 0
+  for i, param in ipairs(params) do
+    skipped = skipped | (wanted[param[1]] and 0 or 1 << (i - 1))
+  end
+  return compile.new(f, { skipped = skipped }, true)
+end
+
+return compile

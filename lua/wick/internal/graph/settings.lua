@@ -1,0 +1,143 @@
+--- Fields that a plan must notice, such as a module's `training` and an optimizer's `lr`.
+---
+--- They are ordinary fields. For the length of a trace they are taken out of their objects, and a
+--- metatable serves them. So a plan depends on just those that its function reads, however it reads
+--- them, and repeats the assignments that it makes.
+
+local guard = require "wick.internal.guard"
+local tracing = require "wick.internal.graph.tracing"
+local wick = require "wick"
+
+local settings = {}
+
+---@type table<table, table<string, true>>
+local keys_of = setmetatable({}, { __mode = "k" })
+
+---@class wick.internal.Hidden
+---@field class table
+---@field before table<string, any>
+---@field assigned table<string, table> Each value in a list.
+---@field followers table<string, wick.Tensor>
+
+---@type table<table, wick.internal.Hidden>
+local hidden = {}
+
+---@param object table
+---@param keys table<string, true>
+function settings.declare(object, keys)
+  keys_of[object] = keys
+end
+
+--- Whether a trace is open, and the object is older than it.
+---@param object table
+---@return boolean
+function settings.outlasts_trace(object)
+  return tracing.current ~= nil and hidden[object] ~= nil
+end
+
+---@param object table
+---@param key any
+---@return any
+local function get(object, key)
+  local state = hidden[object]
+  if state.assigned[key] then
+    return state.assigned[key][1]
+  elseif state.before[key] == nil then
+    local index = state.class.__index
+    if type(index) == "function" then
+      return index(object, key)
+    end
+    return index and index[key]
+  end
+  tracing.depend_on(object, key, state.before[key])
+  return state.before[key]
+end
+
+---@param object table
+---@param key any
+---@param value any
+local function set(object, key, value)
+  local state = hidden[object]
+  if state.before[key] ~= nil then
+    state.assigned[key] = { value }
+  else
+    (state.class.__newindex or rawset)(object, key, value)
+  end
+end
+
+---@param class table
+---@return table
+local function metatable_for(class)
+  local metatable = {}
+  for key, value in next, class do
+    metatable[key] = type(key) == "string" and key:match "^__" and value or nil
+  end
+  metatable.__index, metatable.__newindex, metatable.__metatable = get, set, class
+  return metatable
+end
+
+--- A tensor from the trace would have no values afterwards, and is not assigned.
+---@param assignments any[]
+local function reveal(assignments)
+  local count = 0
+  for object, state in next, hidden do
+    debug.setmetatable(object, state.class)
+    for key, value in next, state.before do
+      rawset(object, key, value)
+    end
+    for key, box in next, state.assigned do
+      if not wick.is_tensor(box[1]) then
+        assignments[count + 1], assignments[count + 2], assignments[count + 3] = object, key, box[1]
+        count = count + 3
+      end
+    end
+  end
+  hidden = {}
+end
+
+--- Hides the fields of all objects until the guard is closed. They are then as they were before.
+---@param assignments any[] Gets triples of an object, a key and a value.
+---@return table guard
+function settings.hide(assignments)
+  local metatables, closer = {}, guard(reveal, assignments)
+  for object, keys in next, keys_of do
+    local class = debug.getmetatable(object)
+    if class then
+      local state = { class = class, before = {}, assigned = {}, followers = {} }
+      hidden[object] = state
+      for key in next, keys do
+        state.before[key] = rawget(object, key)
+        rawset(object, key, nil)
+      end
+      metatables[class] = metatables[class] or metatable_for(class)
+      debug.setmetatable(object, metatables[class])
+    end
+  end
+  return closer
+end
+
+--- A field's value, or, for a number that may change between calls of a plan, a float64 tensor that
+--- follows it.
+---@param object table
+---@param key string
+---@param backend string
+---@return any
+function settings.follow(object, key, backend)
+  local state = hidden[object]
+  if not state or state.assigned[key] or type(state.before[key]) ~= "number" then
+    return object[key]
+  end
+  local name = key .. " " .. backend
+  if not state.followers[name] then
+    local followed = assert(tracing.current).followed
+    state.followers[name] = tracing.outside(
+      wick.zeros,
+      {},
+      { dtype = "float64", backend = backend }
+    )
+    table.move({ object, key, state.followers[name] }, 1, 3, #followed + 1, followed)
+  end
+  return state.followers[name]
+end
+
+return settings

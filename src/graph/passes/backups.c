@@ -1,0 +1,54 @@
+// Saves what a write to a tensor from outside overwrites, if a later instruction can fail. A plan
+// that ends in its writes, as a training step does, needs none but for the random generator.
+#include "graph/passes/passes.h"
+#include "ops/convert.h"
+
+static bool is_saved(const Tensor *target) {
+  const Tensor *saved = buffer_of(target)->notes.saved_view;
+  if (!saved) return false;
+  Reach whole = tensor_reach(saved), part = tensor_reach(target);
+  return tensors_same_view(saved, target) ||
+         (tensor_is_dense(saved) && whole.first <= part.first && part.last <= whole.last);
+}
+
+static Instruction *backup_of(Context *ctx, Plan *plan, Tensor *target, const char *caller) {
+  static const CopyAttrs unused = {0};
+  size_t size = (size_t)(target->numel * dtype_size(target->dtype));
+  Buffer *buffer = buffer_new(ctx, plan, BUFFER_TEMPORARY, target->backend, size);
+  Instruction *backup = buffer ? instruction_new(ctx, plan, BACKS_UP, 1, 1) : NULL;
+  if (!backup) return NULL;
+  Layout layout;
+  tensor_layout(target, &layout);
+  layout_make_dense_like(&layout, target->strides);
+  Scope scope = scope_open(ctx);
+  const Tensor *like = tensor_on(ctx, target->backend, &layout, NULL);
+  Call *call = &backup->call;
+  call->outputs[0] = like ? operand_new(ctx, plan, like, buffer) : NULL;
+  scope_close(ctx, scope);
+  call->inputs[0] = target;
+  call->op = &copy_op;
+  call->attrs = &unused;
+  call->backend = target->backend;
+  backup->kernel = target->backend->find_kernel(call);
+  backup->caller = caller;
+  buffer_of(target)->notes.saved_view = target;
+  return call->outputs[0] ? backup : NULL;
+}
+
+bool add_backups(Context *ctx, Plan *plan) {
+  size_t last_risk = last_at_risk(plan, RISK_MEMORY);
+  List list = {0};
+  bool ok = true;
+  for (size_t position = 1; ok && position <= plan->instructions.count; position++) {
+    Instruction *instruction = plan->instructions.items[position - 1];
+    for (int i = 0; ok && position < last_risk && i < instruction->call.n_outputs; i++) {
+      Tensor *target = instruction->call.outputs[i];
+      if (buffer_of(target)->kind != BUFFER_OUTER || is_saved(target)) continue;
+      ok = list_add(ctx, &list, backup_of(ctx, plan, target, instruction->caller));
+    }
+    ok = ok && list_add(ctx, &list, instruction);
+  }
+  list_free(ctx, &plan->instructions);
+  plan->instructions = list;
+  return ok;
+}
