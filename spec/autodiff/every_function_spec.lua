@@ -73,7 +73,10 @@ local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitw
   reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
   detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
   timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp
-  vmap]]
+  vmap compile explain placeholder eval]]
+
+-- These draw at random, and have specs of their own.
+local random = "dropout"
 
 -- These have calls in the table, but give no floats, or only counts.
 local without_gradient = [[allclose any all argmax argmin argsort count_nonzero eq equal ge gt
@@ -83,8 +86,14 @@ local without_gradient = [[allclose any all argmax argmin argsort count_nonzero 
 -- Without a dimension these read values, to give a Lua boolean or to find their result's shape.
 local not_mappable = "allclose any all equal nonzero unique"
 
+-- In some of their calls, the result's shape depends on values.
+local not_traceable = "a[b] bincount masked_select repeat_interleave unique"
+
+-- The sizes decide how many results these have, or are read in Lua.
+local needs_sizes = "chunk split unbind svd"
+
 local function is_listed(list, name)
-  return name:match "^[%w_]+$" and list:find("%f[%w_]" .. name .. "%f[^%w_]") ~= nil
+  return (" " .. list:gsub("%s+", " ") .. " "):find(" " .. name .. " ", 1, true) ~= nil
 end
 
 describe("the table of calls", function()
@@ -95,7 +104,7 @@ describe("the table of calls", function()
         if
           type(value) == "function"
           and not entries[name]
-          and not is_listed(not_differentiable, name)
+          and not is_listed(not_differentiable .. " " .. random, name)
         then
           missing[#missing + 1] = name
         end
@@ -208,6 +217,42 @@ checks["has the same gradients under checkpoint"] = function(f, call)
   )
 end
 
+local EXACT = { rtol = 1e-13, atol = 1e-13 }
+
+--- The plan that the first call traces must serve for other values.
+local function assert_compiles(f, call)
+  local compiled = wick.compile(f)
+  for _ = 1, 2 do
+    local tensors = slots.drawn(call)
+    assert.close(f(table.unpack(tensors)), compiled(table.unpack(tensors)), EXACT)
+  end
+end
+
+--- The first extent of each placeholder is unknown, if the function allows that.
+local function assert_evaluates(f, call, name)
+  local tensors, placeholders, feeds = slots.drawn(call), {}, {}
+  for i, tensor in ipairs(tensors) do
+    local shape = tensor.shape
+    shape[1] = shape[1] and (is_listed(needs_sizes .. " " .. not_traceable, name) and shape[1] or -1)
+    placeholders[i] = wick.placeholder(shape, { dtype = tensor.dtype })
+    feeds[placeholders[i]] = tensor
+  end
+  assert.close(f(table.unpack(tensors)), wick.eval(f(table.unpack(placeholders)), feeds), EXACT)
+end
+
+local function assert_traces(f, call, name)
+  local ok, problem = pcall(wick.compile(f), table.unpack(slots.drawn(call)))
+  if not ok and is_listed(not_traceable .. " " .. not_mappable, name) then
+    return assert.matches("needs a tensor's values", problem)
+  end
+  assert_compiles(f, call)
+  assert_evaluates(f, call, name)
+  if not is_listed(without_gradient, name) then
+    assert_compiles(gradients_of(f), call)
+    assert_compiles(gradients_of(gradients_of(f)), call)
+  end
+end
+
 local function assert_derivatives_map(f, call)
   assert_maps(gradients_of(f), call)
   assert_maps(function(...)
@@ -233,7 +278,7 @@ for _, name in ipairs(inputs.keys(entries)) do
     it(title, function()
       wick.manual_seed(1)
       for _, call in ipairs(calls) do
-        check(bound(fn, call), call)
+        check(bound(fn, call), call, name)
       end
     end)
   end
@@ -242,6 +287,7 @@ for _, name in ipairs(inputs.keys(entries)) do
     for _, title in ipairs(has_gradient and inputs.keys(checks) or {}) do
       it_always(title, checks[title])
     end
+    it_always("gives the same, and the same gradients, in a graph", assert_traces)
     if is_listed(not_mappable, name) then
       it("is refused under vmap", function()
         local call = (name == "any" or name == "all") and { X(3) } or calls[1]

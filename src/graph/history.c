@@ -59,6 +59,16 @@ static Callback lodge(Context *ctx, Callback function) {
   return function ? ctx->callbacks->lodge(ctx, function) : 0;
 }
 
+// Whether a pass through it could only fail.
+static bool is_used_up(const Node *node) {
+  if (!node->is_spent || node_is_leaf(node)) return false;
+  bool needs_values = node_is_cut(node) || node_is_custom(node) || node->checkpoint;
+  for (int i = 0; i < node->call.n_inputs; i++) {
+    needs_values |= node->call.inputs[i]->requires_grad && node->call.op->reads[reads_slot(i)];
+  }
+  return needs_values;
+}
+
 static bool model_node(Context *ctx, const Modeller *m, const Node *node, NodeModel *model) {
   Slab *slab = &m->trace->plan->slab;
   uint64_t start = m->trace->nodes_before;
@@ -66,7 +76,7 @@ static bool model_node(Context *ctx, const Modeller *m, const Node *node, NodeMo
                        .sequence = node->sequence - start,
                        .caller = node->caller,
                        .site = node->site};
-  if (node->is_spent) return true;
+  if (is_used_up(node)) return true;
   model->call = node->call;
   model->checkpoint = node->checkpoint ? node->checkpoint - start : 0;
   model->rule = lodge(ctx, node->rule);

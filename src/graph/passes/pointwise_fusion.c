@@ -26,7 +26,7 @@ static Notes *notes_of(const Tensor *operand) { return &buffer_of(operand)->note
 static bool is_passed_on(const Tensor *operand, unsigned group_bit) {
   const Notes *notes = notes_of(operand);
   return is_private_value(buffer_of(operand)) && (notes->writers & group_bit) &&
-         notes->n_inner_reads == notes->n_reads;
+         notes->n_reads > 0 && notes->n_inner_reads == notes->n_reads;
 }
 
 // The region's own call has the operands that lie in memory.

@@ -113,7 +113,8 @@ local function find_integers(value, found, depth)
   end
 end
 
---- The sizes that the call might insist on: those that it mentions, and what they multiply to.
+--- The sizes that the call might insist on: those that it mentions, what they multiply to, and the
+--- lengths of its lists.
 ---@param node wick.internal.GraphNode
 ---@return integer[]
 local function candidates_for(node)
@@ -132,6 +133,10 @@ local function candidates_for(node)
     all[#all + 1] = known > 0 and product // known or 0
   end
   table.move(numbers, 1, #numbers, #all + 1, all)
+  for i = 1, node.args.n do
+    all[#all + 1] = tree.is_container(node.args[i]) and #node.args[i] or 0
+  end
+  table.move({ 2, 3 }, 1, 2, #all + 1, all) -- as for `cross`
   local candidates, is_seen = {}, { true }
   for _, size in ipairs(all) do
     candidates[#candidates + 1] = size > 0 and not is_seen[size] and size or nil
