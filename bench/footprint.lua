@@ -1,8 +1,11 @@
--- Measures start-up time, memory under each collector mode, a very deep graph, and checkpoints.
+-- Measures start-up time, memory under each collector mode, a very deep graph, checkpoints, and what
+-- compiling costs in time and memory.
 --
 --   wick bench/footprint.lua
 
 local wick = require "wick"
+
+local workloads = dofile((arg[0]:match "^(.*)/" or ".") .. "/workloads.lua")
 
 local function start_up()
   local runs, started = 100, wick.clock()
@@ -76,7 +79,64 @@ local function checkpoints(width, batch)
   print(line:format(width, batch, plain_peak, plain_time, peak, peak / plain_peak, time))
 end
 
+--- The first call traces, plans and runs.
+---@param what string
+---@param f function
+local function first_call(what, f)
+  local compiled, started = wick.compile(f), wick.clock()
+  compiled()
+  local first = wick.clock()
+  compiled()
+  local line = "compiling %s: the first call takes %.1f ms, and the second %.1f ms"
+  print(line:format(what, (first - started) * 1e3, (wick.clock() - first) * 1e3))
+end
+
+---@param count integer
+local function long_trace(count)
+  local x = wick.randn({ 8 }, { requires_grad = true })
+  first_call(("%d ops"):format(count), function()
+    local y = x:detach()
+    for _ = 1, count // 2 do
+      y = y:sin() * 1.001
+    end
+    return y
+  end)
+  first_call(("%d ops and their backward pass"):format(count), function()
+    local y = x
+    for _ = 1, count // 2 do
+      y = y:sin() * 1.001
+    end
+    y:sum():backward()
+  end)
+end
+
+--- With the model, the data and the optimizer's state, and from the first step on.
+---@param prepare fun(step: function): function
+---@return number mebibytes
+local function mlp_peak(prepare)
+  collectgarbage()
+  collectgarbage()
+  local live = wick.memory().live
+  wick.reset_peak_memory()
+  local step = prepare(workloads.mlp())
+  for _ = 1, 5 do
+    step()
+    collectgarbage() -- so that no garbage counts against eager steps
+  end
+  return (wick.memory().peak - live) / 2 ^ 20
+end
+
+local function compiling()
+  first_call("the mlp step", workloads.mlp())
+  local line = "the mlp step peaks at %.2f MiB, and compiled at %.2f MiB"
+  print(line:format(mlp_peak(assert), mlp_peak(wick.compile)))
+  for _, count in ipairs { 10000, 100000 } do
+    long_trace(count)
+  end
+end
+
 start_up()
+compiling()
 checkpoints(64, 1024)
 checkpoints(128, 2048)
 checkpoints(128, 8192)

@@ -1,4 +1,4 @@
--- Times wick beside its peers, in turns, and prints how many times as fast it is.
+-- Times wick, eager and compiled, beside its peers, in turns, and prints how many times as fast it is.
 --
 --   wick bench/run.lua [--peers ENVIRONMENT] [--lapacke PROGRAM] [workload ...]
 --
@@ -33,14 +33,16 @@ local ORDER = {
   "svd",
   "eigh",
 }
+local READS_VALUES = { gradcheck = true } -- and so cannot be compiled
 local PEERS = { { "torch", "PyTorch" }, { "compile", "torch.compile" }, { "jax", "JAX" } }
 local THREADS, ROUNDS, SECONDS_PER_TURN = 2, 7, 0.25
 
 ---@param values number[]
 ---@return number
 local function median(values)
-  table.sort(values)
-  return values[(#values + 1) // 2]
+  local sorted = table.move(values, 1, #values, 1, {})
+  table.sort(sorted)
+  return sorted[(#sorted + 1) // 2]
 end
 
 --- The median over samples that are long enough to include their share of garbage collection.
@@ -98,33 +100,54 @@ local function time_text(seconds)
   return seconds < 1e-3 and ("%.3g us"):format(seconds * 1e6) or ("%.3g ms"):format(seconds * 1e3)
 end
 
---- A peer's ratio is the median of its ratios to wick within each round.
+--- The median of the ratios within each round.
+---@param times number[]
+---@param own number[]
+---@return string
+local function ratio_text(times, own)
+  local ratios = {}
+  for round, seconds in ipairs(times) do
+    ratios[round] = seconds / own[round]
+  end
+  return ("%.2f"):format(median(ratios))
+end
+
+---@param times number[]
+---@param ratios string[]
+---@return string
+local function cell_text(times, ratios)
+  return ("%s (%s)"):format(time_text(median(times)), table.concat(ratios, ", "))
+end
+
 ---@param name string
 ---@param pythons Peer[]
 ---@param lapacke Peer?
 ---@return string[] cells
 local function compare(name, pythons, lapacke)
   local call, by_hand = assert(workloads[name], "there is no workload " .. name)()
+  local replay = not READS_VALUES[name] and wick.compile((workloads[name]())) or nil
   local peers = { table.unpack(pythons) }
   peers[#peers + 1] = by_hand and function()
     return tostring(measure(by_hand))
   end or lapacke
-  local own, times, ratios = {}, {}, {}
+  local eager, compiled, times = {}, {}, {}
   for round = 1, ROUNDS do
-    own[round] = measure(call)
+    eager[round], compiled[round] = measure(call), replay and measure(replay)
     for i, ask in ipairs(peers) do
       local seconds = tonumber(ask(name .. " " .. SECONDS_PER_TURN))
       if seconds then
-        times[i], ratios[i] = times[i] or {}, ratios[i] or {}
-        times[i][round], ratios[i][round] = seconds, seconds / own[round]
+        times[i] = times[i] or {}
+        times[i][round] = seconds
         settle()
       end
     end
   end
-  local cells = { name, time_text(median(own)) }
+  local cells = { name, time_text(median(eager)) }
+  cells[3] = replay and cell_text(compiled, { ratio_text(eager, compiled) }) or ""
   for i in ipairs(peers) do
-    cells[2 + i] = times[i]
-        and ("%s (%.2fx)"):format(time_text(median(times[i])), median(ratios[i]))
+    local own = times[i]
+    cells[3 + i] = own
+        and cell_text(own, { ratio_text(own, eager), replay and ratio_text(own, compiled) })
       or ""
   end
   return cells
@@ -132,7 +155,8 @@ end
 
 ---@param cells string[]
 local function print_row(cells)
-  print((("%-15s%-10s" .. ("%-20s"):rep(#cells - 2)):format(table.unpack(cells)):gsub(" +$", "")))
+  local format = "%-15s%-10s%-17s" .. ("%-24s"):rep(#cells - 3)
+  print((format:format(table.unpack(cells)):gsub(" +$", "")))
   io.stdout:flush()
 end
 
@@ -146,20 +170,15 @@ local lapacke = program and start_peer(quote(program) .. " " .. THREADS)
 wick.set_num_threads(THREADS)
 wick.manual_seed(1)
 
-local peers, heading = {}, { "workload", "wick" }
+local peers, heading = {}, { "workload", "eager", "compiled" }
 for i, peer in ipairs(environment and PEERS or {}) do
-  peers[i], heading[2 + i] = start_peer(python_command(environment, peer[1])), peer[2]
+  peers[i], heading[3 + i] = start_peer(python_command(environment, peer[1])), peer[2]
   print(peer[2] .. " " .. peers[i] "version")
 end
 heading[#heading + 1] = "baseline"
 local instructions = require("wick.core").private.instruction_set()
-print(
-  ("%s, %s, %d threads. In brackets: the peer's time over wick's.\n"):format(
-    wick._VERSION,
-    instructions,
-    THREADS
-  )
-)
+print(("%s, %s, %d threads"):format(wick._VERSION, instructions, THREADS))
+print "In brackets, how many times as fast wick is: compiled than eager; eager and compiled than a peer.\n"
 print_row(heading)
 for _, name in ipairs(names[1] and names or ORDER) do
   print_row(compare(name, peers, lapacke))

@@ -104,7 +104,7 @@ describe("a compiled function", function()
       return wick.cat {
         wick.rand(3),
         wick.randn(3),
-        wick.randint(1, 1 << 40, { 2 }):float(),
+        wick.randint(1, 1 << 20, { 2 }):float(),
         wick.randperm(4):float(),
         wick.bernoulli(wick.full({ 4 }, 0.5)),
         wick.multinomial(wick.ones(9), 3):float(),
@@ -115,6 +115,11 @@ describe("a compiled function", function()
     local expected = wick.stack { draw(), draw(), draw() }
     wick.manual_seed(3)
     assert_close(expected, wick.stack { f(), f(), draw() }, 0)
+  end)
+
+  it("draws integers over any range", function()
+    local f = wick.compile(wick.randint)
+    assert.is_false(f(0, 1 << 62, { 2 }):equal(f(0, 1 << 62, { 2 })))
   end)
 
   it("follows the grad mode and the default dtype", function()

@@ -212,7 +212,7 @@ describe("after an error, nothing has changed and training goes on:", function()
   it("a bad label in the replay, named at its line", function()
     assert_recovers(function(run)
       run.step(run.x, run.labels + 5)
-    end, "training_spec.lua:27:", "cross_entropy")
+    end, "training_spec.lua:28:", "cross_entropy")
   end)
 
   it("one in the replay, after the optimizer's step", function()

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local private = require("wick.core").private
+local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
 local watch = require "wick.internal.watch"
 
@@ -58,6 +59,9 @@ end
 ---@return any ...
 return function(fn, ...)
   check.value("detect_anomaly", "fn", check.callable, fn)
+  if tracing.current then
+    private.abandon_trace "detect_anomaly looks at the values of each op"
+  end
   local _ <close> = watch.start(watcher)
   return fn(...)
 end
