@@ -49,7 +49,8 @@ local names = [[exp exp2 expm1 log log2 log10 log1p sqrt rsqrt reciprocal sin co
 -- Where a result overflows, underflows or saturates, or a kernel changes its formula.
 local edges = {
   0,
-  0.625,
+  0.25829,
+  0.60486,
   0.9,
   1,
   2,

@@ -24,12 +24,6 @@ static inline vec reciprocal_root(vec x) { return 1 / square_root(x); }
 
 static inline vec divide(vec a, vec b) { return a / b; }
 
-// From e^-|x|, which cannot overflow.
-static inline vec sigmoid(vec x) {
-  vec e = exponential(-absolute(x));
-  return choose(x < 0, e, splat(1)) / (1 + e);
-}
-
 static inline vec relu_backward(vec grad, vec y) { return choose(y <= 0, splat(0), grad); }
 static inline vec tanh_backward(vec grad, vec y) { return grad * (1 - y * y); }
 static inline vec sigmoid_backward(vec grad, vec y) { return grad * (1 - y) * y; }
