@@ -99,12 +99,13 @@ FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm
 KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
-KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small
+KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small pairs
 KERNELS_f64 := $(KERNELS_f32)
 export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 
 # Loops over a few elements lose by the set-up that unrolling and vectorizing add.
 $(BUILD)/obj/kernels/%/small.o: LOOP_FLAGS := -O2 -fno-tree-vectorize
+$(BUILD)/obj/kernels/%/pairs.o: LOOP_FLAGS := -ffp-contract=off
 
 define VARIANT
 OBJECTS += $(KERNELS_$(2):%=$(BUILD)/obj/kernels/$(1)_$(2)/%.o)

@@ -103,6 +103,7 @@ local function long_trace(count)
   end)
   first_call(("%d ops and their backward pass"):format(count), function()
     local y = x
+    x.grad = nil
     for _ = 1, count // 2 do
       y = y:sin() * 1.001
     end

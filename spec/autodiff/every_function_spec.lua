@@ -233,7 +233,8 @@ local function assert_evaluates(f, call, name)
   local tensors, placeholders, feeds = slots.drawn(call), {}, {}
   for i, tensor in ipairs(tensors) do
     local shape = tensor.shape
-    shape[1] = shape[1] and (is_listed(needs_sizes .. " " .. not_traceable, name) and shape[1] or -1)
+    shape[1] = shape[1]
+      and (is_listed(needs_sizes .. " " .. not_traceable, name) and shape[1] or -1)
     placeholders[i] = wick.placeholder(shape, { dtype = tensor.dtype })
     feeds[placeholders[i]] = tensor
   end

@@ -10,9 +10,10 @@ local function counted(f)
   return wick.compile(function(...)
     count = count + 1
     return f(...)
-  end), function()
-    return count
-  end
+  end),
+    function()
+      return count
+    end
 end
 
 describe("a compiled function", function()
@@ -165,7 +166,10 @@ describe("a compiled function", function()
     power = wick.compile(function(x, n)
       return n == 1 and x or x * power(x, n - 1)
     end)
-    assert.same({ 8, 27, 9 }, { power(T(2), 3):item(), power(T(3), 3):item(), power(T(3), 2):item() })
+    assert.same(
+      { 8, 27, 9 },
+      { power(T(2), 3):item(), power(T(3), 3):item(), power(T(3), 2):item() }
+    )
   end)
 
   it("may be a module", function()

@@ -77,8 +77,8 @@ describe("under compile", function()
       w.grad = nil
       local y = (w * x):grad_hook(function(grad)
         return grad * grad:sum():item()
-      end)
-      ;(y * y):sum():backward()
+      end);
+      (y * y):sum():backward()
     end)
     f(T(1))
     assert_close({ 12, 24 }, w.grad)
@@ -183,7 +183,10 @@ describe("in a graph of placeholders", function()
       %s]]
     local expected = support.run_host(script:format("wick.ones(2, 3)", "print 'built'", ""))
     local evaluate = "print 'built'; y:eval { [x] = wick.ones(2, 3) }"
-    assert.equal(expected, (support.run_host(script:format("wick.placeholder { -1, 3 }", "", evaluate))))
+    assert.equal(
+      expected,
+      (support.run_host(script:format("wick.placeholder { -1, 3 }", "", evaluate)))
+    )
   end)
 
   it("a gradient hook fires when a gradient is evaluated, and may replace it", function()

@@ -180,7 +180,8 @@ function scripts.random(n, length)
       return any_value(count)
     end)
     local world = scripts.world(n, 1)
-    local ok, values = pcall(scripts.load(source_of(lines, "v"), world), scripts.arguments[1](world))
+    local ok, values =
+      pcall(scripts.load(source_of(lines, "v"), world), scripts.arguments[1](world))
     if ok and values[#values]:numel() <= 2 * n * n then
       count = #values
     else

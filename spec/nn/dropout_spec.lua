@@ -30,20 +30,23 @@ describe("dropout", function()
     assert.gradients(F.dropout, { wick.randn(3, 4):double() }, { order = 2, forward_mode = true })
   end)
 
-  it("agrees between the backends in every float dtype and layout, with NaN and when empty", function()
-    local function seeded(x)
-      wick.manual_seed(2)
-      return F.dropout(x, 0.3)
-    end
-    for _, dtype in ipairs(inputs.floats) do
-      for _, layout in ipairs(inputs.keys(inputs.layouts)) do
-        for _, shape in ipairs { { 7, 90 }, { 0, 3 }, {} } do
-          local x = inputs.with_specials(inputs.random(shape, dtype), 0.2)
-          inputs.assert_backends_agree(seeded, { x }, { what = "dropout", layout = layout })
+  it(
+    "agrees between the backends in every float dtype and layout, with NaN and when empty",
+    function()
+      local function seeded(x)
+        wick.manual_seed(2)
+        return F.dropout(x, 0.3)
+      end
+      for _, dtype in ipairs(inputs.floats) do
+        for _, layout in ipairs(inputs.keys(inputs.layouts)) do
+          for _, shape in ipairs { { 7, 90 }, { 0, 3 }, {} } do
+            local x = inputs.with_specials(inputs.random(shape, dtype), 0.2)
+            inputs.assert_backends_agree(seeded, { x }, { what = "dropout", layout = layout })
+          end
         end
       end
     end
-  end)
+  )
 
   it("keeps its mask, and later draws, under checkpoint", function()
     local function run(call)

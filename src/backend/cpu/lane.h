@@ -25,6 +25,8 @@ static inline bool is_predicate(OpId id) {
   return (id >= OP_ISNAN && id <= OP_ISFINITE) || (id >= OP_EQ && id <= OP_GE);
 }
 
+typedef enum { NO_ARITHMETIC, ADDS, SUBTRACTS, SUBTRACTS_FROM, MULTIPLIES } Arithmetic;
+
 // A stretch of one optimizer update. Each output may be its own input.
 typedef struct {
   const UpdateAttrs *attrs;
@@ -88,6 +90,8 @@ typedef struct {
   void (*multiply)(const Product *product);
 
   // Floats only.
+  // second(first(in[0], in[1]), in[2]), where the first is not SUBTRACTS_FROM.
+  void (*map_pair)(Arithmetic first, Arithmetic second, const Tile *tile);
   // to[j, i] = from[i, j], which has so many rows and columns. Rows are contiguous.
   void (*transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
                     int64_t rows, int64_t columns);

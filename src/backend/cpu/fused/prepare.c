@@ -8,6 +8,9 @@
 // A call takes at most three loads, a map and a store.
 enum { MAX_STEPS = 5 * MAX_REGION_CALLS, MAX_CHUNKS = 64, FEW_OUTPUTS = 16, LEAST_FOLDED = 8 };
 
+// Fewer elements are likely to be in a near cache already.
+enum { LEAST_PREFETCHED = 1 << 17 };
+
 typedef struct {
   const Region *region;
   Program program;
@@ -204,6 +207,26 @@ static void add_copy(Builder *b, int n) {
   }
 }
 
+static Arithmetic arithmetic_of(OpId id) {
+  return id == OP_ADD ? ADDS : id == OP_SUB ? SUBTRACTS : id == OP_MUL ? MULTIPLIES : NO_ARITHMETIC;
+}
+
+// Adds a map to the step before it, if that makes a value for it alone, and both are arithmetic.
+static bool joins_last_step(Builder *b, int n, const FusedStep *map) {
+  if (b->n_steps == 0 || !map->lane->map_pair || !arithmetic_of(map->id)) return false;
+  FusedStep *last = &b->steps[b->n_steps - 1];
+  if (last->kind != STEP_MAP || last->lane != map->lane || !arithmetic_of(last->id)) return false;
+  int own = map->in[1] == last->out;
+  if (b->origins[n][own] != ~(n - 1) || b->last_reader[n - 1] != n) return false;
+  if (map->in[own] != last->out || map->in[!own] == last->out) return false;
+  last->kind = STEP_PAIR;
+  last->first = arithmetic_of(last->id);
+  last->second = map->id == OP_SUB && own == 1 ? SUBTRACTS_FROM : arithmetic_of(map->id);
+  last->in[2] = map->in[!own];
+  last->out = map->out;
+  return true;
+}
+
 // Every value is rounded to its dtype, as it would be in memory.
 static void add_map(Builder *b, int n) {
   const Call *call = b->region->calls[n];
@@ -217,7 +240,7 @@ static void add_map(Builder *b, int n) {
   const Lane *result = is_predicate(id) ? lane_for(DTYPE_BOOL) : lane;
   Location to = destination_of(b, n);
   map.out = suits(b, to, result) ? to.place : new_register(b, result->dtype, n, n).place;
-  b->steps[b->n_steps++] = map;
+  if (!joins_last_step(b, n, &map)) b->steps[b->n_steps++] = map;
   if (map.out != to.place) add_store(b, result, map.out, to);
 }
 
@@ -256,10 +279,23 @@ static int64_t grain_of(const Region *region) {
 // Registers lie a cache line more than a power of two apart, so that they do not share sets.
 static void size_tiles(Builder *b) {
   Program *p = &b->program;
-  int64_t tile = FUSED_TILE;
-  while (p->n_registers * (tile * b->element_size + 64) > REGISTER_FILE_BYTES) tile /= 2;
+  int64_t tile = TILE;
+  while (p->n_registers * (tile * b->element_size + CACHE_LINE) > REGISTER_FILE_BYTES) tile /= 2;
   p->tile_rows = min_int64(tile / p->width, p->shape[0]);
-  p->register_bytes = divide_up(p->tile_rows * p->width * b->element_size, 64) * 64 + 64;
+  p->register_bytes =
+      divide_up(p->tile_rows * p->width * b->element_size, CACHE_LINE) * CACHE_LINE + CACHE_LINE;
+}
+
+static void choose_prefetches(Builder *b) {
+  Program *p = &b->program;
+  if (p->n_rows * p->width < LEAST_PREFETCHED || b->n_steps == 0) return;
+  for (int s = 0; s < p->n_streams && p->n_prefetches < MAX_PREFETCHES; s++) {
+    Location at = location_of(b, s);
+    if (at.stride != dtype_size(at.dtype) || at.row_stride != at.stride * p->width) continue;
+    int64_t bytes = p->tile_rows * at.row_stride;
+    int64_t share = divide_up(bytes, (int64_t)b->n_steps * CACHE_LINE) * CACHE_LINE;
+    p->prefetches[p->n_prefetches++] = (Prefetch){at.place, (int32_t)bytes, (int32_t)share};
+  }
 }
 
 static Program *pack(Context *ctx, const Builder *b, int64_t n_partials, size_t *size) {
@@ -296,5 +332,6 @@ void *cpu_prepare_region(Context *ctx, const Region *region, size_t *size) {
     }
   }
   size_tiles(&b);
+  choose_prefetches(&b);
   return pack(ctx, &b, n_partials, size);
 }

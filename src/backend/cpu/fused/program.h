@@ -11,7 +11,8 @@ enum {
   MAX_REGISTERS = MAX_REGION_CALLS + 4 + MAX_FIXED,
   MAX_STREAMS = 4 * MAX_REGION_CALLS,
   REGISTER_FILE_BYTES = 48 << 10,
-  FUSED_TILE = TILE,
+  MAX_PREFETCHES = 4,
+  CACHE_LINE = 64,
   MAX_TOTALS = 2048,
 };
 
@@ -29,15 +30,22 @@ typedef struct {
   int64_t strides[MAX_RANK];
 } Stream;
 
-// A map works on places that hold its lanes' types without gaps. The others convert between such a
-// place, which is `out` for a load and `in[0]` for a store, and a location.
+// A map or a pair works on places that hold its lanes' types without gaps. The others convert
+// between such a place, which is `out` for a load and `in[0]` for a store, and a location.
 typedef struct {
-  enum { STEP_MAP, STEP_LOAD, STEP_STORE } kind;
+  enum { STEP_MAP, STEP_PAIR, STEP_LOAD, STEP_STORE } kind;
   OpId id;
+  Arithmetic first, second; // of a pair
   const Lane *lane;
   int out, in[3];
   Location location;
 } FusedStep;
+
+// A stream without gaps, whose next tile is fetched ahead: so many bytes of it in each step.
+typedef struct {
+  int place;
+  int32_t tile_bytes, share;
+} Prefetch;
 
 // The reduction at the end. In row-major order, the elements are `kept` rows of `reduced` each, or
 // by columns the other way round. They are cut into chunks by their count alone.
@@ -59,6 +67,8 @@ typedef struct {
   int64_t shape[MAX_RANK];
   int64_t width, n_rows, tile_rows, grain;
   int64_t register_bytes;
+  Prefetch prefetches[MAX_PREFETCHES];
+  int n_prefetches;
   int n_registers, n_streams, n_steps, n_fixed;
   Stream *streams;
   FusedStep *steps; // the loads of the fixed registers come first

@@ -53,20 +53,43 @@ static void start(Machine *m, const Program *p) {
   for (int i = 0; i < p->n_fixed; i++) move_tile(m, &p->steps[i], p->tile_rows);
 }
 
+// The processor's own prefetching works only while a step reads a stream, and then that step waits.
+// So each step asks for its share of the next tile, which arrives during the others' arithmetic.
+static void prefetch_share(const Machine *m, int step) {
+  const Program *p = m->program;
+  for (int i = 0; i < p->n_prefetches; i++) {
+    const Prefetch *stream = &p->prefetches[i];
+    uintptr_t next = (uintptr_t)m->places[stream->place] + stream->tile_bytes;
+    uintptr_t end = (uintptr_t)min_int64((step + 1) * stream->share, stream->tile_bytes);
+    for (uintptr_t at = (uintptr_t)(step * stream->share); at < end; at += CACHE_LINE) {
+      __builtin_prefetch((const void *)(next + at)); // NOLINT(performance-no-int-to-ptr)
+    }
+  }
+}
+
+static void run_step(const Machine *m, const FusedStep *step, int64_t rows) {
+  if (step->kind == STEP_LOAD || step->kind == STEP_STORE) {
+    move_tile(m, step, rows);
+    return;
+  }
+  char *const *places = m->places;
+  Tile tile = {places[step->out],
+               {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
+               rows * m->program->width};
+  if (step->kind == STEP_PAIR) {
+    step->lane->map_pair(step->first, step->second, &tile);
+  } else {
+    step->lane->map(step->id, &tile);
+  }
+}
+
 // Runs the tile that starts at `row`, and gives its count of rows.
 static int64_t run_tile(Machine *m, int64_t row, int64_t end) {
   const Program *p = m->program;
   int64_t rows = min_int64(seek(m, row), end - row);
-  char *const *places = m->places;
-  for (const FusedStep *step = p->steps + p->n_fixed; step < p->steps + p->n_steps; step++) {
-    if (step->kind != STEP_MAP) {
-      move_tile(m, step, rows);
-      continue;
-    }
-    Tile tile = {places[step->out],
-                 {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
-                 rows * p->width};
-    step->lane->map(step->id, &tile);
+  for (int i = p->n_fixed; i < p->n_steps; i++) {
+    prefetch_share(m, i - p->n_fixed);
+    run_step(m, &p->steps[i], rows);
   }
   return rows;
 }

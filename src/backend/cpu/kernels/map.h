@@ -20,6 +20,7 @@ SPECIALIZED void map2(const Tile *tile, vec (*function)(vec, vec)) {
   const number *b = tile->in[1];
   int64_t n = tile->n;
   int64_t i = 0;
+#pragma GCC unroll 4
   for (; i + WIDTH <= n; i += WIDTH) store(out + i, function(load(a + i), load(b + i)));
   if (i < n) store_some(out + i, n - i, function(load_some(a + i, n - i), load_some(b + i, n - i)));
 }

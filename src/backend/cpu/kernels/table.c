@@ -16,6 +16,7 @@ const Lane VARIANT(lane) = {
     .multiply = VARIANT(multiply),
 #endif
 #if LANE_IS_REAL
+    .map_pair = VARIANT(map_pair),
     .transpose = VARIANT(transpose),
     .softmax = VARIANT(softmax),
     .update = VARIANT(update),

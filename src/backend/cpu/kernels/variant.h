@@ -53,6 +53,7 @@ typedef uint8_t number;
 void VARIANT(load)(void *to, const void *from, DType dtype, int64_t stride, int64_t n);
 void VARIANT(store)(void *to, DType dtype, int64_t stride, const void *from, int64_t n);
 void VARIANT(map)(OpId id, const Tile *tile);
+void VARIANT(map_pair)(Arithmetic first, Arithmetic second, const Tile *tile);
 void VARIANT(reduce_row)(OpId id, void *total, const void *x, int64_t n);
 void VARIANT(reduce_columns)(OpId id, void *totals, const void *x, int64_t n, int64_t rows,
                              int64_t row_stride);
