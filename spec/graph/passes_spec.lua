@@ -68,7 +68,7 @@ describe("the pass", function()
       assert.equal("matmul+bias+" .. name, kernels_of(f, {}, x))
       assert.equal("matmul add+" .. name, kernels_of(f, { matmul_fusion = false }, x))
       assert.equal(
-        "linear+" .. name,
+        "linear+bias+" .. name,
         kernels_of(function(a)
           return wick[name](F.linear(a, weight.T, bias))
         end, {}, x)
