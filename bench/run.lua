@@ -178,7 +178,8 @@ end
 heading[#heading + 1] = "baseline"
 local instructions = require("wick.core").private.instruction_set()
 print(("%s, %s, %d threads"):format(wick._VERSION, instructions, THREADS))
-print "In brackets, how many times as fast wick is: compiled than eager; eager and compiled than a peer.\n"
+print "In brackets: that time over wick's eager time, and over its compiled time."
+print "For compiled code: the eager time over its own.\n"
 print_row(heading)
 for _, name in ipairs(names[1] and names or ORDER) do
   print_row(compare(name, peers, lapacke))

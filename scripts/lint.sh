@@ -28,18 +28,15 @@ echo lua-language-server
 lua-language-server --check lua --configpath "$PWD/.luarc.json" --checklevel Warning \
   --logpath "$build/luals" --metapath "$build/luals/meta"
 
-# tidy PATTERN FLAG...: the C files whose path matches.
+# tidy FLAG...: the C files that its input lists.
 tidy() {
-  pattern=$1
-  shift
-  echo "$c_files" | grep -E "$pattern" |
-    xargs -P "$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- "$@" 2>"$build/tidy.log"
+  xargs -P "$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- "$@" 2>"$build/tidy.log"
 }
 
 echo clang-tidy
-tidy '^(bench|src/[a-z]+)/((cpu|cpu/lapack|reference|functions|linalg)/)?[a-z_]+\.c$' "$@"
+echo "$c_files" | grep '\.c$' | grep -v /kernels/ | tidy "$@"
 # The kernels, in each lane, by the lists that the Makefile exports.
 for lane in bool i64 f32 f64; do
   names=$(printenv "KERNELS_$lane" | tr ' ' '|')
-  tidy "/kernels/($names)\.c$" "$@" "-DLANE_$lane" "-DVARIANT_SUFFIX=_$lane"
+  echo "$c_files" | grep -E "/kernels/($names)\.c$" | tidy "$@" "-DLANE_$lane" "-DVARIANT_SUFFIX=_$lane"
 done

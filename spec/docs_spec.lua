@@ -22,6 +22,7 @@ describe("the examples in", function()
     "docs/linalg.md",
     "docs/training.md",
     "docs/transforms.md",
+    "docs/graphs.md",
     "docs/debugging.md",
   } do
     it(path .. " run", function()

@@ -89,8 +89,8 @@ local not_mappable = "allclose any all equal nonzero unique"
 -- In some of their calls, the result's shape depends on values.
 local not_traceable = "a[b] bincount masked_select repeat_interleave unique"
 
--- The sizes decide how many results these have, or are read in Lua.
-local needs_sizes = "chunk split unbind svd"
+-- The sizes decide how many results these have or of what rank, or are read in Lua.
+local needs_sizes = "chunk split unbind squeeze solve lstsq svd"
 
 local function is_listed(list, name)
   return (" " .. list:gsub("%s+", " ") .. " "):find(" " .. name .. " ", 1, true) ~= nil
@@ -228,17 +228,29 @@ local function assert_compiles(f, call)
   end
 end
 
---- The first extent of each placeholder is unknown, if the function allows that.
+--- The placeholders' first extents are unknown, and then all, if the function allows that.
 local function assert_evaluates(f, call, name)
-  local tensors, placeholders, feeds = slots.drawn(call), {}, {}
-  for i, tensor in ipairs(tensors) do
-    local shape = tensor.shape
-    shape[1] = shape[1]
-      and (is_listed(needs_sizes .. " " .. not_traceable, name) and shape[1] or -1)
-    placeholders[i] = wick.placeholder(shape, { dtype = tensor.dtype })
-    feeds[placeholders[i]] = tensor
+  for _, n_unknown in
+    ipairs(is_listed(needs_sizes .. " " .. not_traceable, name) and { 0 } or { 1, 4 })
+  do
+    local tensors, placeholders, feeds = slots.drawn(call), {}, {}
+    for i, tensor in ipairs(tensors) do
+      local shape = tensor.shape
+      for dim = 1, math.min(#shape, n_unknown) do
+        shape[dim] = -1
+      end
+      placeholders[i] = wick.placeholder(shape, { dtype = tensor.dtype })
+      feeds[placeholders[i]] = tensor
+    end
+    local expected, symbols = f(table.unpack(tensors)), f(table.unpack(placeholders))
+    assert.close(expected, wick.eval(symbols, feeds), EXACT)
+    for i, symbol in ipairs(symbols) do
+      assert.equal(expected[i].ndim, symbol.ndim)
+      for dim, extent in ipairs(symbol.shape) do
+        assert.is_true(extent == -1 or extent == expected[i]:size(dim), "a wrong static shape")
+      end
+    end
   end
-  assert.close(f(table.unpack(tensors)), wick.eval(f(table.unpack(placeholders)), feeds), EXACT)
 end
 
 local function assert_traces(f, call, name)

@@ -35,7 +35,8 @@ describe("a fused chain gives the same bits", function()
   end)
 
   it("in each layout, with broadcasts and mixed dtypes, on any threads", function()
-    for _, shape in ipairs { { 3, 5 }, { 200, 3 }, { 9, 63 }, { 9, 65 }, { 2, 513 }, { 401, 331 } } do
+    local shapes = { { 3, 5 }, { 200, 3 }, { 9, 63 }, { 9, 65 }, { 2, 513 }, { 401, 331 } }
+    for _, shape in ipairs(shapes) do
       for layout, lay_out in pairs(inputs.layouts) do
         local a = lay_out(inputs.random(shape, "float32"))
         local row, column = inputs.random({ shape[2] }, "float16"), inputs.random { shape[1], 1 }

@@ -101,6 +101,11 @@ describe("the prompt", function()
     assert.equal("tensor([2., 2.], shape=[2], dtype=float32)\n1\tnil\ta\n", output)
   end)
 
+  it("shows a plan once", function()
+    local output = typed { "wick.explain(wick.neg, wick.ones(1))" }
+    assert.equal(1, select(2, output:gsub("kernels:", "")))
+  end)
+
   it("continues unfinished statements, expressions and long strings", function()
     assert.equal("1\n2\n", typed { "for i = 1, 2 do -- count", "print(i)", "end" })
     assert.equal("3\n", typed { "1 +", "2" })

@@ -139,7 +139,29 @@ local function use(result)
   end
 end
 
-return function(seed, rounds)
+local ways = {}
+
+function ways.eager(fn, ...)
+  return fn(...)
+end
+
+function ways.compiled(fn, ...)
+  local compiled = wick.compile(fn)
+  compiled(...)
+  return compiled(...)
+end
+
+--- The first argument is fed to a placeholder, some of whose sizes are unknown.
+function ways.symbolic(fn, first, ...)
+  local shape = first.shape
+  for dim, extent in ipairs(shape) do
+    shape[dim] = math.random(3) == 1 and -1 or extent
+  end
+  local symbol = wick.placeholder(shape, { dtype = first.dtype, backend = first.backend })
+  return wick.eval(fn(symbol, ...), { [symbol] = first })[1]
+end
+
+return function(seed, rounds, way)
   local functions, names = public_functions(), {}
   for name in pairs(functions) do
     names[#names + 1] = name
@@ -153,7 +175,7 @@ return function(seed, rounds)
     wick.manual_seed(seed)
     for _ = 1, rounds do
       local _ <close> = wick.enable_grad()
-      local ok, result = pcall(functions[name], any_arguments())
+      local ok, result = pcall(ways[way], functions[name], any_arguments())
       counts[ok] = counts[ok] + 1
       pcall(use, result)
     end

@@ -89,16 +89,16 @@ static Tensor *bin_of(Context *ctx, Tensor *values, const Bins *bins) {
   return op_where(ctx, is_inside, bin, integer(ctx, bins->count + 1));
 }
 
-// A stretch at a time, which keeps the temporaries in the cache.
+// A stretch at a time, which keeps the temporaries in the cache. A plan does that by fusing.
 static Tensor *count_in_bins(Context *ctx, Tensor *values, const Bins *bins) {
-  enum { STRETCH = 1 << 13 };
   if (!values) return NULL;
+  int64_t stretch = ctx->tracer ? values->numel : 1 << 13;
   Tensor *counts = op_full(ctx, &(Spec){values->backend, DTYPE_INT64, {1, {bins->count + 1}}},
                            scalar_integer(0));
   counts = op_mapped_like(ctx, counts, values);
-  for (int64_t done = 0; done < values->numel; done += STRETCH) {
+  for (int64_t done = 0; done < values->numel; done += stretch) {
     Scope scope = scope_open(ctx);
-    Tensor *some = op_narrow(ctx, values, 0, done, min_int64(STRETCH, values->numel - done));
+    Tensor *some = op_narrow(ctx, values, 0, done, min_int64(stretch, values->numel - done));
     if (!op_scatter_into(ctx, counts,
                          &(Scatter){0, bin_of(ctx, some, bins), integer(ctx, 1), true})) {
       return NULL;

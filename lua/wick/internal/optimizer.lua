@@ -8,12 +8,16 @@ local state = require "wick.internal.state"
 local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
+---@alias wick.internal.Rate number|wick.Tensor A tensor, where a plan is to follow it.
+---@alias wick.internal.Update
+---| fun(options: table, tensors: wick.Tensor[], grad: wick.Tensor, steps: wick.Tensor, lr: wick.internal.Rate)
+
 ---@class wick.internal.Algorithm
 ---@field name string
 ---@field options wick.internal.Param[] Each becomes a writable field of the optimizer.
 ---@field check? fun(options: table) For what concerns several options.
 ---@field buffers fun(options: table): string[] The tensors that it keeps for each parameter.
----@field update fun(options: table, tensors: wick.Tensor[], grad: wick.Tensor, steps: wick.Tensor, lr: number|wick.Tensor)
+---@field update wick.internal.Update
 
 --- What is kept for a parameter that has been stepped.
 ---@class wick.internal.Slot

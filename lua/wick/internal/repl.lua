@@ -1,10 +1,11 @@
 --- The prompt: reads Lua, prints the values of expressions, and carries on after errors.
 
+local echo = require "wick.internal.echo"
 local protect = require "wick.internal.protect"
 local terminal_width = require("wick.core").private.terminal_width
 
 -- Kept here, so that the prompt outlives a user's assignment to one of these names.
-local load, print, select = load, print, select
+local load, print, rawequal, select = load, print, rawequal, select
 local stdin, stdout = io.stdin, io.stdout
 
 ---@param prompt string
@@ -60,7 +61,10 @@ end
 ---@param ok boolean
 ---@param ... any
 local function show(ok, ...)
-  if ok and select("#", ...) > 0 then
+  local count = select("#", ...)
+  local is_printed = count == 1 and echo.printed and rawequal(echo.printed, ...)
+  echo.printed = nil
+  if ok and count > 0 and not is_printed then
     protect(print, nil, ...)
   end
 end

@@ -19,7 +19,7 @@ static PlanHandle *plan_argument(Invocation *in) {
 static bool check_tracing(Context *ctx) { return ctx->tracer || fail(ctx, "no trace is open"); }
 
 static const Param open_params[] = {PLAN,
-                                    REQUIRED("arguments", ARG_TENSORS),
+                                    REQUIRED("an argument", ARG_TENSORS),
                                     OPTIONAL("joins_arguments", ARG_BOOLEAN),
                                     OPTIONAL("skipped", ARG_INTEGER),
                                     OPTIONAL("prunes_hooks", ARG_BOOLEAN),

@@ -124,8 +124,16 @@ function Report:add(trial)
   end
 end
 
+---@class wick.internal.GivenDerivative
+---@field input integer
+---@field input_name string
+---@field index integer[]
+---@field analytic number
+---@field numeric number
+---@field allowance number
+
 --- Counts one derivative of a graph's objective, by a gradient that the user gave.
----@param found { input: integer, input_name: string, index: integer[], analytic: number, numeric: number, allowance: number }
+---@param found wick.internal.GivenDerivative
 function Report:compare(found)
   local gap = math.abs(found.analytic - found.numeric)
   gap = gap == gap and gap or math.huge

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local compile = require "wick.internal.graph.compile"
+local echo = require "wick.internal.echo"
 local private = require("wick.core").private
 local template = require "wick.internal.graph.template"
 local text = require "wick.internal.measure.text"
@@ -106,5 +107,6 @@ return function(f, ...)
     plan.savings = nil
   end
   print(tostring(setmetatable(plan, Plan)))
+  echo.printed = plan
   return plan
 end

@@ -30,13 +30,21 @@ function probe.stand_in(symbol, size_at)
   return wick.empty(shape, options)
 end
 
---- A message about the usual trial size is one about -1.
+--- A message about a multiple of the usual trial size is one about -1.
+---@param message string
+---@return string
+local function without_trial_sizes(message)
+  return (
+    message:gsub("%d+", function(digits)
+      local number = math.tointeger(tonumber(digits)) or 0
+      return number > 0 and number % USUAL == 0 and "-1" or nil
+    end)
+  )
+end
+
 ---@param problem any
 function probe.raise(problem)
-  error(
-    type(problem) == "string" and problem:gsub("%f[%d]" .. USUAL .. "%f[%D]", "-1") or problem,
-    0
-  )
+  error(type(problem) == "string" and without_trial_sizes(problem) or problem, 0)
 end
 
 local Described = {}
@@ -113,11 +121,12 @@ local function find_integers(value, found, depth)
   end
 end
 
---- The sizes that the call might insist on: those that it mentions, what they multiply to, and the
---- lengths of its lists.
+--- The sizes that the call might insist on: those that it mentions, what they multiply to, and those
+--- that its complaint about the usual size mentions.
 ---@param node wick.internal.GraphNode
+---@param problem any
 ---@return integer[]
-local function candidates_for(node)
+local function candidates_for(node, problem)
   local numbers, product = {}, 1
   find_integers(node.args, numbers, 0)
   table.sort(numbers)
@@ -133,11 +142,8 @@ local function candidates_for(node)
     all[#all + 1] = known > 0 and product // known or 0
   end
   table.move(numbers, 1, #numbers, #all + 1, all)
-  for i = 1, node.args.n do
-    all[#all + 1] = tree.is_container(node.args[i]) and #node.args[i] or 0
-  end
-  table.move({ 2, 3 }, 1, 2, #all + 1, all) -- as for `cross`
-  local candidates, is_seen = {}, { true }
+  find_integers(without_trial_sizes((tostring(problem):gsub("^.-:%d+: ", ""))), all, 0)
+  local candidates, is_seen = {}, { true, [USUAL] = true }
   for _, size in ipairs(all) do
     candidates[#candidates + 1] = size > 0 and not is_seen[size] and size or nil
     is_seen[size] = true
@@ -149,9 +155,10 @@ end
 --- Gives `sizes` values that suit the call, with as few as possible other than the usual.
 ---@param node wick.internal.GraphNode
 ---@param sizes integer[]
+---@param candidates integer[]
 ---@return table? outcome
-local function search(node, sizes)
-  local candidates, n_trials = candidates_for(node), 0
+local function search(node, sizes, candidates)
+  local n_trials = 0
   local function pin(first, count)
     if count == 0 then
       n_trials = n_trials + 1
@@ -216,7 +223,7 @@ end
 local function mark_unknown(node, sizes, outcome)
   local is_seen = {}
   for _, size in ipairs(sizes) do
-    for _, other in ipairs(is_seen[size] and {} or { 2 * size, 2 }) do
+    for _, other in ipairs(is_seen[size] and {} or { 2 * size, 2, 1 }) do
       local varied = {}
       for at, own in ipairs(sizes) do
         varied[at] = own == size and other or own
@@ -241,7 +248,9 @@ function probe.outcome_of(node)
     sizes[at] = USUAL
   end
   local ok, first = try(node, sizes)
-  local outcome = ok and first or sizes[1] and search(node, sizes) or probe.raise(first)
+  local outcome = ok and first
+    or sizes[1] and search(node, sizes, candidates_for(node, first))
+    or probe.raise(first)
   mark_unknown(node, sizes, outcome)
   return outcome
 end

@@ -65,8 +65,8 @@ function retracing.warn(f, entries, arguments, tensors)
     commonest = counts[cause] > (counts[commonest] or 0) and cause or commonest
   end
   local site = private.user_line()
-  local message = "wick: warning: %sa compiled function keeps retracing, which is slow; what changes"
-    .. " is %s\n"
+  local message = "wick: warning: %sa compiled function keeps retracing, which is slow; "
+    .. "what changes is %s\n"
   io.stderr:write(message:format(site and site .. ": " or "", commonest))
 end
 
