@@ -7,6 +7,8 @@ local members = require "wick.internal.members"
 ---@class wick.nn
 local nn = {
   functional = require "wick.nn.functional",
+  init = require "wick.nn.init",
+  utils = require "wick.nn.utils",
   Module = require "wick.internal.module",
   Sequential = layers.Sequential,
   Linear = layers.Linear,
