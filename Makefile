@@ -59,12 +59,12 @@ install-rock: all
 # Libraries. pkg-config is asked only once a recipe needs its answer, which is after `deps`.
 
 LUA_PACKAGE ?= lua5.4
-PACKAGES := lapacke openblas sleef zlib
+PACKAGES := lapacke openblas sleef zlib jansson libzip
 once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
 PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES))
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,--libs $(PACKAGES))
-LIBS = $(PACKAGE_LIBS) -lm -pthread
+LIBS = $(PACKAGE_LIBS) -lcsv -lm -pthread
 LUA_LIBS = $(call once,LUA_LIBS,--libs $(LUA_PACKAGE))
 
 libraries: | $(FIRST)

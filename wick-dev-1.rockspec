@@ -12,8 +12,8 @@ description = {
 
 supported_platforms = { "linux" }
 
--- The libraries are found by pkg-config, in the Makefile: `external_dependencies`
--- does not look in Debian's multiarch folders.
+-- It needs OpenBLAS, LAPACKE, SLEEF, zlib, Jansson, libzip and libcsv, with their headers.
+-- The Makefile finds them: `external_dependencies` does not look in Debian's multiarch folders.
 dependencies = { "lua >= 5.4, < 5.5" }
 
 build = {

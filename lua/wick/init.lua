@@ -41,6 +41,7 @@ core.private.adopt(
 --- The functions and the tensors' methods that are written in Lua, by their modules.
 local functions = {
   backend = { "register_backend" },
+  ["files.formats"] = { "load", "save" },
   ["gradcheck.check"] = { "gradcheck" },
   ["graph.compile"] = { "compile" },
   ["graph.explain"] = { "explain" },
@@ -83,7 +84,6 @@ local lazy = {
   autograd = "wick.autograd",
   data = "wick.data",
   linalg = "wick.linalg",
-  load = "wick.internal.load",
   nn = "wick.nn",
   optim = "wick.optim",
   progress = "wick.progress",

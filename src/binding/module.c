@@ -101,8 +101,9 @@ static void add_namespace(lua_State *L, const char *name, const Function *functi
 
 static void add_private_functions(lua_State *L, Binding *binding) {
   static const KeyedFunction *const lists[] = {
-      private_functions,      einops_planners,   transform_functions, diagnostic_functions,
-      substitution_functions, backend_functions, graph_functions,     plan_functions};
+      private_functions,    einops_planners,        transform_functions,
+      diagnostic_functions, substitution_functions, backend_functions,
+      graph_functions,      plan_functions,         file_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++) {
     add_keyed_functions(L, binding, lists[i]);

@@ -27,7 +27,7 @@ extern const Function linalg_functions[], norm_functions[];
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
 extern const KeyedFunction operators[], private_functions[], einops_planners[];
 extern const KeyedFunction transform_functions[], diagnostic_functions[], substitution_functions[],
-    backend_functions[], graph_functions[], plan_functions[];
+    backend_functions[], graph_functions[], plan_functions[], file_functions[];
 
 // The flags of a private function that gives values.
 enum { MECHANISM = GIVES_VALUES | NO_OPTIONS | UNWATCHED };

@@ -1,11 +1,8 @@
 // What wick's own Lua code needs from C. None of it is promised to users.
-#include <string.h>
-
 #include "api/engine.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/node.h"
-#include "io/idx.h"
 #include "ops/update.h"
 
 #define UPDATE_PARAMS                                                      \
@@ -67,17 +64,6 @@ static Tensor *call_mark_parameter(Invocation *in) {
   return NULL;
 }
 
-static const Param path_params[] = {REQUIRED("path", ARG_STRING), END};
-
-static Tensor *call_read_idx(Invocation *in) {
-  if (strlen(in->args[0].text) != in->args[0].length) {
-    return fail(in->ctx, "the path contains a zero byte");
-  }
-  if (in->ctx->tracer)
-    return fail(in->ctx, "a plan would read the file only once; load it outside");
-  return read_idx(in->ctx, in->args[0].text);
-}
-
 static Tensor *call_instruction_set(Invocation *in) {
   return give_string(in, engine_instruction_set());
 }
@@ -92,7 +78,6 @@ const KeyedFunction private_functions[] = {
       "Moves a leaf, and keeps its identity."}},
     {"mark_parameter",
      {"Parameter", call_mark_parameter, input_params, IN_PLACE, 0, "Makes a tensor a parameter."}},
-    {"read_idx", {"load", call_read_idx, path_params, 0, 0, "Reads an IDX file."}},
     {"instruction_set",
      {"instruction_set", call_instruction_set, no_params, GIVES_VALUES, 0, "The cpu backend's."}},
     {0},

@@ -1,0 +1,54 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+static int64_t read_file(const Source *source, void *to, int64_t size) {
+  size_t got = fread(to, 1, (size_t)size, source->stream);
+  if (!ferror(source->stream)) return (int64_t)got;
+  record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));
+  return -1;
+}
+
+bool open_source(Context *ctx, const char *path, Source *source) {
+  struct stat status;
+  if (stat(path, &status) != 0) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
+  if (!S_ISREG(status.st_mode)) {
+    return fail(ctx, "cannot read %s: %s", path,
+                S_ISDIR(status.st_mode) ? strerror(EISDIR) : "it is not a regular file");
+  }
+  *source = (Source){ctx, path, read_file, fopen(path, "rbe"), status.st_size};
+  return source->stream || fail(ctx, "cannot open %s: %s", path, strerror(errno));
+}
+
+bool read_header_bytes(const Source *source, void *to, int64_t size) {
+  return source->read(source, to, size) == size ||
+         fail(source->ctx, "%s is truncated: it ends within its header", source->name);
+}
+
+// What people find under a name that promises something else, by how it begins.
+static const char *const impostors[][2] = {
+    {"version ", "a Git LFS pointer; fetch the file with `git lfs pull`"},
+    {"<!doc", "a web page"},
+    {"<htm", "a web page"},
+    {"PK\3\4", "a zip archive, as .npz and .pt files are"},
+    {"\x93NUMPY", "a .npy file"},
+    {"\x1f\x8b", "a gzipped file"},
+};
+
+bool refuse_format(const Source *source, const char *format, const void *start, size_t count) {
+  Context *ctx = source->ctx;
+  record_error(ctx, "%s is not %s file: it ", source->name, format);
+  for (size_t i = 0; i < sizeof impostors / sizeof *impostors; i++) {
+    size_t length = strlen(impostors[i][0]);
+    if (length <= count && strncasecmp(start, impostors[i][0], length) == 0) {
+      extend_error(ctx, "looks like %s", impostors[i][1]);
+      return false;
+    }
+  }
+  extend_error(ctx, count ? "starts with the bytes" : "is empty");
+  for (size_t i = 0; i < count; i++) extend_error(ctx, " %02x", ((const uint8_t *)start)[i]);
+  return false;
+}
