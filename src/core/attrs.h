@@ -121,18 +121,25 @@ typedef struct {
   double rcond; // singular values up to this share of the largest count as 0
 } LstsqAttrs;
 
-// OP_SGD and OP_ADAM take the n tensors that they update and give their new values, then
+// The optimizers' ops take the n tensors that they update and give their new values, then
 // the gradient, the count of earlier steps and the learning rate. The n are the parameter and
 //   for OP_SGD, the momentum buffer if there is momentum;
-//   for OP_ADAM, the two averages, and for AMSGrad the running maximum of the second.
+//   for OP_ADAM, the two averages, and for AMSGrad the running maximum of the second;
+//   for OP_RMSPROP, the average square, the momentum buffer if there is momentum, and last, if it
+//   is centered, the average.
 enum { UPDATE_GRADIENT, UPDATE_STEPS, UPDATE_LR, UPDATE_EXTRA_INPUTS, MAX_UPDATED = 4 };
 
 typedef struct {
   double weight_decay;
   bool maximize;
-  double momentum, dampening; // SGD
+  double momentum;  // SGD and RMSprop
+  double dampening; // SGD
   bool nesterov;
-  double beta1, beta2, eps; // Adam
+  double beta1; // Adam
+  bool amsgrad;
+  bool decouples_decay; // AdamW: the decay shrinks the parameter, and is no part of the gradient
+  double beta2, eps;    // Adam and RMSprop, whose name for beta2 is alpha
+  bool centered;        // RMSprop
 } UpdateAttrs;
 
 #endif

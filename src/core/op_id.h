@@ -2,6 +2,8 @@
 #ifndef WICK_CORE_OP_ID_H
 #define WICK_CORE_OP_ID_H
 
+#include <stdbool.h>
+
 typedef enum {
   // Pointwise, of one operand.
   OP_ABS,
@@ -157,6 +159,7 @@ typedef enum {
 
   OP_SGD,
   OP_ADAM,
+  OP_RMSPROP,
 
   OP_REQUIRE, // a bool; it has no output, and fails if that is false
 
@@ -169,6 +172,8 @@ typedef enum {
   FIRST_TERNARY_OP = OP_WHERE,
   POINTWISE_OP_COUNT = OP_COPY,
 } OpId;
+
+static inline bool is_update(OpId id) { return id >= OP_SGD && id <= OP_RMSPROP; }
 
 static inline int pointwise_arity(OpId id) {
   if (id < FIRST_BINARY_OP) return 1;

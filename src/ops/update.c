@@ -6,6 +6,7 @@
 
 enum { PARAMETER, MOMENTUM };
 enum { AVERAGE = 1, SQUARE_AVERAGE, LARGEST_SQUARE_AVERAGE };
+enum { RMS_SQUARE_AVERAGE = 1, RMS_MOMENTUM };
 
 static Tensor *extra_input(const Call *call, int which) {
   return call->inputs[call->n_outputs + which];
@@ -57,7 +58,7 @@ static Tensor *adam_direction(Context *ctx, const Call *call, Tensor *gradient) 
   Tensor *second = blend(ctx, call->inputs[SQUARE_AVERAGE], attrs->beta2, square, 1 - attrs->beta2);
   call->outputs[AVERAGE] = first;
   call->outputs[SQUARE_AVERAGE] = second;
-  if (call->n_outputs > LARGEST_SQUARE_AVERAGE) {
+  if (attrs->amsgrad) {
     second = op_binary(ctx, OP_MAXIMUM, second, call->inputs[LARGEST_SQUARE_AVERAGE]);
     call->outputs[LARGEST_SQUARE_AVERAGE] = second;
   }
@@ -66,14 +67,46 @@ static Tensor *adam_direction(Context *ctx, const Call *call, Tensor *gradient) 
                 op_add(ctx, spread, real(ctx, attrs->eps)));
 }
 
+static Tensor *rmsprop_direction(Context *ctx, const Call *call, Tensor *gradient) {
+  const UpdateAttrs *attrs = call->attrs;
+  double alpha = attrs->beta2;
+  Tensor *square = op_unary(ctx, OP_SQUARE, gradient);
+  Tensor *spread = blend(ctx, call->inputs[RMS_SQUARE_AVERAGE], alpha, square, 1 - alpha);
+  call->outputs[RMS_SQUARE_AVERAGE] = spread;
+  if (attrs->centered) {
+    int last = call->n_outputs - 1;
+    call->outputs[last] = blend(ctx, call->inputs[last], alpha, gradient, 1 - alpha);
+    spread = op_sub(ctx, spread, op_unary(ctx, OP_SQUARE, call->outputs[last]));
+    spread = op_binary(ctx, OP_MAXIMUM, spread, real(ctx, 0)); // rounding may take it below
+  }
+  Tensor *direction =
+      op_div(ctx, gradient, op_add(ctx, op_unary(ctx, OP_SQRT, spread), real(ctx, attrs->eps)));
+  if (attrs->momentum == 0) return direction;
+  direction = blend(ctx, call->inputs[RMS_MOMENTUM], attrs->momentum, direction, 1);
+  call->outputs[RMS_MOMENTUM] = direction;
+  return direction;
+}
+
+static Tensor *direction_of(Context *ctx, const Call *call, Tensor *gradient) {
+  if (call->op->id == OP_SGD) return sgd_direction(ctx, call, gradient);
+  if (call->op->id == OP_ADAM) return adam_direction(ctx, call, gradient);
+  return rmsprop_direction(ctx, call, gradient);
+}
+
+static Tensor *with_decay(Context *ctx, const Call *call, Tensor *values) {
+  const UpdateAttrs *attrs = call->attrs;
+  if (attrs->weight_decay == 0) return values;
+  return blend(ctx, call->inputs[PARAMETER], attrs->weight_decay, values, 1);
+}
+
 static bool decompose_update(Context *ctx, const Call *call) {
   const UpdateAttrs *attrs = call->attrs;
   Tensor *parameter = call->inputs[PARAMETER];
   Tensor *gradient = op_widen(ctx, extra_input(call, UPDATE_GRADIENT));
   if (attrs->maximize) gradient = op_neg(ctx, gradient);
-  if (attrs->weight_decay != 0) gradient = blend(ctx, parameter, attrs->weight_decay, gradient, 1);
-  Tensor *direction =
-      (call->op->id == OP_SGD ? sgd_direction : adam_direction)(ctx, call, gradient);
+  Tensor *direction = attrs->decouples_decay
+                          ? with_decay(ctx, call, direction_of(ctx, call, gradient))
+                          : direction_of(ctx, call, with_decay(ctx, call, gradient));
   call->outputs[PARAMETER] =
       op_sub(ctx, parameter, op_mul(ctx, direction, extra_input(call, UPDATE_LR)));
   for (int i = 0; i < call->n_outputs; i++) {
@@ -83,23 +116,29 @@ static bool decompose_update(Context *ctx, const Call *call) {
   return true;
 }
 
-static const Primitive sgd_op = {
-    .id = OP_SGD, .name = "sgd", .infer = infer_update, .decompose = decompose_update};
-static const Primitive adam_op = {
-    .id = OP_ADAM, .name = "adam", .infer = infer_update, .decompose = decompose_update};
+// In the order of their ids.
+static const Primitive update_ops[] = {
+    {.id = OP_SGD, .name = "sgd", .infer = infer_update, .decompose = decompose_update},
+    {.id = OP_ADAM, .name = "adam", .infer = infer_update, .decompose = decompose_update},
+    {.id = OP_RMSPROP, .name = "rmsprop", .infer = infer_update, .decompose = decompose_update},
+};
+
+static int count_buffers(OpId id, const UpdateAttrs *attrs) {
+  bool has_momentum = attrs->momentum != 0;
+  if (id == OP_SGD) return has_momentum;
+  return id == OP_ADAM ? 2 + attrs->amsgrad : 1 + has_momentum + attrs->centered;
+}
 
 bool op_update(Context *ctx, OpId id, TensorList updated, Tensor *gradient, Tensor *steps,
                Tensor *lr, const UpdateAttrs *attrs) {
-  int fewest = 1 + (id == OP_SGD ? PARAMETER : SQUARE_AVERAGE);
-  if (updated.count != fewest && updated.count != fewest + 1) {
-    return fail(ctx, "updates %d or %d tensors, not %d", fewest, fewest + 1, updated.count);
-  }
+  int count = 1 + count_buffers(id, attrs);
+  if (updated.count != count) return fail(ctx, "updates %d tensors, not %d", count, updated.count);
   Tensor *inputs[MAX_UPDATED + UPDATE_EXTRA_INPUTS];
   for (int i = 0; i < updated.count; i++) inputs[i] = updated.items[i];
   inputs[updated.count + UPDATE_GRADIENT] = gradient;
   inputs[updated.count + UPDATE_STEPS] = steps;
   inputs[updated.count + UPDATE_LR] = lr;
-  Call call = {.op = id == OP_SGD ? &sgd_op : &adam_op,
+  Call call = {.op = &update_ops[id - OP_SGD],
                .inputs = inputs,
                .n_inputs = updated.count + UPDATE_EXTRA_INPUTS,
                .outputs = updated.items,

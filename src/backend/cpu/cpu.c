@@ -43,7 +43,7 @@ static const Kernel kernels[OP_COUNT] = {
 static Kernel find_kernel(const Call *call) {
   OpId id = call->op->id;
   if (id < POINTWISE_OP_COUNT) return cpu_pointwise;
-  if (id == OP_SGD || id == OP_ADAM) return cpu_can_update(call) ? cpu_update : NULL;
+  if (is_update(id)) return cpu_can_update(call) ? cpu_update : NULL;
   return kernels[id];
 }
 
@@ -51,7 +51,7 @@ static Kernel find_kernel(const Call *call) {
 static Risk risk_of(const Call *call) {
   OpId id = call->op->id;
   if (id < POINTWISE_OP_COUNT) return divides_integers(call) ? RISK_VALUES : RISK_NONE;
-  if (id == OP_COPY || id == OP_FILL || id == OP_SGD || id == OP_ADAM) return RISK_NONE;
+  if (id == OP_COPY || id == OP_FILL || is_update(id)) return RISK_NONE;
   if (id == OP_TAKE || id == OP_PUT || id >= OP_LU) return RISK_VALUES;
   return RISK_MEMORY;
 }

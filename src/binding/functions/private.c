@@ -30,13 +30,38 @@ static Tensor *call_sgd(Invocation *in) {
                               .nesterov = args[8].boolean});
 }
 
-static const Param adam_params[] = {UPDATE_PARAMS, REQUIRED("betas[1]", ARG_REAL),
-                                    REQUIRED("betas[2]", ARG_REAL), REQUIRED("eps", ARG_REAL), END};
+static const Param adam_params[] = {UPDATE_PARAMS,
+                                    REQUIRED("betas[1]", ARG_REAL),
+                                    REQUIRED("betas[2]", ARG_REAL),
+                                    REQUIRED("eps", ARG_REAL),
+                                    REQUIRED("amsgrad", ARG_BOOLEAN),
+                                    REQUIRED("decouples", ARG_BOOLEAN),
+                                    END};
 
 static Tensor *call_adam(Invocation *in) {
   const Arg *args = in->args;
   return update(in, OP_ADAM,
-                (UpdateAttrs){.beta1 = args[6].real, .beta2 = args[7].real, .eps = args[8].real});
+                (UpdateAttrs){.beta1 = args[6].real,
+                              .beta2 = args[7].real,
+                              .eps = args[8].real,
+                              .amsgrad = args[9].boolean,
+                              .decouples_decay = args[10].boolean});
+}
+
+static const Param rmsprop_params[] = {UPDATE_PARAMS,
+                                       REQUIRED("alpha", ARG_REAL),
+                                       REQUIRED("eps", ARG_REAL),
+                                       REQUIRED("momentum", ARG_REAL),
+                                       REQUIRED("centered", ARG_BOOLEAN),
+                                       END};
+
+static Tensor *call_rmsprop(Invocation *in) {
+  const Arg *args = in->args;
+  return update(in, OP_RMSPROP,
+                (UpdateAttrs){.beta2 = args[6].real,
+                              .eps = args[7].real,
+                              .momentum = args[8].real,
+                              .centered = args[9].boolean});
 }
 
 static const Param replace_params[] = {INPUT, REQUIRED("values", ARG_TENSOR), END};
@@ -73,6 +98,8 @@ const KeyedFunction private_functions[] = {
     {"sgd_update", {"step", call_sgd, sgd_params, GIVES_VALUES | NO_RETRY, 0, "One step of SGD."}},
     {"adam_update",
      {"step", call_adam, adam_params, GIVES_VALUES | NO_RETRY, 0, "One step of Adam."}},
+    {"rmsprop_update",
+     {"step", call_rmsprop, rmsprop_params, GIVES_VALUES | NO_RETRY, 0, "One step of RMSprop."}},
     {"replace_values",
      {"to", call_replace_values, replace_params, GIVES_VALUES | NO_RETRY, 0,
       "Moves a leaf, and keeps its identity."}},

@@ -4,40 +4,40 @@ local wick = require "wick"
 local P, T, optim = support.leaf, wick.tensor, wick.optim
 local close, fails = support.assert_close, support.assert_fails
 
--- The options, and where PyTorch is after five steps on w^2 + sin(w) from { 1, -2, 0.5 }.
+-- The options, and where PyTorch is after twenty steps on w^2 + sin(w) from { 1, -2, 0.5 }.
 local trajectories = {
   SGD = {
-    { {}, { 0.98732793688, -1.97804749081, 0.490640640099 } },
-    { { lr = 0.1 }, { 0.0383424273906, -0.764492744821, -0.163721489086 } },
-    { { lr = 0.1, momentum = 0.9 }, { -1.21303936322, 0.826164597867, -1.01294031991 } },
+    { {}, { 0.949753555559, -1.91408514241, 0.46298961777 } },
+    { { lr = 0.1 }, { -0.441743810734, -0.45463393814, -0.445500369552 } },
+    { { lr = 0.1, momentum = 0.9 }, { -0.800015099155, 0.0554461998558, -0.663987053933 } },
     {
       { lr = 0.1, momentum = 0.9, dampening = 0.3 },
-      { -0.975152515626, 0.651478723201, -0.871336370106 },
+      { -0.709859565695, -0.0347506036341, -0.660906972247 },
     },
-    { { lr = 0.1, dampening = 0.3 }, { 0.0383424273906, -0.764492744821, -0.163721489086 } },
+    { { lr = 0.1, dampening = 0.3 }, { -0.441743810734, -0.45463393814, -0.445500369552 } },
     {
       { lr = 0.1, momentum = 0.9, nesterov = true },
-      { -0.988018582526, 0.275083760109, -0.817392936354 },
+      { -0.4651202643, -0.435983040543, -0.458603777658 },
     },
-    { { lr = 0.1, weight_decay = 0.2 }, { 0.00586715536848, -0.700534256843, -0.17124550093 } },
-    { { lr = 0.1, maximize = true }, { 2.56857192251, -5.45700538805, 1.71391481907 } },
+    { { lr = 0.1, weight_decay = 0.2 }, { -0.410731815197, -0.418708773377, -0.412998591188 } },
+    { { lr = 0.1, maximize = true }, { 36.8418350091, -82.8176271608, 23.6755322875 } },
     {
       { lr = 0.1, momentum = 0.5, weight_decay = 0.2, nesterov = true, maximize = true },
-      { 3.82206350418, -8.30194746445, 2.70237153298 },
+      { 252.874088833, -564.267187612, 171.869933324 },
     },
   },
   Adam = {
-    { {}, { 0.995000198338, -1.9950002867, 0.495000353052 } },
-    { { lr = 0.3 }, { -0.433164104601, -0.584176163867, -0.78558586427 } },
-    { { lr = 0.3, betas = { 0.5, 0.6 } }, { -0.405669397118, -0.613391188831, -0.632847154186 } },
-    { { lr = 0.3, betas = { 0.0, 0.0 } }, { -0.499999988008, -0.500000007709, -0.399999972397 } },
-    { { lr = 0.3, eps = 0.1 }, { -0.376094757458, -0.618394635949, -0.731996203803 } },
-    { { lr = 0.3, weight_decay = 0.2 }, { -0.426635478395, -0.58059324654, -0.763974250959 } },
+    { {}, { 0.980010903102, -1.98001574721, 0.480019456949 } },
+    { { lr = 0.3 }, { -0.148797929434, -0.408927540137, -0.337364373507 } },
+    { { lr = 0.3, betas = { 0.5, 0.6 } }, { -0.52125827468, -0.527237174492, -0.502719364169 } },
+    { { lr = 0.3, betas = { 0, 0 } }, { -0.200000147855, -0.200000167557, -0.699999807213 } },
+    { { lr = 0.3, eps = 0.1 }, { -0.194239867622, -0.357234504789, -0.280812772675 } },
+    { { lr = 0.3, weight_decay = 0.2 }, { -0.112578794561, -0.346522642933, -0.330992040257 } },
     {
       { lr = 0.3, betas = { 0.5, 0.6 }, amsgrad = true },
-      { -0.297560597438, -0.745880712175, -0.545088464951 },
+      { -0.44902293382, -0.448561678855, -0.450668644456 },
     },
-    { { lr = 0.3, maximize = true }, { 2.50670821149, -3.50585385845, 2.00526245409 } },
+    { { lr = 0.3, maximize = true }, { 7.34886737317, -8.28031646108, 6.84841498242 } },
     {
       {
         lr = 0.3,
@@ -47,7 +47,35 @@ local trajectories = {
         amsgrad = true,
         maximize = true,
       },
-      { 2.4560268463, -3.48286209847, 1.94590437993 },
+      { 7.0023455724, -8.01114183126, 6.48278145394 },
+    },
+  },
+  AdamW = {
+    { {}, { 0.979812930729, -1.97961800107, 0.479921462709 } },
+    { { lr = 0.3, weight_decay = 0.2 }, { -0.241938271296, -0.521641846088, -0.441836942017 } },
+    {
+      {
+        lr = 0.3,
+        betas = { 0.5, 0.6 },
+        eps = 0.1,
+        weight_decay = 0.2,
+        amsgrad = true,
+        maximize = true,
+      },
+      { 3.81524029965, -4.11511833972, 3.66544684299 },
+    },
+  },
+  RMSprop = {
+    { {}, { 0.295910023337, -1.31543471461, -0.141140342769 } },
+    {
+      { lr = 0.05, alpha = 0.9, eps = 0.1, weight_decay = 0.2 },
+      { -0.0962172534168, -0.893155524445, -0.357108256244 },
+    },
+    { { momentum = 0.9 }, { -0.664001142227, 0.172306406629, -0.270110710326 } },
+    { { alpha = 0.9, centered = true }, { 0.543229814556, -1.55223746605, 0.0661666276369 } },
+    {
+      { alpha = 0.9, momentum = 0.5, centered = true, weight_decay = 0.2, maximize = true },
+      { 1.94157947369, -2.96158997804, 1.45929458683 },
     },
   },
 }
@@ -76,8 +104,19 @@ for name, cases in pairs(trajectories) do
     describe(("%s with option set %d"):format(name, number), function()
       it("follows PyTorch on each backend", function()
         for _, backend in ipairs { "cpu", "reference" } do
-          close(expected, run(start { dtype = "float64", backend = backend }, 5), 1e-11, backend)
-          close(expected, run(start { backend = backend }, 5), 2e-6, backend)
+          close(expected, run(start { dtype = "float64", backend = backend }, 20), 1e-11, backend)
+          close(expected, run(start { backend = backend }, 20), 2e-6, backend)
+        end
+      end)
+
+      it("follows PyTorch when compiled", function()
+        for _, backend in ipairs { "cpu", "reference" } do
+          local w = start { dtype = "float64", backend = backend }
+          local optimizer, step = optim[name]({ w }, options), wick.compile(descend)
+          for _ = 1, 20 do
+            step(optimizer, w, 1)
+          end
+          close(expected, w, 1e-11, backend)
         end
       end)
 
@@ -86,12 +125,12 @@ for name, cases in pairs(trajectories) do
         local first, second = optim[name]({ w }, options), optim[name]({ w }, { lr = 9 })
         descend(first, w, 2)
         second:load_state_dict(first:state_dict())
-        close(expected, descend(second, w, 3), 1e-11)
+        close(expected, descend(second, w, 18), 1e-11)
       end)
 
       it("updates a strided parameter, and nothing between its elements", function()
         local base = T({ { 1, 7 }, { -2, 7 }, { 0.5, 7 } }, { dtype = "float64" })
-        run(wick.nn.Parameter(base.T[1]), 5)
+        run(wick.nn.Parameter(base.T[1]), 20)
         close({ expected, { 7, 7, 7 } }, base.T, 1e-11)
       end)
 
@@ -123,7 +162,7 @@ for name, cases in pairs(trajectories) do
   end
 end
 
-for name in pairs(trajectories) do
+for _, name in ipairs { "SGD", "Adam" } do
   describe(name, function()
     local new = optim[name]
 
@@ -281,6 +320,44 @@ describe("an optimizer's state", function()
     assert.is_nil(target:state_dict()["state.0.step"])
   end)
 
+  it("names all that does not fit at once", function()
+    local w = P { 1 }
+    local source, target = optim.RMSprop({ w }, { centered = true }), optim.RMSprop { w }
+    step(source, w)
+    local dict = source:state_dict()
+    dict.alpha, dict["state.0.step"], dict.beta = nil, nil, T(1)
+    dict.eps, dict["state.0.grad_avg"] = 0.1, T { 1, 2 }
+    fails(
+      function()
+        target:load_state_dict(dict)
+      end,
+      "missing: alpha; state.0.step\n",
+      "unexpected: beta\n",
+      "eps is 0.1, not []; state.0.grad_avg is [2], not [1]"
+    )
+    dict = source:state_dict()
+    dict.lr = T(-1)
+    fails(function()
+      target:load_state_dict(dict)
+    end, "load_state_dict: lr must be a number from 0 up")
+    assert.is_false(target.centered)
+    assert.is_nil(target:state_dict()["state.0.step"])
+  end)
+
+  it("has these names and no others, so that saved ones keep loading", function()
+    local w = P { 1 }
+    local optimizer = optim.Adam { w }
+    local dict = { lr = T(0.5), betas = T { 0.9, 0.999 }, eps = T(1e-8), weight_decay = T(0) }
+    dict.amsgrad, dict.maximize, dict["state.0.step"] = T(false), T(false), T(1):long()
+    dict["state.0.exp_avg"], dict["state.0.exp_avg_sq"] = T { 0.2 }, T { 0.004 }
+    optimizer:load_state_dict(dict)
+    for name, value in pairs(optimizer:state_dict()) do
+      close(dict[name], value)
+    end
+    step(optimizer, w)
+    close({ 0.5 }, w, 1e-5)
+  end)
+
   it("follows a module that moves", function()
     local module = wick.nn.Module()
     module.w = wick.nn.Parameter(start { dtype = "float32" })
@@ -288,6 +365,6 @@ describe("an optimizer's state", function()
     local optimizer = optim.Adam(module:parameters(), options)
     descend(optimizer, module.w, 2)
     module:to("float64"):to "reference"
-    close(expected, descend(optimizer, module.w, 3))
+    close(expected, descend(optimizer, module.w, 18))
   end)
 end)

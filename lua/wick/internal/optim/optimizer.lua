@@ -1,0 +1,209 @@
+--- What all optimizers share: their groups and options, and saving those with the state.
+
+local check = require "wick.internal.check"
+local fields = require "wick.internal.optim.fields"
+local groups = require "wick.internal.optim.groups"
+local settings = require "wick.internal.graph.settings"
+local state = require "wick.internal.state"
+local tracing = require "wick.internal.graph.tracing"
+local wick = require "wick"
+
+---@alias wick.internal.Dict table<string, wick.Tensor>
+
+---@class wick.internal.Algorithm
+---@field name string
+---@field options wick.internal.Param[] Each becomes a writable field of the groups.
+---@field settle? fun(where: string, options: table) Checks or completes what concerns several.
+---@field has_one_group? boolean
+---@field step fun(optimizer: wick.optim.Optimizer, closure?: function): any
+---@field save fun(optimizer: wick.optim.Optimizer, dict: wick.internal.Dict) Adds the state.
+---@field expect fun(optimizer: wick.optim.Optimizer, dict: table, shapes: table) Adds its shapes.
+---@field read fun(optimizer: wick.optim.Optimizer, dict: wick.internal.Dict, options: table[]): table
+
+--- An option that is read from it is the first group's, and one that is assigned goes to all.
+---@class wick.optim.Optimizer
+---@field lr number
+---@field param_groups wick.optim.Group[]
+---@field defaults table<string, any> The options of a group that names none.
+---@field _algorithm wick.internal.Algorithm
+---@field _state table The algorithm's own.
+---@field [string] any
+local Optimizer = {}
+
+local metatable = { __name = "wick.optimizer" }
+
+---@param optimizer wick.optim.Optimizer
+---@param key any
+---@return boolean
+local function is_option(optimizer, key)
+  for _, option in ipairs(optimizer._algorithm.options) do
+    if option[1] == key then
+      return true
+    end
+  end
+  return false
+end
+
+---@param optimizer wick.optim.Optimizer
+---@param key any
+---@return any
+function metatable.__index(optimizer, key)
+  if not Optimizer[key] and is_option(optimizer, key) then
+    return optimizer.param_groups[1][key]
+  end
+  return Optimizer[key]
+end
+
+---@param optimizer wick.optim.Optimizer
+---@param key any
+---@param value any
+function metatable.__newindex(optimizer, key, value)
+  if not is_option(optimizer, key) then
+    rawset(optimizer, key, value)
+    return
+  end
+  for _, group in ipairs(optimizer.param_groups) do
+    group[key] = value
+  end
+end
+
+local optimizers = {}
+
+optimizers.kind = check.kind("an optimizer", function(value)
+  return getmetatable(value) == metatable
+end)
+
+---@param where string
+---@param optimizer any
+local function check_self(where, optimizer)
+  if getmetatable(optimizer) ~= metatable then
+    check.fail(where, "a method is called with a colon, as in optimizer:%s()", where)
+  end
+end
+
+--- Updates each parameter that has a gradient.
+---@param closure? fun(): any Called with recording on, to compute the gradients.
+---@return any loss What the closure gave, at its first call.
+function Optimizer:step(closure)
+  check_self("step", self)
+  if closure ~= nil then
+    check.value("step", "closure", check.callable, closure)
+  end
+  if tracing.current then
+    groups.depend_on(self)
+  end
+  return self._algorithm.step(self, closure)
+end
+
+local zero_grad_params = { { "set_to_none", check.boolean, default = true } }
+
+--- Drops the gradients, or with `set_to_none = false` fills them with zeros.
+---@param ... any
+function Optimizer:zero_grad(...)
+  check_self("zero_grad", self)
+  local drops = ... == nil or check.arguments("zero_grad", zero_grad_params, ...).set_to_none
+  if tracing.current then
+    groups.depend_on(self)
+  end
+  for _, group in ipairs(self.param_groups) do
+    for _, parameter in ipairs(group.params) do
+      parameter.grad = not drops and parameter.grad and parameter.grad:detach():zero_() or nil
+    end
+  end
+end
+
+---@param optimizer wick.optim.Optimizer
+---@param count integer
+local function check_group_count(optimizer, count)
+  if count > 1 and optimizer._algorithm.has_one_group then
+    check.fail(optimizer._algorithm.name, "takes one group, as it treats all parameters as one")
+  end
+end
+
+---@param group table `params`, and the options that differ from the constructor's.
+function Optimizer:add_param_group(group)
+  check_self("add_param_group", self)
+  check_group_count(self, #self.param_groups + 1)
+  table.insert(self.param_groups, groups.new("add_param_group", self, group))
+end
+
+local SCHEDULED = { { "initial_lr", check.amount, optional = true } }
+
+--- The first group's options go by their bare names, as the optimizer's own fields do.
+---@param number integer
+---@return string
+function optimizers.prefix_of_group(number)
+  return number == 1 and "" or ("param_groups.%d."):format(number - 1)
+end
+
+--- A copy of the options and the state, as a flat table of tensors.
+---@return wick.internal.Dict
+function Optimizer:state_dict()
+  check_self("state_dict", self)
+  local dict, earlier = {}, 0
+  for number, group in ipairs(self.param_groups) do
+    local prefix = optimizers.prefix_of_group(number)
+    fields.save(self._algorithm.options, group, prefix, dict)
+    fields.save(SCHEDULED, group, prefix, dict)
+    if number > 1 then
+      local count = #group.params
+      dict[prefix .. "params"] = wick.range(earlier, earlier + count - 1, { dtype = "int64" })
+    end
+    earlier = earlier + #group.params
+  end
+  self._algorithm.save(self, dict)
+  return dict
+end
+
+---@param optimizer wick.optim.Optimizer
+---@param dict table
+local function check_fit(optimizer, dict)
+  local shapes = {}
+  for number, group in ipairs(optimizer.param_groups) do
+    local prefix = optimizers.prefix_of_group(number)
+    fields.expect(optimizer._algorithm.options, group, prefix, dict, shapes)
+    fields.expect(SCHEDULED, group, prefix, dict, shapes)
+    shapes[prefix .. "params"] = number > 1 and { #group.params } or nil
+  end
+  optimizer._algorithm.expect(optimizer, dict, shapes)
+  state.refuse(state.compare(shapes, dict), state.ALL_KINDS)
+end
+
+--- Takes the options and the state from a state dict, or changes nothing if it does not fit.
+---@param dict wick.internal.Dict
+function Optimizer:load_state_dict(dict)
+  local where = "load_state_dict"
+  check_self(where, self)
+  check.value(where, "the state", check.table, dict)
+  check_fit(self, dict)
+  local algorithm, options = self._algorithm, {}
+  for number = 1, #self.param_groups do
+    local prefix = optimizers.prefix_of_group(number)
+    local values = fields.read(algorithm.options, prefix, dict)
+    options[number] = groups.read_options(where, algorithm, values)
+    options[number].initial_lr = fields.read(SCHEDULED, prefix, dict).initial_lr
+  end
+  self._state = algorithm.read(self, dict, options)
+  for number, group in ipairs(self.param_groups) do
+    fields.assign(algorithm.options, group, options[number])
+    group.initial_lr = options[number].initial_lr or group.initial_lr
+  end
+end
+
+local SETTINGS = { _state = true, param_groups = true }
+
+--- The constructor of an optimizer that runs an algorithm.
+---@param algorithm wick.internal.Algorithm
+---@return fun(parameters: wick.Tensor[]|table[], ...: any): wick.optim.Optimizer
+function optimizers.define(algorithm)
+  return function(parameters, ...)
+    local optimizer = { _algorithm = algorithm, _state = {}, param_groups = {} }
+    optimizer.defaults = groups.read_options(algorithm.name, algorithm, ...)
+    groups.fill(optimizer, parameters)
+    check_group_count(optimizer, #optimizer.param_groups)
+    settings.declare(optimizer, SETTINGS)
+    return setmetatable(optimizer, metatable)
+  end
+end
+
+return optimizers
