@@ -336,6 +336,10 @@ describe("an optimizer's state", function()
       "eps is 0.1, not []; state.0.grad_avg is [2], not [1]"
     )
     dict = source:state_dict()
+    dict.lr = wick.placeholder {}
+    fails(function()
+      target:load_state_dict(dict)
+    end, "lr is part of a graph of placeholders")
     dict.lr = T(-1)
     fails(function()
       target:load_state_dict(dict)

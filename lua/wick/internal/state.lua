@@ -1,6 +1,7 @@
 --- Checks a state dict against what is to be loaded from it, before anything is changed.
 
 local check = require "wick.internal.check"
+local symbol_of = require("wick.core").private.symbol_of
 
 local state = {}
 
@@ -8,6 +9,15 @@ local state = {}
 ---@field missing string[]
 ---@field unexpected string[]
 ---@field misshapen string[] Each with the reason.
+
+---@param value any
+---@return string text The shape, if it is a tensor that has values.
+local function describe(value)
+  if not check.tensor.accepts(value) then
+    return check.describe(value)
+  end
+  return symbol_of(value) and "part of a graph of placeholders" or check.shape_text(value)
+end
 
 ---@param shapes table<string, integer[]> The shape that each name should have.
 ---@param dict table
@@ -19,7 +29,7 @@ function state.compare(shapes, dict)
     if value == nil then
       table.insert(found.missing, name)
     else
-      local given = check.tensor.accepts(value) and check.shape_text(value) or check.describe(value)
+      local given = describe(value)
       if given ~= wanted then
         table.insert(found.misshapen, ("%s is %s, not %s"):format(name, given, wanted))
       end
