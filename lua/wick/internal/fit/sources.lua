@@ -6,7 +6,7 @@ local wick = require "wick"
 local sources = {}
 
 --- Starts a pass. Gives a function that returns each batch and then nothing, and their count.
----@alias wick.internal.Source fun(): (fun(): wick.Tensor[]?), integer?
+---@alias wick.internal.Source fun(): function, integer?
 
 sources.kind = check.kind(
   "a list of tensors such as { inputs, targets }, batches, or a function that gives an iterator",
