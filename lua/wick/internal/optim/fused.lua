@@ -2,6 +2,7 @@
 
 local optimizers = require "wick.internal.optim.optimizer"
 local settings = require "wick.internal.graph.settings"
+local symbol_of = require("wick.core").private.symbol_of
 local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
@@ -136,7 +137,7 @@ local function likely_options(optimizer, dict)
       local name = option[1]
       local saved = dict[optimizers.prefix_of_group(number) .. name]
       options[number][name] = group[name]
-      if wick.is_tensor(saved) and saved.ndim == 0 then
+      if wick.is_tensor(saved) and saved.ndim == 0 and not symbol_of(saved) then
         options[number][name] = saved:item()
       end
     end
