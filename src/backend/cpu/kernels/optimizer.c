@@ -96,14 +96,25 @@ SPECIALIZED void update_span(OpId id, const Settings *s, Span span) {
   vec parameter = get(span, PARAMETER);
   vec gradient = s->direction * load_n((const number *)span.update->gradient + span.at, span.n);
   if (s->weight_decay != 0) gradient += s->weight_decay * parameter;
-  if (s->kept_parameter != 1) parameter *= s->kept_parameter;
+  if (id == OP_ADAM && s->kept_parameter != 1) parameter *= s->kept_parameter;
   set(span, PARAMETER, parameter - s->step_size * direction_of(id, s, span, gradient));
 }
 
-void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end) {
+SPECIALIZED void update_range(OpId id, const Update *update, int64_t begin, int64_t end) {
   const Update local = *update; // which the stores below cannot alias
   const Settings settings = settings_for(id, update);
   int64_t i = begin;
   for (; i + WIDTH <= end; i += WIDTH) update_span(id, &settings, (Span){&local, i, WIDTH});
   if (i < end) update_span(id, &settings, (Span){&local, i, end - i});
+}
+
+// Each optimizer gets a loop of its own.
+void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end) {
+  if (id == OP_SGD) {
+    update_range(OP_SGD, update, begin, end);
+  } else if (id == OP_ADAM) {
+    update_range(OP_ADAM, update, begin, end);
+  } else {
+    update_range(OP_RMSPROP, update, begin, end);
+  }
 }
