@@ -63,6 +63,7 @@ static const char *bind_source(Source *source, bool is_argument) {
 static bool are_buffers_apart(const List *outer) {
   for (size_t i = 0; i < outer->count; i++) {
     const Buffer *buffer = outer->items[i];
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): each is some source's, and so is bound
     const Buffer *first = buffer->real->slot < i ? outer->items[buffer->real->slot] : NULL;
     if (!first || first->real != buffer->real) {
       buffer->real->slot = (uint32_t)i;

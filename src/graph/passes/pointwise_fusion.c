@@ -46,7 +46,7 @@ static Instruction *region_new(Context *ctx, Plan *plan, const Group *group, uns
   if (!list_add(ctx, &plan->regions, fused)) return NULL;
   memcpy(fused->call.inputs, inputs, (size_t)n_inputs * sizeof(Tensor *));
   memcpy(fused->call.outputs, outputs, (size_t)n_outputs * sizeof(Tensor *));
-  fused->call.backend = region.calls[0]->backend;
+  fused->call.backend = group->parts[0]->call.backend;
   fused->caller = group->parts[0]->caller;
   fused->n_parts = group->count;
   fused->parts = slab_copy(ctx, &plan->slab, group->parts, (size_t)group->count * sizeof(void *));

@@ -102,8 +102,10 @@ end
 local function by_placeholder(where, placeholders, given)
   local named, found = {}, {}
   for _, placeholder in ipairs(placeholders) do
-    local name = placeholder.name or false
-    named[name] = named[name] == nil and placeholder
+    local name = placeholder.name
+    if name then
+      named[name] = named[name] == nil and placeholder
+    end
   end
   for key, value in pairs(given) do
     local symbol = private.symbol_of(key)

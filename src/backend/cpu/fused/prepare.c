@@ -112,10 +112,10 @@ static void add_dimension(Builder *b, const Tensor *domain, int dim) {
 static void choose_dimensions(Builder *b) {
   const Tensor *domain = b->region->calls[0]->outputs[0];
   for (DimSet left = all_dims(domain->ndim); left;) {
-    int next = -1;
-    for (int d = 0; d < domain->ndim; d++) {
-      if (!has_dim(left, d)) continue;
-      if (next < 0 || llabs(domain->strides[d]) <= llabs(domain->strides[next])) next = d;
+    int next = 0;
+    for (int d = 1; d < domain->ndim; d++) {
+      bool is_nearer = llabs(domain->strides[d]) <= llabs(domain->strides[next]);
+      if (has_dim(left, d) && (is_nearer || !has_dim(left, next))) next = d;
     }
     left &= ~dim_bit(next);
     if (domain->shape[next] > 1) add_dimension(b, domain, next);
@@ -273,7 +273,7 @@ static int64_t grain_of(const Region *region) {
   for (int n = 0; n < region->count; n++) {
     weight += GRAIN_LIGHT / pointwise_grain(region->calls[n]->op->id);
   }
-  return max_int64(GRAIN_LIGHT / weight, TILE);
+  return max_int64(GRAIN_LIGHT / max_int64(weight, 1), TILE);
 }
 
 // Registers lie a cache line more than a power of two apart, so that they do not share sets.

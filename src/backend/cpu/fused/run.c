@@ -61,7 +61,7 @@ static void prefetch_share(const Machine *m, int step) {
     const Prefetch *stream = &p->prefetches[i];
     uintptr_t next = (uintptr_t)m->places[stream->place] + stream->tile_bytes;
     uintptr_t end = (uintptr_t)min_int64((step + 1) * stream->share, stream->tile_bytes);
-    for (uintptr_t at = (uintptr_t)(step * stream->share); at < end; at += CACHE_LINE) {
+    for (uintptr_t at = (uintptr_t)step * (uintptr_t)stream->share; at < end; at += CACHE_LINE) {
       __builtin_prefetch((const void *)(next + at)); // NOLINT(performance-no-int-to-ptr)
     }
   }
