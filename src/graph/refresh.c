@@ -1,5 +1,7 @@
 #include "graph/refresh.h"
 
+#include <string.h>
+
 #include "autodiff/tape.h"
 #include "graph/trace.h"
 
@@ -13,12 +15,29 @@ static Tensor *origin_of(Tensor *edge) {
   return owner ? owner : edge;
 }
 
+// These find positions, pivots or a mask from their operands' values, which a graph then takes for
+// constants. So do the rules of some derivatives.
+static bool depends_on_choices(const Node *node) {
+  static const char *const callers[] = {"backward", "cond",   "grad", "inv",   "matrix_power",
+                                        "max",      "median", "min",  "pinv",  "quantile",
+                                        "solve",    "sort",   "topk", "unique"};
+  bool has_choices = false;
+  for (int i = 0; i < node->call.n_inputs; i++) {
+    const Tensor *edge = node->call.inputs[i];
+    has_choices |= !edge->is_number && !dtype_is_float(edge->dtype);
+  }
+  for (size_t i = 0; has_choices && node->caller && i < sizeof callers / sizeof *callers; i++) {
+    if (strcmp(node->caller, callers[i]) == 0) return true;
+  }
+  return false;
+}
+
 static bool check_node(Context *ctx, const Node *node) {
-  if (node_is_custom(node) || node->call.op->id == OP_LIFT) {
+  if (node_is_custom(node) || node->call.op->id == OP_LIFT || depends_on_choices(node)) {
     return fail(ctx,
                 "a graph cannot run %s again on parameters alone; give it a placeholder, or "
                 "detach() its result to keep that fixed",
-                node_op_name(node));
+                node->caller ? node->caller : node_op_name(node));
   }
   bool is_whole = !node_is_cut(node);
   for (int i = 0; i < node->call.n_inputs; i++) {
