@@ -30,23 +30,6 @@ function probe.stand_in(symbol, size_at)
   return wick.empty(shape, options)
 end
 
---- A message about a multiple of the usual trial size is one about -1.
----@param message string
----@return string
-local function without_trial_sizes(message)
-  return (
-    message:gsub("%d+", function(digits)
-      local number = math.tointeger(tonumber(digits)) or 0
-      return number > 0 and number % USUAL == 0 and "-1" or nil
-    end)
-  )
-end
-
----@param problem any
-function probe.raise(problem)
-  error(type(problem) == "string" and without_trial_sizes(problem) or problem, 0)
-end
-
 local Described = {}
 
 ---@param value any
@@ -105,6 +88,51 @@ local function count_unknown(node)
   return count
 end
 
+---@param count integer
+---@param size integer
+---@return integer[]
+local function repeated(count, size)
+  local sizes = {}
+  for at = 1, count do
+    sizes[at] = size
+  end
+  return sizes
+end
+
+--- A message with -1 for each number that is another in the second.
+---@param message string
+---@param second string
+---@return string
+local function with_unknowns(message, second)
+  local next_digits = second:gmatch "%d+"
+  return (
+    message:gsub("%d+", function(digits)
+      return digits ~= next_digits() and "-1" or nil
+    end)
+  )
+end
+
+--- The call's error, free of trial sizes if two of them lead to the same words.
+---@param node wick.internal.GraphNode
+---@param problem any At the usual size.
+---@return any
+local function complaint_of(node, problem)
+  local count = count_unknown(node)
+  if type(problem) ~= "string" or count == 0 then
+    return problem
+  end
+  local size = problem:find "overflows" and SMALL or USUAL
+  local _, first = try(node, repeated(count, size))
+  first = type(first) == "string" and first or problem
+  for _, other in ipairs { 2 * size, 3 * size } do
+    local _, second = try(node, repeated(count, other))
+    if type(second) == "string" and second:gsub("%d+", "") == first:gsub("%d+", "") then
+      return with_unknowns(first, second)
+    end
+  end
+  return first
+end
+
 ---@param value any
 ---@param found integer[]
 ---@param depth integer
@@ -142,7 +170,7 @@ local function candidates_for(node, problem)
     all[#all + 1] = known > 0 and product // known or 0
   end
   table.move(numbers, 1, #numbers, #all + 1, all)
-  find_integers(without_trial_sizes((tostring(problem):gsub("^.-:%d+: ", ""))), all, 0)
+  find_integers((tostring(problem):gsub("^.-:%d+: ", "")), all, 0)
   local candidates, is_seen = {}, { true, [USUAL] = true }
   for _, size in ipairs(all) do
     candidates[#candidates + 1] = size > 0 and not is_seen[size] and size or nil
@@ -243,14 +271,12 @@ end
 ---@param node wick.internal.GraphNode
 ---@return { values: table, tensors: wick.internal.Symbol[], paths: wick.internal.Path[] }
 function probe.outcome_of(node)
-  local sizes = {}
-  for at = 1, count_unknown(node) do
-    sizes[at] = USUAL
+  local sizes = repeated(count_unknown(node), USUAL)
+  local ok, outcome = try(node, sizes)
+  if not ok then
+    local problem = complaint_of(node, outcome)
+    outcome = sizes[1] and search(node, sizes, candidates_for(node, problem)) or error(problem, 0)
   end
-  local ok, first = try(node, sizes)
-  local outcome = ok and first
-    or sizes[1] and search(node, sizes, candidates_for(node, first))
-    or probe.raise(first)
   mark_unknown(node, sizes, outcome)
   return outcome
 end

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local private = require("wick.core").private
+local symbols = require "wick.internal.graph.symbols"
 local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
 local watch = require "wick.internal.watch"
@@ -40,6 +41,9 @@ local is_source = { tensor = true, frombytes = true, load = true, grad = true }
 
 ---@type wick.internal.Watcher
 local function watcher(call)
+  if tracing.current or symbols.are_among("detect_anomaly", call.args) then
+    return nil -- a graph is being built, and has no values yet
+  end
   private.detect_anomalies(true)
   if is_source[call.name] or has_nan(call.args) then
     return nil
