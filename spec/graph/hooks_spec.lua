@@ -129,6 +129,56 @@ describe("under compile", function()
     assert.close(train(assert), train(wick.compile))
   end)
 
+  it("what a module hook keeps has its graph, for a loss after the calls", function()
+    local function gradient(prepare)
+      wick.manual_seed(1)
+      local model, loss = nn.Sequential { nn.Linear(2, 3), nn.Tanh(), nn.Linear(3, 1) }, 0
+      for i = 1, 2 do
+        model[i]:register_forward_hook(function(_, inputs, output)
+          loss = loss + output:exp():sum() + inputs[1]:square():sum()
+        end)
+      end
+      local f = prepare(model)
+      local outputs = f(wick.randn(2)) + f(wick.randn(2));
+      (outputs + loss):backward()
+      return model[1].weight.grad
+    end
+    assert.close(gradient(assert), gradient(wick.compile))
+  end)
+
+  it("a module hook may differentiate what it is given", function()
+    local layer, slope = nn.Linear(1, 1), nil
+    wick.no_grad(layer.weight.fill_, layer.weight, 3)
+    layer:register_forward_hook(function(_, inputs, output)
+      slope = wick.autograd.grad(output, { layer.weight }, { retain_graph = true })[1] + inputs[1]
+    end)
+    wick.compile(layer)(leaf { 4 })
+    assert_close({ { 8 } }, slope)
+  end)
+
+  it("a gradient hook that a module hook adds is never run for another call", function()
+    local layer = nn.Tanh()
+    layer:register_forward_hook(function(_, _, output)
+      output:register_hook(wick.neg)
+    end)
+    local f, x = wick.compile(layer), leaf(0)
+    f(x):backward()
+    assert_close(-1, x.grad)
+    assert_fails(function()
+      (f(x) + f(x)):backward()
+    end, "was called again")
+  end)
+
+  it("a module hook's result cannot have a gradient by other tensors", function()
+    local layer, gain = nn.Tanh(), leaf(2)
+    layer:register_forward_hook(function(_, _, output)
+      return output * gain
+    end)
+    assert_fails(function()
+      wick.compile(layer)(leaf(1))
+    end, "only by the tensors that it is given")
+  end)
+
   it("a module hook must keep its output's shape", function()
     local layer = nn.ReLU()
     layer:register_forward_hook(function(_, _, output)
@@ -198,6 +248,16 @@ describe("in a graph of placeholders", function()
     assert.same({}, seen)
     assert.equal(-36, gradient:eval({ [x] = 3 }):item())
     assert.same({ 12 }, seen)
+  end)
+
+  it("detect_anomaly lets a graph be built, and finds the NaN at eval", function()
+    wick.detect_anomaly(function()
+      local root = wick.placeholder({ -1 }, { name = "x" }):sqrt()
+      assert_close({ 2 }, root:eval { x = { 4 } })
+      assert_fails(function()
+        root:eval { x = { -1 } }
+      end, "sqrt made a NaN")
+    end)
   end)
 
   it("a module's hook fires at eval", function()

@@ -223,6 +223,20 @@ describe("after an error, nothing has changed and training goes on:", function()
     end, "zero")
   end)
 
+  it("one in the replay, after a parameter is frozen or thawed", function()
+    local frozen, thawed = support.leaf { 1, 2 }, wick.ones(2)
+    local pick = wick.compile(function(index)
+      frozen.requires_grad, thawed.requires_grad = false, true
+      return frozen[index]
+    end)
+    assert_fails(function()
+      pick(wick.tensor({ 3 }, { dtype = "int64" }))
+    end, "out of range")
+    assert.same({ true, false }, { frozen.requires_grad, thawed.requires_grad })
+    pick(wick.tensor({ 1 }, { dtype = "int64" }))
+    assert.same({ false, true }, { frozen.requires_grad, thawed.requires_grad })
+  end)
+
   it("one that a hook raises, after the optimizer's step", function()
     assert_recovers(function(run)
       run.step(run.x, run.labels, function(loss)

@@ -165,6 +165,16 @@ static bool share(Context *ctx, Callback *slot, Callback function) {
   return own || !function;
 }
 
+// Once for a backward pass in a hook, and again after the plan's own writes have been counted.
+static void note_versions(const NodeModel *model) {
+  Node *node = model->current;
+  for (int i = 0; i < count_modelled(model); i++) {
+    const Tensor *saved = node->call.inputs[i];
+    if (!saved || !saved->storage) continue;
+    node->versions[i] = saved->storage->version + (model->kept[i].is_stale ? NOT_SAVED / 2 : 0);
+  }
+}
+
 static bool build_node(Context *ctx, NodeModel *model, uint64_t start) {
   Node *node = model->current = node_new(ctx, &model->call);
   if (!node) return false;
@@ -185,6 +195,7 @@ static bool build_node(Context *ctx, NodeModel *model, uint64_t start) {
     if (!node->call.inputs[i]) return false;
     join(node->call.inputs[i], &kept->link);
   }
+  note_versions(model);
   for (int i = 0; model->hooks && i < model->call.n_outputs; i++) {
     if (!share(ctx, &node->ports[i].hook, model->hooks[i])) return false;
   }
@@ -211,13 +222,9 @@ bool history_open(Context *ctx, const Plan *plan) {
 void history_close(Context *ctx, const Plan *plan) {
   for (size_t n = 0; n < plan->history.count; n++) {
     NodeModel *model = plan->history.items[n];
-    Node *node = model->current;
-    for (int i = 0; node && i < count_modelled(model); i++) {
-      const Tensor *saved = node->call.inputs[i];
-      if (!saved || !saved->storage) continue;
-      node->versions[i] = saved->storage->version + (model->kept[i].is_stale ? NOT_SAVED / 2 : 0);
-    }
-    if (node) node_release(ctx, node);
+    if (!model->current) continue;
+    note_versions(model);
+    node_release(ctx, model->current);
     model->current = NULL;
   }
 }

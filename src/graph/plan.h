@@ -88,6 +88,7 @@ struct Instruction {
     struct {
       Callback function;
       bool is_recording;
+      Export **linked; // for each input, NULL unless it is given with its graph
     };
     struct {
       Source *owner;
@@ -138,7 +139,7 @@ typedef struct {
   int output;
 } Link;
 
-// A tensor that outlives the call: a result, or a `.grad`.
+// A tensor that outlives the call: a result, a `.grad`, or what a hook may keep.
 struct Export {
   Tensor *current;
   Tensor *traced;       // owned, during the trace

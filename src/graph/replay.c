@@ -24,16 +24,23 @@ static bool hold_sources(Context *ctx, const Plan *plan) {
     Source *source = plan->sources.items[i];
     Tensor *tensor = source->current;
     if (plan->calls_back && !scope_borrow(ctx, tensor)) return false;
-    if (source->flips_requires_grad &&
-        !tensor_set_requires_grad(ctx, tensor, !tensor->requires_grad)) {
-      return false;
-    }
+    if (source->flips_requires_grad && !tensor_set_requires_grad(ctx, tensor, true)) return false;
     if (!source->binds_grad) continue;
     reuse_grad(source);
     source->old_grad = tensor->grad;
     if (tensor->grad && !scope_borrow(ctx, tensor->grad)) return false;
   }
   return true;
+}
+
+// While the plan runs, a tensor requires a gradient if it does so before or after.
+static void settle_requires_grad(Context *ctx, const Plan *plan, bool has_run) {
+  for (size_t i = 0; i < plan->sources.count; i++) {
+    const Source *source = plan->sources.items[i];
+    if (source->flips_requires_grad && source->standing.requires_grad == has_run) {
+      tensor_set_requires_grad(ctx, source->current, false);
+    }
+  }
 }
 
 // The allocator most often gives an arena the block that it had in the last call.
@@ -97,7 +104,10 @@ static bool run_callback(Context *ctx, const Instruction *instruction) {
   const Call *call = &instruction->call;
   Tensor **values = tensor_list_new(ctx, count_operands(instruction)).items;
   if (!values) return false;
-  for (int i = 0; i < call->n_inputs; i++) values[i] = materialize(ctx, call->inputs[i]);
+  for (int i = 0; i < call->n_inputs; i++) {
+    const Export *linked = instruction->linked[i];
+    values[i] = linked ? linked->current : materialize(ctx, call->inputs[i]);
+  }
   Exchange exchange = {values, call->n_inputs, values + call->n_inputs, call->n_outputs};
   set_recording(ctx, instruction->is_recording);
   bool ok = ctx->callbacks->call(ctx, instruction->function, &exchange);
@@ -121,12 +131,13 @@ static bool execute(Context *ctx, const Instruction *instruction) {
 }
 
 static bool execute_observed(Context *ctx, const Instruction *instruction) {
-  bool is_region = instruction->action == RUNS_REGION;
-  if (!is_region && !instruction->call.op) return execute(ctx, instruction);
+  Action action = instruction->action;
+  if (action == RUNS_CALLBACK || action == BINDS_GRAD) return execute(ctx, instruction);
+  bool is_region = action == RUNS_REGION;
   Event event;
   event_start(ctx, &event, is_region ? "fused" : instruction->call.op->name, false);
-  event.is_decomposed = instruction->action == RUNS_DECOMPOSITION;
-  if (instruction->action == RUNS_KERNEL) count_flops(ctx, &instruction->call);
+  event.is_decomposed = action == RUNS_DECOMPOSITION;
+  if (action == RUNS_KERNEL) count_flops(ctx, &instruction->call);
   for (int i = 0; is_region && i < instruction->n_parts; i++) {
     count_flops(ctx, &instruction->parts[i]->call);
   }
@@ -180,6 +191,7 @@ TensorList plan_run(Context *ctx, Plan *plan) {
   bool ok = results.items && hold_sources(ctx, plan) && allocate_buffers(ctx, plan) &&
             make_exports(ctx, plan) && history_open(ctx, plan) && run_instructions(ctx, plan);
   history_close(ctx, plan);
+  settle_requires_grad(ctx, plan, ok);
   release_buffers(ctx, plan);
   set_recording(ctx, was_recording);
   plan->is_running = false;

@@ -105,10 +105,21 @@ static bool copy_values(Context *ctx, Tensor *tensor) {
   return copy != NULL;
 }
 
+// A hook may keep a tensor, for a loss that is put together after the call.
+static bool link_inputs(Context *ctx, Trace *trace, TensorList inputs, Instruction *callback) {
+  callback->linked = slab_take(ctx, &trace->plan->slab, (size_t)inputs.count * sizeof(Export *));
+  for (int i = 0; callback->linked && i < inputs.count; i++) {
+    if (!inputs.items[i]->requires_grad || trace->plan->prunes_hooks) continue;
+    if (!(callback->linked[i] = export_tensor(ctx, trace, inputs.items[i]))) return false;
+  }
+  return callback->linked != NULL;
+}
+
 TensorList trace_callback(Context *ctx, Callback function, TensorList inputs, TensorList models) {
   Trace *trace = trace_of(ctx);
   TensorList results = tensor_list_new(ctx, models.count);
-  for (int i = 0; results.items && i < models.count; i++) {
+  if (!results.items) return results;
+  for (int i = 0; i < models.count; i++) {
     const Tensor *model = models.items[i];
     Shape shape = tensor_shape(model);
     results.items[i] = tensor_empty(ctx, model->backend, model->dtype, &shape);
@@ -117,7 +128,7 @@ TensorList trace_callback(Context *ctx, Callback function, TensorList inputs, Te
                .n_outputs = results.count};
   Instruction *instruction =
       instruction_new(ctx, trace->plan, RUNS_CALLBACK, call.n_inputs, call.n_outputs);
-  if (ctx->has_failed || !bind_grads(ctx, trace) ||
+  if (ctx->has_failed || !bind_grads(ctx, trace) || !link_inputs(ctx, trace, inputs, instruction) ||
       !take_operands(ctx, trace, &call, false, &instruction->call)) {
     return (TensorList){0};
   }
@@ -142,7 +153,7 @@ TensorList trace_open(Context *ctx, Plan *plan, TensorList arguments, bool joins
   Trace *trace = stand_ins.items ? allocate(ctx, sizeof *trace) : NULL;
   if (!trace) return (TensorList){0};
   ctx->traces_made = ctx->traces_made % (PLACEHOLDER_TRACE - 1) + 1;
-  *trace = (Trace){.tracer = {ctx->traces_made, record, touch_source_grad, copy_values},
+  *trace = (Trace){.tracer = {ctx->traces_made, record, touch_source_grad, copy_values, NULL},
                    .plan = plan,
                    .nodes_before = ctx->nodes_made,
                    .random_state = ctx->random_state};
@@ -175,8 +186,9 @@ static void settle_sources(const Plan *plan) {
 bool trace_finish(Context *ctx, TensorList results) {
   Trace *trace = trace_of(ctx);
   Plan *plan = trace->plan;
-  if (trace->is_broken)
+  if (trace->is_broken) {
     return fail(ctx, "the function went on after an error that ended its trace");
+  }
   bool ok = true;
   for (int i = 0; ok && i < results.count; i++) {
     ok = list_add(ctx, &plan->results, export_tensor(ctx, trace, results.items[i]));

@@ -37,15 +37,12 @@ local function construct(class, ...)
   return module
 end
 
---- A plan is of no use once a layer, a parameter or a buffer has been exchanged for another.
+--- The plan sees to the named fields itself.
 ---@param module wick.nn.Module
 local function depend_on_parts(module)
   tracing.depend_on(hooks.hooks_of, module)
-  tracing.depend_on(module, rawlen(module) + 1)
-  for key, value in next, module do
-    if type(value) == "userdata" or members.is_module(value) or math.type(key) == "integer" then
-      tracing.depend_on(module, key)
-    end
+  for i = 1, rawlen(module) + 1 do
+    tracing.depend_on(module, i)
   end
 end
 

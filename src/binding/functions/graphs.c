@@ -4,6 +4,7 @@
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/lift.h"
+#include "graph/enclosure.h"
 #include "graph/guard.h"
 #include "graph/passes/passes.h"
 #include "graph/refresh.h"
@@ -85,6 +86,14 @@ static Tensor *call_defer(Invocation *in) {
                 : NULL;
 }
 
+static const Param enclosed_params[] = {REQUIRED("results", ARG_TENSORS),
+                                        REQUIRED("variables", ARG_TENSORS), END};
+
+static Tensor *call_is_enclosed(Invocation *in) {
+  const Arg *args = in->args;
+  return give_scalar(in, scalar_bool(is_enclosed(in->ctx, args[0].tensors, args[1].tensors)));
+}
+
 static int push_misfit(lua_State *L, const Invocation *in) {
   lua_pushstring(L, in->elements);
   lua_pushinteger(L, in->result.integer);
@@ -132,7 +141,26 @@ static Tensor *call_pin(Invocation *in) {
   return !in->args[1].boolean || pin_graph(in->ctx, x) ? x : NULL;
 }
 
-static const Param refresh_params[] = {REQUIRED("tensors", ARG_TENSORS), END};
+static const Param tensors_params[] = {REQUIRED("tensors", ARG_TENSORS), END};
+
+static int push_captured(lua_State *L, const Invocation *in) {
+  const List *sources = in->elements;
+  lua_newtable(L);
+  for (size_t i = 0; i < sources->count; i++) {
+    const Source *source = sources->items[i];
+    if (!source->is_captured) continue;
+    lua_pushboolean(L, true);
+    lua_rawsetp(L, -2, source->original);
+  }
+  return 1;
+}
+
+// Reading the arguments has captured those from outside.
+static Tensor *call_captured(Invocation *in) {
+  if (!check_tracing(in->ctx)) return NULL;
+  in->elements = &trace_of(in->ctx)->plan->sources;
+  return give_pushed(in, push_captured);
+}
 
 static Tensor *call_refresh(Invocation *in) {
   return give_list(in, refresh(in->ctx, in->args[0].tensors));
@@ -174,14 +202,20 @@ const KeyedFunction graph_functions[] = {
     {"defer",
      {"hook", call_defer, defer_params, MECHANISM | NO_RETRY, 0,
       "Has the plan call a function, and gives its results."}},
+    {"is_enclosed",
+     {"hook", call_is_enclosed, enclosed_params, MECHANISM, 0,
+      "Whether the results have a gradient by way of the variables alone."}},
     {"misfit",
      {"compile", call_misfit, list_params, MECHANISM, 0,
       "What keeps a plan from these arguments, and which has it: 0 for none, -1 for a captured."}},
+    {"captured",
+     {"compile", call_captured, tensors_params, MECHANISM, 0,
+      "The identities of the tensors that the trace has captured, these included, as a set."}},
     {"pass_names", {"compile", call_pass_names, no_params, MECHANISM, 0, "In their order."}},
     {"pin",
      {"placeholder", call_pin, pin_params, UNWATCHED, 0, "A handle for a graph to compute from."}},
     {"refresh",
-     {"eval", call_refresh, refresh_params, MECHANISM, 0, "The tensors, computed again."}},
+     {"eval", call_refresh, tensors_params, MECHANISM, 0, "The tensors, computed again."}},
     {"new_placeholder",
      {"placeholder", call_new_placeholder, placeholder_params, MECHANISM, 0,
       "A handle with a table for its user value."}},

@@ -1,5 +1,6 @@
 --- wick.compile: tracing a function, and keeping its plans. src/binding/compiled.c runs them.
 
+local Fields = require "wick.internal.graph.fields"
 local check = require "wick.internal.check"
 local private = require("wick.core").private
 local retracing = require "wick.internal.graph.retracing"
@@ -20,16 +21,27 @@ local compile = {}
 ---@param f function
 ---@param args table
 ---@param count integer
----@return table results
+---@return table results A template.
+---@return wick.Tensor[] outputs
 local function call_traced(assignments, f, args, count)
-  local _ <close> = settings.hide(assignments)
-  local outcome = table.pack(pcall(f, table.unpack(args, 1, count)))
-  if private.is_abandoned() then
-    return { n = 0 }
-  elseif not outcome[1] then
-    error(outcome[2], 0)
+  local fields = Fields.new()
+  local _ <close> = settings.hide(assignments, fields)
+  fields:add_objects(args)
+  local ok, results, outputs = pcall(function()
+    local own, tensors = template.of("result", table.pack(f(table.unpack(args, 1, count))))
+    if not fields:depend_on_used(tensors) then
+      private.abandon_trace "it assigns to a field that it reads a tensor from; use copy_()"
+    end
+    return own, tensors
+  end)
+  if ok and not private.is_abandoned() then
+    return results, outputs
   end
-  return table.pack(table.unpack(outcome, 2, outcome.n))
+  fields:restore()
+  if not private.is_abandoned() then
+    error(results, 0)
+  end
+  return {}, {}
 end
 
 ---@param f function
@@ -40,8 +52,7 @@ end
 local function trace_once(f, arguments, tensors, options)
   return tracing.run(function(trace, stand_ins)
     local args, assignments = template.fill(arguments, stand_ins), {}
-    local results, outputs =
-      template.of("result", call_traced(assignments, f, args, #arguments // 3))
+    local results, outputs = call_traced(assignments, f, args, #arguments // 3)
     tracing.finish(trace, outputs)
     local guards = tracing.guards_of(trace)
     return { trace.plan, arguments, results, guards, trace.followed, assignments, 0 }

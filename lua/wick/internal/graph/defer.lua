@@ -52,7 +52,7 @@ end
 ---@field count integer
 ---@field variables wick.Tensor[]
 ---@field results wick.Tensor[]
----@field has_replaced? boolean Otherwise the results have only ever been variables themselves.
+---@field has_replaced? boolean Otherwise the results have only ever been variables, without hooks.
 
 ---@param where string
 ---@param run wick.internal.HookRun
@@ -65,7 +65,9 @@ local function note_results(where, run, results)
   for _, result in ipairs(results) do
     run.has_replaced = run.has_replaced or not is_variable[private.identify(result)]
   end
-  if wick.is_grad_enabled() and run.has_replaced and private.outline(results, run.variables) then
+  local _, has_gradient_hooks = private.outline(results, run.variables)
+  run.has_replaced = run.has_replaced or has_gradient_hooks
+  if wick.is_grad_enabled() and not private.is_enclosed(results, run.variables) then
     local message = "under compile or eval, what a hook returns can have a gradient only by the "
       .. "tensors that it is given; detach() the others, or move the computation into the model"
     check.fail(where, message)
@@ -80,8 +82,8 @@ end
 ---@return wick.Tensor[]
 local function pull(where, run, count, grads)
   if run.has_replaced and count:item() ~= run.count then
-    local message = "a compiled function with a hook that replaces a value was called again before "
-      .. "this backward pass; call backward inside it, or after each call"
+    local message = "a compiled function with a hook that replaces or hooks a value was called "
+      .. "again before this backward pass; call backward inside it, or after each call"
     check.fail(where, message)
   end
   local wanted, gradients = {}, {}
@@ -115,7 +117,7 @@ local function differentiable_call(where, fn, inputs, models, outer)
     local variables = {}
     for i, value in ipairs(values) do
       variables[i] = outer and outer.variables[i]
-        or requires_grad[i] and private.variable(value:clone())
+        or requires_grad[i] and not value.requires_grad and private.variable(value:clone())
         or value:clone()
     end
     run.variables = variables
@@ -128,7 +130,7 @@ local function differentiable_call(where, fn, inputs, models, outer)
   end
   local function forward(ctx, values)
     local count = wick.zeros({}, { dtype = "int64" })
-    local results = defer.call(call, values, { count, table.unpack(models) })
+    local results = defer.call(call, outer and values or inputs, { count, table.unpack(models) })
     ctx.values, ctx.count, ctx.integers = values, table.remove(results, 1), {}
     for i, result in ipairs(results) do
       ctx.integers[i] = not result:is_floating_point() and result -- these get no gradient

@@ -3,9 +3,15 @@
 --- They are ordinary fields. For the length of a trace they are taken out of their objects, and a
 --- metatable serves them. So a plan depends on just those that its function reads, however it reads
 --- them, and repeats the assignments that it makes.
+---
+--- A module's other fields are hidden too, unless they hold tensors or modules. Of the assignments to
+--- those only a flag's are repeated, since a counter would need a new plan for each call.
 
+local Fields = require "wick.internal.graph.fields"
 local guard = require "wick.internal.guard"
+local members = require "wick.internal.members"
 local tracing = require "wick.internal.graph.tracing"
+local tree = require "wick.internal.tree"
 local wick = require "wick"
 
 local settings = {}
@@ -18,6 +24,7 @@ local keys_of = setmetatable({}, { __mode = "k" })
 ---@field before table<string, any>
 ---@field assigned table<string, table> Each value in a list.
 ---@field followers table<string, wick.Tensor>
+---@field fields? wick.internal.Fields For a module.
 
 ---@type table<table, wick.internal.Hidden>
 local hidden = {}
@@ -40,17 +47,24 @@ end
 ---@return any
 local function get(object, key)
   local state = hidden[object]
+  local value, index = state.before[key], state.class.__index
   if state.assigned[key] then
     return state.assigned[key][1]
-  elseif state.before[key] == nil then
-    local index = state.class.__index
-    if type(index) == "function" then
-      return index(object, key)
+  elseif state.fields and type(key) == "string" then
+    state.fields:note_use(object)
+    tracing.depend_on(object, key, value)
+    if tree.is_container(value) then
+      Fields.depend_on_entries(value)
     end
-    return index and index[key]
+  elseif value ~= nil then
+    tracing.depend_on(object, key, value)
   end
-  tracing.depend_on(object, key, state.before[key])
-  return state.before[key]
+  if value ~= nil then
+    return value
+  elseif type(index) == "function" then
+    return index(object, key)
+  end
+  return index and index[key]
 end
 
 ---@param object table
@@ -58,8 +72,14 @@ end
 ---@param value any
 local function set(object, key, value)
   local state = hidden[object]
-  if state.before[key] ~= nil then
+  local exists, is_flag = state.before[key] ~= nil, state.fields and type(value) == "boolean"
+  if exists and keys_of[object][key] or is_flag then
     state.assigned[key] = { value }
+    return
+  end
+  state.before[key], state.assigned[key] = nil, nil
+  if exists then
+    rawset(object, key, value)
   else
     (state.class.__newindex or rawset)(object, key, value)
   end
@@ -95,20 +115,34 @@ local function reveal(assignments)
   hidden = {}
 end
 
+---@param object table
+---@param state wick.internal.Hidden
+local function take_out(object, state)
+  for key, value in next, object do
+    local fields = type(key) == "string" and state.fields
+    if keys_of[object][key] or fields and not fields:is_part(value) then
+      state.before[key] = value
+      rawset(object, key, nil)
+    end
+  end
+end
+
 --- Hides the fields of all objects until the guard is closed. They are then as they were before.
 ---@param assignments any[] Gets triples of an object, a key and a value.
+---@param fields wick.internal.Fields Gets those of the modules that stay in place.
 ---@return table guard
-function settings.hide(assignments)
+function settings.hide(assignments, fields)
   local metatables, closer = {}, guard(reveal, assignments)
-  for object, keys in next, keys_of do
+  for object in next, keys_of do
     local class = debug.getmetatable(object)
     if class then
       local state = { class = class, before = {}, assigned = {}, followers = {} }
       hidden[object] = state
-      for key in next, keys do
-        state.before[key] = rawget(object, key)
-        rawset(object, key, nil)
+      if members.is_module(object) then
+        state.fields = fields
+        fields:add(object)
       end
+      take_out(object, state)
       metatables[class] = metatables[class] or metatable_for(class)
       debug.setmetatable(object, metatables[class])
     end
