@@ -64,6 +64,19 @@ describe("a compiled function", function()
     assert.equal(model.blocks[1].weight, weight_of())
   end)
 
+  it("sees all of a module's fields with pairs", function()
+    local model = nn.Module()
+    model.a, model.b, model.c = 1, T(2), 4
+    local total = wick.compile(function()
+      local sum = 0
+      for key, value in pairs(model) do
+        sum = sum + (key == "training" and 0 or value)
+      end
+      return sum
+    end)
+    assert_close(7, total())
+  end)
+
   it("follows a tensor in an object that it is given", function()
     local batch = setmetatable({ x = T(1) }, {})
     local double = wick.compile(function(given)

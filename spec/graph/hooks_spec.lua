@@ -89,6 +89,24 @@ describe("under compile", function()
     assert.same({ { 96, 192 } }, seen)
   end)
 
+  it("a hook sees a .grad as it is at that point", function()
+    local w, seen = leaf { 1, 2 }, {}
+    local function note()
+      seen[#seen + 1] = w.grad and w.grad:totable() or false
+    end
+    local f = wick.compile(function(x)
+      w.grad = nil
+      x:hook(note):dot(w):backward()
+      local grad = w.grad
+      x:hook(note)
+      grad:mul_(2)
+      x:hook(note):dot(w):backward()
+    end)
+    f(T { 3, 4 })
+    assert.same({ false, { 3, 4 }, { 6, 8 } }, seen)
+    assert_close({ 9, 12 }, w.grad)
+  end)
+
   it("a gradient hook fires in a backward pass after the call", function()
     local seen, record = recorder()
     local f = wick.compile(function(x)

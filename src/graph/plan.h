@@ -124,7 +124,7 @@ struct Source {
   bool is_captured;
   bool flips_requires_grad;
 
-  bool touches_grad, reads_grad, had_grad, binds_grad;
+  bool touches_grad, reads_grad, had_grad, binds_grad, awaits_binding;
   Export *bound;    // `.grad`, as far as the instructions have set it
   Buffer *reusable; // that of the new gradient, if it may take the storage of the old
   size_t reused_at; // the position at which that is first written

@@ -82,7 +82,8 @@ Tensor *traced(Context *ctx, Tensor *tensor) {
 bool touch_source_grad(Context *ctx, Tensor *stand_in, bool is_read) {
   Trace *trace = trace_of(ctx);
   Source *source = table_get(&trace->sources, key_of(stand_in));
-  if (source->touches_grad) return true;
+  if (!source->awaits_binding) source->awaits_binding = list_add(ctx, &trace->grad_users, source);
+  if (source->touches_grad || !source->awaits_binding) return source->awaits_binding;
   if (is_read && source->original->grad) {
     Source *grad = add_source(ctx, trace, source->original->grad, false);
     if (!grad) return false;
@@ -92,8 +93,8 @@ bool touch_source_grad(Context *ctx, Tensor *stand_in, bool is_read) {
     source->had_grad = true;
   }
   source->reads_grad = is_read;
-  source->touches_grad = list_add(ctx, &trace->grad_users, source);
-  return source->touches_grad;
+  source->touches_grad = true;
+  return true;
 }
 
 // A tensor that has been written since its last export lies in another buffer, and is another.
@@ -111,18 +112,27 @@ Export *export_tensor(Context *ctx, Trace *trace, Tensor *tensor) {
   return table_set(ctx, &trace->exports, key_of(tensor), export) ? export : NULL;
 }
 
+// The gradient then stays in its buffer through any write, so it needs no new binding until `.grad`
+// itself is touched again.
+static bool bind_grad(Context *ctx, Trace *trace, Source *source) {
+  Tensor *grad = source->stand_in->grad;
+  Export *export = grad ? export_tensor(ctx, trace, grad) : NULL;
+  if (grad && !export) return false;
+  if (export) buffer_of(export->view)->escapes = true;
+  if (export == source->bound && (source->reads_grad || source->binds_grad)) return true;
+  Instruction *binding = instruction_new(ctx, trace->plan, BINDS_GRAD, 0, 0);
+  if (!list_add(ctx, &trace->plan->instructions, binding)) return false;
+  binding->owner = source;
+  binding->grad = source->bound = export;
+  source->binds_grad = true;
+  return true;
+}
+
 bool bind_grads(Context *ctx, Trace *trace) {
-  for (size_t i = 0; i < trace->grad_users.count; i++) {
-    Source *source = trace->grad_users.items[i];
-    Tensor *grad = source->stand_in->grad;
-    Export *export = grad ? export_tensor(ctx, trace, grad) : NULL;
-    if (grad && !export) return false;
-    if (export == source->bound && (source->reads_grad || source->binds_grad)) continue;
-    Instruction *binding = instruction_new(ctx, trace->plan, BINDS_GRAD, 0, 0);
-    if (!list_add(ctx, &trace->plan->instructions, binding)) return false;
-    binding->owner = source;
-    binding->grad = source->bound = export;
-    source->binds_grad = true;
+  for (List *users = &trace->grad_users; users->count > 0; users->count--) {
+    Source *source = users->items[users->count - 1];
+    if (!bind_grad(ctx, trace, source)) return false;
+    source->awaits_binding = false;
   }
   return true;
 }

@@ -43,7 +43,8 @@ Tensor *operand_for(Context *ctx, Trace *trace, const Tensor *tensor) {
 static bool renames(const Call *call, const Tensor *target) {
   const Buffer *buffer = target->storage->data;
   return (call->op->kind == KIND_POINTWISE || call->op->id == OP_FILL) &&
-         (!buffer || buffer->kind == BUFFER_TEMPORARY) && tensor_fills_storage(target);
+         (!buffer || (buffer->kind == BUFFER_TEMPORARY && !buffer->escapes)) &&
+         tensor_fills_storage(target);
 }
 
 static bool take_operands(Context *ctx, Trace *trace, const Call *call, bool is_in_place,

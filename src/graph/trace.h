@@ -18,7 +18,7 @@ typedef struct Trace {
   Table symbols;   // the symbolic storage for each real one
   Table numbers;   // their buffers, by value
   Table exports;   // by their tensors
-  List grad_users; // the sources whose `.grad` has been touched
+  List grad_users; // the sources whose `.grad` has been touched since it was last bound
 } Trace;
 
 static inline Trace *trace_of(const Context *ctx) { return (Trace *)ctx->tracer; }

@@ -85,10 +85,23 @@ local function set(object, key, value)
   end
 end
 
+---@param object table
+---@return function next
+---@return table fields
+local function iterate(object)
+  local state, all = hidden[object], {}
+  for _, part in ipairs { object, state.before, state.assigned } do
+    for key in next, part do
+      all[key] = object[key]
+    end
+  end
+  return next, all
+end
+
 ---@param class table
 ---@return table
 local function metatable_for(class)
-  local metatable = {}
+  local metatable = { __pairs = iterate }
   for key, value in next, class do
     metatable[key] = type(key) == "string" and key:match "^__" and value or nil
   end
