@@ -41,6 +41,7 @@ core.private.adopt(
 --- The functions and the tensors' methods that are written in Lua, by their modules.
 local functions = {
   backend = { "register_backend" },
+  ["files.csv"] = { "read_csv", "write_csv" },
   ["files.formats"] = { "load", "save" },
   ["gradcheck.check"] = { "gradcheck" },
   ["graph.compile"] = { "compile" },

@@ -5,9 +5,6 @@
 
 #include "ops/convert.h"
 
-static const ByteOrder host_order =
-    __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? HIGH_BYTE_FIRST : LOW_BYTE_FIRST;
-
 NamedList named_list_new(Context *ctx, int64_t capacity) {
   return (NamedList){.items = scope_allocate(ctx, capacity, sizeof(Named))};
 }
@@ -34,20 +31,28 @@ static bool refuse_truncated(const Source *source, const Layout *layout) {
               source->name, shape_text(&layout->shape).text, dtype_name(layout->dtype));
 }
 
+static bool refuse_surplus(const Source *source, const Layout *layout) {
+  return fail(source->ctx, "%s has more data than the %s %s tensor that its header announces",
+              source->name, shape_text(&layout->shape).text, dtype_name(layout->dtype));
+}
+
 bool check_room(const Source *source, const Layout *layout, int64_t room) {
   return size_in_bytes(layout->dtype, &layout->shape) <= room || refuse_truncated(source, layout);
 }
 
+bool check_exact_room(const Source *source, const Layout *layout, int64_t room) {
+  return check_room(source, layout, room) &&
+         (size_in_bytes(layout->dtype, &layout->shape) == room || refuse_surplus(source, layout));
+}
+
 bool check_ended(const Source *source, const Layout *layout) {
   char byte;
-  return source->read(source, &byte, 1) == 0 ||
-         fail(source->ctx, "%s has more data than the %s %s tensor that its header announces",
-              source->name, shape_text(&layout->shape).text, dtype_name(layout->dtype));
+  return source->read(source, &byte, 1) == 0 || refuse_surplus(source, layout);
 }
 
 // Converts between a file's order and the host's, in either direction.
 static void reorder(void *elements, int64_t count, DType dtype, ByteOrder order) {
-  int64_t size = order == host_order ? 1 : dtype_size(dtype);
+  int64_t size = order == HOST_BYTE_ORDER ? 1 : dtype_size(dtype);
   uint16_t *shorts = elements;
   uint32_t *words = elements;
   uint64_t *longs = elements;

@@ -7,9 +7,11 @@
 #include "io/output.h"
 #include "io/source.h"
 
-enum { PIECE_SIZE = 1 << 18 };
-
-typedef enum { LOW_BYTE_FIRST, HIGH_BYTE_FIRST } ByteOrder;
+typedef enum {
+  LOW_BYTE_FIRST = __ORDER_LITTLE_ENDIAN__,
+  HIGH_BYTE_FIRST = __ORDER_BIG_ENDIAN__,
+  HOST_BYTE_ORDER = __BYTE_ORDER__,
+} ByteOrder;
 
 typedef struct {
   const char *name;
@@ -32,6 +34,9 @@ int64_t size_in_bytes(DType dtype, const Shape *shape);
 
 // Refuses a tensor larger than the `room` that the source has left, before it is allocated.
 bool check_room(const Source *source, const Layout *layout, int64_t room);
+
+// The same, and refuses room to spare.
+bool check_exact_room(const Source *source, const Layout *layout, int64_t room);
 
 // A new tensor on the default backend, whose storage is the source's next bytes.
 Tensor *read_tensor(const Source *source, const Layout *layout, ByteOrder order);

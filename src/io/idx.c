@@ -2,133 +2,139 @@
 
 #include <endian.h>
 #include <errno.h>
-#include <inttypes.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
-// Deflate cannot expand its input by more than this factor.
-enum { MAX_COMPRESSION = 1032, PIECE_SIZE = 1 << 18 };
+#include "io/elements.h"
+
+// 0 where the format has none.
+static const uint8_t dtype_codes[DTYPE_COUNT] = {
+    [DTYPE_UINT8] = 0x08, [DTYPE_INT8] = 0x09,    [DTYPE_INT16] = 0x0B,
+    [DTYPE_INT32] = 0x0C, [DTYPE_FLOAT32] = 0x0D, [DTYPE_FLOAT64] = 0x0E,
+};
 
 typedef struct {
-  Context *ctx;
-  const char *path;
-  gzFile file; // zlib passes a file through that is not gzipped
-} Reader;
+  uint8_t zeros[2], code, rank;
+  uint32_t extents[MAX_RANK];
+} Header;
 
-// The bytes read, which are fewer than asked for only at the end; negative after an error.
-static int read_bytes(const Reader *reader, void *to, int size) {
-  int got = gzread(reader->file, to, (unsigned)size);
+static size_t size_of_header(int rank) {
+  return offsetof(Header, extents) + (size_t)rank * sizeof(uint32_t);
+}
+
+// zlib passes a file through that is not gzipped.
+static int64_t read_gzip(const Source *source, void *to, int64_t size) {
+  int got = gzread(source->stream, to, (unsigned)size);
   int status;
-  gzerror(reader->file, &status);
+  gzerror(source->stream, &status);
   if (status == Z_OK) return got;
   if (status == Z_ERRNO) {
-    record_error(reader->ctx, "cannot read %s: %s", reader->path, strerror(errno));
+    record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));
   } else if (status == Z_BUF_ERROR) {
-    record_error(reader->ctx, "%s is truncated: its gzip stream ends early", reader->path);
+    record_error(source->ctx, "%s is truncated: its gzip stream ends early", source->name);
   } else {
-    record_error(reader->ctx, "%s has a damaged gzip stream: %s", reader->path, zError(status));
+    record_error(source->ctx, "%s has a damaged gzip stream: %s", source->name, zError(status));
   }
   return -1;
 }
 
-static bool read_header_bytes(const Reader *reader, void *to, int size) {
-  return read_bytes(reader, to, size) == size ||
-         fail(reader->ctx, "%s is truncated: it ends within its header", reader->path);
+static bool read_header(const Source *source, Layout *layout) {
+  Header header;
+  if (!read_header_bytes(source, &header, offsetof(Header, extents))) return false;
+  const uint8_t *code = header.code ? memchr(dtype_codes, header.code, DTYPE_COUNT) : NULL;
+  if (header.zeros[0] != 0 || header.zeros[1] != 0 || !code) {
+    return refuse_format(source, "an IDX", &header, offsetof(Header, extents));
+  }
+  if (header.rank > MAX_RANK) {
+    return fail(source->ctx, "%s has %d dimensions, and a tensor at most %d", source->name,
+                header.rank, MAX_RANK);
+  }
+  if (!read_header_bytes(source, header.extents, header.rank * (int64_t)sizeof(uint32_t))) {
+    return false;
+  }
+  *layout = (Layout){.dtype = (DType)(code - dtype_codes), .shape.ndim = header.rank};
+  for (int d = 0; d < header.rank; d++) layout->shape.dims[d] = be32toh(header.extents[d]);
+  layout_make_row_major(layout);
+  return true;
 }
 
-static DType dtype_for_code(uint8_t code) {
-  switch (code) {
-  case 0x08: return DTYPE_UINT8;
-  case 0x09: return DTYPE_INT8;
-  case 0x0B: return DTYPE_INT16;
-  case 0x0C: return DTYPE_INT32;
-  case 0x0D: return DTYPE_FLOAT32;
-  case 0x0E: return DTYPE_FLOAT64;
-  default: return DTYPE_COUNT;
-  }
+// Refuses a header that the file does not honour, before much is allocated for it.
+static bool check_plausible(const Source *source, const Layout *layout) {
+  struct stat status;
+  if (stat(source->name, &status) != 0 || !S_ISREG(status.st_mode)) return true;
+  if (gzdirect(source->stream)) return check_room(source, layout, status.st_size);
+  int64_t size = size_in_bytes(layout->dtype, &layout->shape);
+  if (size / TRUSTED_COMPRESSION <= status.st_size) return true;
+  if (size / MAX_COMPRESSION > status.st_size) return check_room(source, layout, 0);
+  return check_unpacked_size(source->ctx, source->name, (double)size) &&
+         check_room(source, layout, count_bytes(source, size)) &&
+         (gzseek(source->stream, (z_off_t)size_of_header(layout->shape.ndim), SEEK_SET) >= 0 ||
+          fail(source->ctx, "cannot read %s: %s", source->name, strerror(errno)));
 }
 
-static bool read_header(const Reader *reader, DType *dtype, Shape *shape) {
-  uint8_t magic[4];
-  if (!read_header_bytes(reader, magic, sizeof magic)) return false;
-  *dtype = dtype_for_code(magic[2]);
-  if (magic[0] != 0 || magic[1] != 0 || *dtype == DTYPE_COUNT) {
-    return fail(reader->ctx, "%s is not an IDX file: it starts with the bytes %02x %02x %02x %02x",
-                reader->path, magic[0], magic[1], magic[2], magic[3]);
+Tensor *read_idx(Context *ctx, const char *path) {
+  Source source = {.ctx = ctx, .name = path, .read = read_gzip, .stream = gzopen(path, "rbe")};
+  if (!source.stream) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
+  gzbuffer(source.stream, PIECE_SIZE / 4);
+  Layout layout;
+  Tensor *tensor = NULL;
+  if (read_header(&source, &layout) && check_plausible(&source, &layout)) {
+    tensor = read_tensor(&source, &layout, HIGH_BYTE_FIRST);
   }
-  if (magic[3] > MAX_RANK) {
-    return fail(reader->ctx, "%s has %d dimensions, and a tensor at most %d", reader->path,
-                magic[3], MAX_RANK);
+  if (tensor && !check_ended(&source, &layout)) tensor = NULL;
+  gzclose(source.stream);
+  return tensor;
+}
+
+static bool compose_header(Context *ctx, const Tensor *tensor, Header *header) {
+  *header = (Header){.code = dtype_codes[tensor->dtype], .rank = (uint8_t)tensor->ndim};
+  if (!header->code) {
+    return fail(ctx,
+                "an IDX file cannot hold %s; convert to uint8, int8, int16, int32, float32 or "
+                "float64, or save as .safetensors",
+                dtype_name(tensor->dtype));
   }
-  shape->ndim = magic[3];
-  for (int d = 0; d < shape->ndim; d++) {
-    uint32_t extent;
-    if (!read_header_bytes(reader, &extent, sizeof extent)) return false;
-    shape->dims[d] = be32toh(extent);
+  for (int d = 0; d < tensor->ndim; d++) {
+    if (tensor->shape[d] > UINT32_MAX) {
+      return fail(ctx, "an IDX file cannot hold the shape %s: its sizes have 32 bits",
+                  tensor_shape_text(tensor).text);
+    }
+    header->extents[d] = htobe32((uint32_t)tensor->shape[d]);
   }
   return true;
 }
 
-static bool refuse_truncated(const Reader *reader, DType dtype, const Shape *shape) {
-  return fail(reader->ctx,
-              "%s is truncated: it is too short for the %s %s tensor that its header announces",
-              reader->path, shape_text(shape).text, dtype_name(dtype));
+static bool write_gzip(const Output *output, gzFile file, const void *bytes, int64_t size) {
+  return gzwrite(file, bytes, (unsigned)size) == size || refuse_output(output);
 }
 
-// Refuses a header that the file cannot possibly honour, before anything is allocated for it.
-static bool check_plausible(const Reader *reader, DType dtype, const Shape *shape) {
-  struct stat status;
-  if (stat(reader->path, &status) != 0 || !S_ISREG(status.st_mode)) return true;
-  double announced = (double)dtype_size(dtype);
-  for (int d = 0; d < shape->ndim; d++) announced *= (double)shape->dims[d];
-  double most = (double)status.st_size * (gzdirect(reader->file) ? 1 : MAX_COMPRESSION);
-  return announced <= most || refuse_truncated(reader, dtype, shape);
-}
-
-static void to_host_order(void *elements, int64_t count, int64_t size) {
-  uint16_t *shorts = elements;
-  uint32_t *words = elements;
-  uint64_t *longs = elements;
-  for (int64_t i = 0; size == 2 && i < count; i++) shorts[i] = be16toh(shorts[i]);
-  for (int64_t i = 0; size == 4 && i < count; i++) words[i] = be32toh(words[i]);
-  for (int64_t i = 0; size == 8 && i < count; i++) longs[i] = be64toh(longs[i]);
-}
-
-static bool read_elements_into(const Reader *reader, const Tensor *tensor) {
-  Context *ctx = reader->ctx;
-  Shape shape = tensor_shape(tensor);
-  int64_t size = dtype_size(tensor->dtype);
-  int64_t total = tensor->numel * size;
-  void *piece = scope_allocate(ctx, PIECE_SIZE, 1);
+// zlib closes the descriptor that it is given, so it gets one of its own.
+static bool write_contents(const Output *output, const Header *header, const Tensor *tensor,
+                           bool is_gzipped) {
+  void *piece = scope_allocate(output->ctx, PIECE_SIZE, 1);
   if (!piece) return false;
-  for (int64_t done = 0; done < total; done += PIECE_SIZE) {
-    int wanted = (int)min_int64(PIECE_SIZE, total - done);
-    if (read_bytes(reader, piece, wanted) != wanted) {
-      return refuse_truncated(reader, tensor->dtype, &shape);
-    }
-    to_host_order(piece, wanted / size, size);
-    if (!tensor->backend->upload(ctx, tensor->storage, (size_t)done, piece, (size_t)wanted)) {
-      return false;
-    }
+  int descriptor = fcntl(fileno(output->file), F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) return refuse_output(output);
+  gzFile file = gzdopen(descriptor, is_gzipped ? "wb" : "wbT");
+  if (!file) {
+    close(descriptor);
+    return refuse_output(output);
   }
-  // Reading on to the end also has zlib verify its checksum.
-  return read_bytes(reader, piece, 1) == 0 ||
-         fail(ctx, "%s has more data than the %s %s tensor that its header announces", reader->path,
-              shape_text(&shape).text, dtype_name(tensor->dtype));
+  Pieces pieces = {output->ctx, tensor, HIGH_BYTE_FIRST, 0};
+  bool ok = write_gzip(output, file, header, (int64_t)size_of_header(tensor->ndim));
+  while (ok && pieces.done < tensor->numel) {
+    int64_t size = next_piece(&pieces, piece);
+    ok = size >= 0 && write_gzip(output, file, piece, size);
+  }
+  return gzclose(file) == Z_OK ? ok : refuse_output(output);
 }
 
-Tensor *read_idx(Context *ctx, const char *path) {
-  Reader reader = {ctx, path, gzopen(path, "rbe")};
-  if (!reader.file) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
-  gzbuffer(reader.file, PIECE_SIZE / 4);
-  DType dtype;
-  Shape shape;
-  Tensor *tensor = NULL;
-  if (read_header(&reader, &dtype, &shape) && check_plausible(&reader, dtype, &shape)) {
-    tensor = tensor_empty(ctx, ctx->default_backend, dtype, &shape);
-  }
-  if (tensor && !read_elements_into(&reader, tensor)) tensor = NULL;
-  gzclose(reader.file);
-  return tensor;
+bool write_idx(Context *ctx, const char *path, const Tensor *tensor, bool is_gzipped) {
+  Header header;
+  Output output;
+  return compose_header(ctx, tensor, &header) && open_output(ctx, path, &output) &&
+         close_output(&output, write_contents(&output, &header, tensor, is_gzipped));
 }

@@ -8,4 +8,7 @@
 // Reads a file, gzipped or not, onto the default backend.
 Tensor *read_idx(Context *ctx, const char *path);
 
+// The tensor is readable.
+bool write_idx(Context *ctx, const char *path, const Tensor *tensor, bool is_gzipped);
+
 #endif

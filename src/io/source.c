@@ -4,12 +4,18 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static int64_t read_file(const Source *source, void *to, int64_t size) {
   size_t got = fread(to, 1, (size_t)size, source->stream);
   if (!ferror(source->stream)) return (int64_t)got;
   record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));
   return -1;
+}
+
+bool open_stream(Context *ctx, const char *path, Source *source) {
+  *source = (Source){.ctx = ctx, .name = path, .read = read_file, .stream = fopen(path, "rbe")};
+  return source->stream || fail(ctx, "cannot open %s: %s", path, strerror(errno));
 }
 
 bool open_source(Context *ctx, const char *path, Source *source) {
@@ -19,8 +25,27 @@ bool open_source(Context *ctx, const char *path, Source *source) {
     return fail(ctx, "cannot read %s: %s", path,
                 S_ISDIR(status.st_mode) ? strerror(EISDIR) : "it is not a regular file");
   }
-  *source = (Source){ctx, path, read_file, fopen(path, "rbe"), status.st_size};
-  return source->stream || fail(ctx, "cannot open %s: %s", path, strerror(errno));
+  if (!open_stream(ctx, path, source)) return false;
+  source->size = status.st_size;
+  return true;
+}
+
+int64_t count_bytes(const Source *source, int64_t most) {
+  char piece[BUFSIZ];
+  int64_t count = 0;
+  while (count <= most) {
+    int64_t got = source->read(source, piece, sizeof piece);
+    if (got <= 0) return got < 0 ? -1 : count;
+    count += got;
+  }
+  return count;
+}
+
+bool check_unpacked_size(Context *ctx, const char *path, double size) {
+  double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+  return size <= memory ||
+         fail(ctx, "%s unpacks to %.1f GB, and this machine has %.1f GB of memory", path,
+              size / 1e9, memory / 1e9);
 }
 
 bool read_header_bytes(const Source *source, void *to, int64_t size) {
@@ -33,7 +58,9 @@ static const char *const impostors[][2] = {
     {"version ", "a Git LFS pointer; fetch the file with `git lfs pull`"},
     {"<!doc", "a web page"},
     {"<htm", "a web page"},
-    {"PK\3\4", "a zip archive, as .npz and .pt files are"},
+    {"PK\3\4", "a zip archive, as .npz, .pt and .xlsx files are"},
+    {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+    {"\xfe\xff", "UTF-16 text; save it as UTF-8"},
     {"\x93NUMPY", "a .npy file"},
     {"\x1f\x8b", "a gzipped file"},
 };

@@ -6,8 +6,12 @@
 
 #include "core/context.h"
 
-// Deflate cannot expand its input by more than this factor.
-enum { MAX_COMPRESSION = 1032 };
+enum {
+  PIECE_SIZE = 1 << 18,
+  MAX_COMPRESSION = 1032, // deflate cannot expand its input by more
+  // Data that claims to expand by more than this is counted before memory is set aside for it.
+  TRUSTED_COMPRESSION = 4,
+};
 
 typedef struct Source Source;
 
@@ -23,7 +27,16 @@ struct Source {
 // Opens a regular file. The stream is a FILE, which the caller closes.
 bool open_source(Context *ctx, const char *path, Source *source);
 
+// The same, but it may also be a pipe, whose size is unknown.
+bool open_stream(Context *ctx, const char *path, Source *source);
+
 bool read_header_bytes(const Source *source, void *to, int64_t size);
+
+// Reads on until the end, or until more than `most` bytes have come, and gives their count.
+int64_t count_bytes(const Source *source, int64_t most);
+
+// Refuses a compressed file whose contents are larger than the machine's memory.
+bool check_unpacked_size(Context *ctx, const char *path, double size);
 
 // Fails for a file whose first bytes, of which there are `count`, are not those of `format`.
 bool refuse_format(const Source *source, const char *format, const void *start, size_t count);

@@ -2,42 +2,159 @@
 
 local access = require "wick.internal.files.access"
 local check = require "wick.internal.check"
-local core = require "wick.core"
 local flatten = require "wick.internal.files.flatten"
+local pickles = require "wick.internal.files.pickles"
+local private = require("wick.core").private
 
 local formats = {}
 
----@param path string
+---@alias wick.internal.Format "safetensors"|"npz"|"npy"|"idx"|"torch"|"csv"
+
+---@type table<string, wick.internal.Format>
+local by_extension = {
+  safetensors = "safetensors",
+  npz = "npz",
+  npy = "npy",
+  pt = "torch",
+  pth = "torch",
+  bin = "torch",
+  ckpt = "torch",
+  csv = "csv",
+  tsv = "csv",
+}
+
+---@param name string In lower case.
 ---@return boolean
-local function is_idx_name(path)
-  local name = path:lower():gsub("%.gz$", "")
+local function is_idx_name(name)
+  name = name:gsub("%.gz$", "")
   return name:match "%-ubyte$" ~= nil
     or name:match "[.-]idx%d*$" ~= nil
     or name:match "idx%d+%-%a+$" ~= nil
 end
 
----@param path string
----@return wick.Tensor|table<string, wick.Tensor>
-function formats.load(path)
-  access.check_path("load", path)
-  if path:lower():match "%.safetensors$" then
-    return (core.private.read_safetensors(path))
-  elseif not is_idx_name(path) then
-    check.fail("load", "cannot tell the format of %s from its name: .safetensors or -ubyte", path)
+---@param where "load"|"save"
+---@param path any
+---@param has_metadata boolean
+---@return wick.internal.Format
+local function format_of(where, path, has_metadata)
+  access.check_path(where, path)
+  local name = path:lower()
+  local format = by_extension[name:match "%.(%a+)$"] or is_idx_name(name) and "idx"
+  if not format then
+    local message = "cannot tell the format of %s from its name; use .safetensors, .npz or .npy, "
+      .. "or for IDX -ubyte or .idx, with or without .gz"
+    check.fail(where, message, path)
+  elseif format == "csv" then
+    check.fail(where, "for %s, use wick.%s_csv", path, where == "load" and "read" or "write")
+  elseif has_metadata and format ~= "safetensors" then
+    check.fail(where, "only a .safetensors file has metadata, and %s is none", path)
   end
-  return core.private.read_idx(path)
+  return format --[[@as wick.internal.Format]]
+end
+
+---@param tensors table<string, wick.Tensor>
+---@param path string
+---@param prefix string
+---@return table<string, wick.Tensor>
+local function part_under(tensors, path, prefix)
+  local part, start = {}, prefix:gsub("%.$", "") .. "."
+  for name, tensor in pairs(tensors) do
+    if name:sub(1, #start) == start then
+      part[name:sub(#start + 1)] = tensor
+    end
+  end
+  if next(part) == nil then
+    check.fail("load", "no name in %s begins with '%s'", path, start)
+  end
+  return part
+end
+
+local load_params = {
+  { "prefix", check.string, optional = true },
+  { "metadata", check.boolean, default = false },
+}
+
+---@param path string
+---@param ... any `prefix` picks one nested table; `metadata` asks for the second result.
+---@return wick.Tensor|table<string, wick.Tensor> value
+---@return table<string, string>? metadata
+function formats.load(path, ...)
+  local args = check.arguments("load", load_params, ...)
+  local format = format_of("load", path, args.metadata)
+  local value, metadata
+  if format ~= "torch" then
+    value, metadata = private["read_" .. format](path)
+  end
+  if not value then
+    pickles.refuse(path, format --[[@as "torch"|"npy"|"npz"]])
+  elseif args.prefix then
+    value = part_under(type(value) == "table" and value or {}, path, args.prefix)
+  end
+  if args.metadata then
+    return value, metadata
+  end
+  return value
+end
+
+---@param metadata table
+---@return string[] texts Each key and then its value, in the order of the keys.
+local function list_metadata(metadata)
+  local keys, texts = {}, {}
+  for key, value in pairs(metadata) do
+    check.value("save", "a key of the metadata", access.text, key)
+    check.value("save", "metadata." .. key, access.text, value)
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  for i, key in ipairs(keys) do
+    texts[2 * i - 1], texts[2 * i] = key, metadata[key]
+  end
+  return texts
 end
 
 ---@param path string
----@param value table
-function formats.save(path, value)
-  access.check_path("save", path)
-  if not path:lower():match "%.safetensors$" then
-    check.fail("save", "cannot tell the format of %s from its name: .safetensors", path)
+---@param value any
+---@return string[] names
+---@return wick.Tensor[] tensors
+local function named_tensors(path, value)
+  if type(value) ~= "table" then
+    local message = "%s holds a table of named tensors, such as { x = x }, not %s"
+    check.fail("save", message, path, check.describe(value))
   end
-  check.value("save", "the value", check.table, value)
-  local names, tensors = flatten(value)
-  core.private.write_safetensors(path, names, tensors, {})
+  return flatten(value)
+end
+
+---@param path string
+---@param value any
+---@return wick.Tensor
+local function single_tensor(path, value)
+  if type(value) == "table" then
+    check.fail("save", "%s holds one tensor, not a table; use .safetensors or .npz", path)
+  end
+  access.check_tensor("save", "the value", value)
+  return value
+end
+
+local save_params = { { "metadata", check.table, optional = true } }
+
+---@param path string
+---@param value wick.Tensor|table
+---@param ... any `metadata`: a table of strings by name.
+function formats.save(path, value, ...)
+  local args = check.arguments("save", save_params, ...)
+  local format = format_of("save", path, args.metadata ~= nil)
+  if format == "safetensors" then
+    local names, tensors = named_tensors(path, value)
+    private.write_safetensors(path, names, tensors, list_metadata(args.metadata or {}))
+  elseif format == "npz" then
+    private.write_npz(path, named_tensors(path, value))
+  elseif format == "npy" then
+    private.write_npy(path, single_tensor(path, value))
+  elseif format == "idx" then
+    private.write_idx(path, single_tensor(path, value), path:lower():match "%.gz$" ~= nil)
+  else
+    check.fail("save", "%s would be a pickle; use .safetensors, which PyTorch reads too", path)
+  end
 end
 
 return formats

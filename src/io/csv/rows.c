@@ -1,0 +1,193 @@
+#include "io/csv/rows.h"
+
+#include <csv.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/tensor.h"
+
+enum { LEAST_HEAD_LINES = 16, STRETCH_SIZE = 1 << 14 };
+
+static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char no_break_space[] = "\xc2\xa0";
+
+static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+static bool has_enough_lines(const char *bytes, int64_t size) {
+  int lines = 0;
+  for (int64_t i = 1; i < size && lines < LEAST_HEAD_LINES; i++) {
+    lines += is_line_end(bytes[i]) && !is_line_end(bytes[i - 1]);
+  }
+  return lines == LEAST_HEAD_LINES;
+}
+
+static bool check_is_text(const Source *source, const char *bytes, int64_t size) {
+  return !memchr(bytes, '\0', (size_t)size) ||
+         fail(source->ctx, "%s is not UTF-8 text: it has zero bytes", source->name);
+}
+
+static bool read_head(CsvText *text) {
+  const Source *source = &text->source;
+  for (int64_t capacity = PIECE_SIZE; capacity <= 2 * MAX_ROW_SIZE; capacity *= 2) {
+    char *head = scope_allocate(source->ctx, capacity, 1);
+    if (!head) return false;
+    if (text->head) memcpy(head, text->head, (size_t)text->head_size);
+    int64_t got = source->read(source, head + text->head_size, capacity - text->head_size);
+    if (got < 0) return false;
+    text->head = head;
+    text->head_size += got;
+    text->is_all_head = text->head_size < capacity;
+    if (memchr(head, '\0', (size_t)text->head_size)) {
+      return refuse_format(source, "a UTF-8 CSV", head, (size_t)min_int64(text->head_size, 8));
+    }
+    if (text->is_all_head || has_enough_lines(head, text->head_size)) break;
+  }
+  return true;
+}
+
+bool open_csv_text(Context *ctx, const char *path, CsvText *text) {
+  *text = (CsvText){0};
+  if (!open_stream(ctx, path, &text->source)) return false;
+  if (!read_head(text)) {
+    fclose(text->source.stream);
+    return false;
+  }
+  int64_t mark_size = sizeof byte_order_mark - 1;
+  if (text->head_size >= mark_size && memcmp(text->head, byte_order_mark, (size_t)mark_size) == 0) {
+    text->head += mark_size;
+    text->head_size -= mark_size;
+  }
+  return true;
+}
+
+typedef struct {
+  const Source *source;
+  struct csv_parser parser;
+  RowVisitor visit;
+  void *state;
+  Row row;
+  size_t text_size, text_capacity, starts_capacity;
+  bool joins_delimiters; // several count as one, as spaces do
+  bool is_after_return;  // a line feed now is part of that line's end
+  bool is_stopped;
+} Scanner;
+
+// The length of the blank that `size` bytes begin with, or with `is_last` end with.
+static size_t blank_length(const char *bytes, size_t size, bool is_last) {
+  if (size == 0) return 0;
+  char c = bytes[is_last ? size - 1 : 0];
+  if (c == ' ' || c == '\t' || is_line_end(c)) return 1;
+  return size >= 2 && memcmp(bytes + (is_last ? size - 2 : 0), no_break_space, 2) == 0 ? 2 : 0;
+}
+
+static bool refuse_long_row(const Scanner *scanner) {
+  return fail(scanner->source->ctx,
+              "%s, row %" PRId64 ": the row is too long, or a quote is never closed; the limits "
+              "are %d bytes and %d cells",
+              scanner->source->name, scanner->row.number, MAX_ROW_SIZE, MAX_COLUMNS);
+}
+
+static bool make_room(Scanner *scanner, size_t cell_size) {
+  Context *ctx = scanner->source->ctx;
+  Row *row = &scanner->row;
+  size_t needed = scanner->text_size + cell_size + 1;
+  if (needed > MAX_ROW_SIZE || row->width == MAX_COLUMNS) return refuse_long_row(scanner);
+  while (scanner->text_capacity < needed) {
+    char *text = grow_array(ctx, row->text, &scanner->text_capacity, 1);
+    if (!text) return false;
+    row->text = text;
+  }
+  if ((size_t)row->width < scanner->starts_capacity) return true;
+  size_t *starts = grow_array(ctx, row->starts, &scanner->starts_capacity, sizeof *starts);
+  if (starts) row->starts = starts;
+  return starts != NULL;
+}
+
+static void end_cell(void *cell, size_t size, void *data) {
+  Scanner *scanner = data;
+  Row *row = &scanner->row;
+  const char *bytes = cell;
+  scanner->is_after_return = false;
+  for (size_t n; (n = blank_length(bytes, size, false)) > 0; size -= n) bytes += n;
+  for (size_t n; (n = blank_length(bytes, size, true)) > 0;) size -= n;
+  if (scanner->is_stopped || (size == 0 && scanner->joins_delimiters)) return;
+  scanner->is_stopped = !make_room(scanner, size);
+  if (scanner->is_stopped) return;
+  row->starts[row->width++] = scanner->text_size;
+  if (size > 0) {
+    memcpy(row->text + scanner->text_size, bytes, size);
+    row->extent = row->width;
+  }
+  row->text[scanner->text_size + size] = '\0';
+  scanner->text_size += size + 1;
+}
+
+static void end_row(int terminator, void *data) {
+  Scanner *scanner = data;
+  Row *row = &scanner->row;
+  bool is_same_end = terminator == '\n' && scanner->is_after_return;
+  scanner->is_after_return = terminator == '\r';
+  if (scanner->is_stopped || is_same_end) return;
+  if (row->extent > 0) scanner->is_stopped = !scanner->visit(scanner->state, row);
+  row->number++;
+  row->width = row->extent = 0;
+  scanner->text_size = 0;
+}
+
+// In short stretches, since a callback cannot stop libcsv.
+static void feed(Scanner *scanner, const char *bytes, int64_t size) {
+  for (int64_t done = 0; done < size && !scanner->is_stopped; done += STRETCH_SIZE) {
+    size_t stretch = (size_t)min_int64(STRETCH_SIZE, size - done);
+    if (csv_parse(&scanner->parser, bytes + done, stretch, end_cell, end_row, scanner) < stretch ||
+        csv_get_buffer_size(&scanner->parser) > MAX_ROW_SIZE) {
+      scanner->is_stopped = !refuse_long_row(scanner);
+    }
+  }
+}
+
+static void feed_rest(Scanner *scanner) {
+  const Source *source = scanner->source;
+  char *piece = scope_allocate(source->ctx, PIECE_SIZE, 1);
+  for (int64_t size = PIECE_SIZE; piece && size == PIECE_SIZE && !scanner->is_stopped;) {
+    size = source->read(source, piece, PIECE_SIZE);
+    if (size > 0 && !check_is_text(source, piece, size)) return;
+    feed(scanner, piece, size);
+  }
+}
+
+// Strict only now: a quote within a cell is text, but one left open has swallowed rows.
+static void finish(Scanner *scanner) {
+  csv_set_opts(&scanner->parser, CSV_STRICT | CSV_STRICT_FINI);
+  if (csv_fini(&scanner->parser, end_cell, end_row, scanner) == 0) return;
+  record_error(scanner->source->ctx,
+               "%s, row %" PRId64 ", column %" PRId64 ": a quote is never closed",
+               scanner->source->name, scanner->row.number, scanner->row.width + 1);
+}
+
+static bool scan(const CsvText *text, char delimiter, RowVisitor visit, void *state,
+                 bool is_whole) {
+  Context *ctx = text->source.ctx;
+  Scanner scanner = {.source = &text->source,
+                     .visit = visit,
+                     .state = state,
+                     .row.number = 1,
+                     .joins_delimiters = delimiter == ' '};
+  csv_init(&scanner.parser, CSV_REPALL_NL);
+  csv_set_delim(&scanner.parser, (unsigned char)delimiter);
+  csv_set_blk_size(&scanner.parser, PIECE_SIZE / 4);
+  feed(&scanner, text->head, text->head_size);
+  if (is_whole && !text->is_all_head) feed_rest(&scanner);
+  if ((is_whole || text->is_all_head) && !scanner.is_stopped && !ctx->has_failed) finish(&scanner);
+  csv_free(&scanner.parser);
+  deallocate(ctx, scanner.row.text, scanner.text_capacity);
+  deallocate(ctx, scanner.row.starts, scanner.starts_capacity * sizeof(size_t));
+  return !ctx->has_failed;
+}
+
+bool scan_head(const CsvText *text, char delimiter, RowVisitor visit, void *state) {
+  return scan(text, delimiter, visit, state, false);
+}
+
+bool scan_all(const CsvText *text, char delimiter, RowVisitor visit, void *state) {
+  return scan(text, delimiter, visit, state, true);
+}
