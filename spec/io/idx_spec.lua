@@ -1,4 +1,5 @@
 local files = require "spec.support.files"
+local formats = require "spec.support.formats"
 local support = require "spec.support"
 local wick = require "wick"
 
@@ -118,6 +119,22 @@ describe("wick.load of an IDX file", function()
         assert.is_true(wick.memory().peak < before + (1 << 20))
       end
     end
+  end)
+
+  it("counts what claims to be highly compressed before it allocates for it", function()
+    local path = files.gzip(folder:write("a.idx", header(0x08, { 1 << 22 }) .. ("\0"):rep(4190000)))
+    formats.assert_refused(path, "truncated")
+  end)
+
+  it("reads what wick.save writes, as does gzip", function()
+    local x = wick.tensor({ { 1, 3 }, { 2, 4 } }, { dtype = "int16" }).T
+    wick.save(folder.path .. "/out.idx", x)
+    wick.save(folder.path .. "/out.idx.gz", x)
+    assert.equal(whole, files.read(folder.path .. "/out.idx"))
+    assert.same(
+      { whole, 0 },
+      { support.run("gzip -dc " .. support.quote(folder.path .. "/out.idx.gz")) }
+    )
   end)
 
   it("says why a path cannot be read", function()

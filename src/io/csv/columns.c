@@ -64,7 +64,9 @@ static const Heading *find_by_name(const Headings *headings, const char *name) {
   const Heading *found = first;
   int64_t exact = 0;
   for (const Heading *heading = first; heading < end; heading++) {
-    if (strcmp(heading->name, name) == 0) found = heading, exact++;
+    if (strcmp(heading->name, name) != 0) continue;
+    found = heading;
+    exact++;
   }
   if (exact == 1 || end - first == 1) return found;
   return fail(headings->source->ctx, "%s has several columns named '%.100s'; choose by position",

@@ -14,6 +14,7 @@ typedef struct {
   int64_t indent;         // the empty cells that it begins with
   int64_t numbers, texts; // counts of cells
   int64_t words;          // the texts that do not look like a spoiled or missing number
+  int64_t spaces;         // within the texts
   bool has_wanted_name;
   bool may_be_one_number; // if its comma is a decimal one
 } Sketch;
@@ -57,6 +58,7 @@ static bool sketch_row(void *state, const Row *row) {
     } else if (*cell) {
       sketch.texts++;
       sketch.words += is_word(cell);
+      for (const char *at = cell; *at; at++) sketch.spaces += *at == ' ';
     }
     sketch.has_wanted_name |= sample->wanted_name && !strcmp(name_in(cell), sample->wanted_name);
   }
@@ -106,11 +108,12 @@ static void measure_table(Sample *sample) {
     for (int j = i; j < sample->count; j++) {
       if (rows[j].width == rows[i].width) votes += rows[j].numbers ? 2 : rows[j].width > 1;
     }
-    if (votes > most_votes) sample->width = rows[i].width;
-    if (votes > most_votes) most_votes = votes;
+    if (votes <= most_votes) continue;
+    most_votes = votes;
+    sample->width = rows[i].width;
   }
   for (int i = 0; i < sample->count; i++) {
-    if (rows[i].width == sample->width || rows[i].extent <= sample->width) {
+    if (rows[i].extent <= sample->width) {
       sample->extent = max_int64(sample->extent, rows[i].extent);
     }
   }
@@ -121,8 +124,14 @@ static bool spans(const Sample *sample, const Sketch *row) { return row->extent 
 
 static bool is_text_row(const Sketch *row) { return row->numbers == 0; }
 
-// The row of words just above the first row of numbers, unless another could as well be the
-// header: one that is as wide, with no empty row after it. Gives -1 if there is none.
+// Above a single column every line is as wide as the header, but a title has more words.
+static bool could_be_header_instead(const Sample *sample, const Sketch *row, const Sketch *header) {
+  return spans(sample, row) && is_text_row(row) &&
+         (sample->extent > 1 || row->spaces <= header->spaces);
+}
+
+// The row of words just above the first row of numbers, unless it could as well be spoiled data
+// below another header, with no empty row between them. Gives -1 if there is none.
 static int find_plain_header(const Sample *sample) {
   const Sketch *rows = sample->rows;
   int first = 0;
@@ -130,9 +139,9 @@ static int find_plain_header(const Sample *sample) {
   if (first == 0 || first == sample->count) return -1;
   const Sketch *header = &rows[first - 1];
   if (!spans(sample, header) || !is_text_row(header) || header->words < header->texts) return -1;
-  for (const Sketch *row = header; sample->extent > 1 && row > rows; row--) {
+  for (const Sketch *row = header; row > rows; row--) {
     if (row[-1].number + 1 < row->number) break;
-    if (spans(sample, row - 1) && is_text_row(row - 1)) return -1;
+    if (could_be_header_instead(sample, row - 1, header)) return -1;
   }
   return first - 1;
 }
