@@ -23,6 +23,7 @@ describe("the examples in", function()
     "docs/training.md",
     "docs/optimizers.md",
     "docs/transforms.md",
+    "docs/files.md",
     "docs/graphs.md",
     "docs/debugging.md",
   } do

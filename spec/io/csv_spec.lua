@@ -135,10 +135,12 @@ describe("CSV", function()
 
   it("is rounded correctly, and only once", function()
     math.randomseed(1)
+    local function digits()
+      return math.random(0, 1 << math.random(40))
+    end
     local cells, expected = { "9007199254740993.0000000001", "4.9e-324", "1e23", "1e999" }, {}
     for i = #cells + 1, 5000 do
-      local whole, fraction =
-        math.random(0, 1 << math.random(40)), math.random(1 << math.random(40))
+      local whole, fraction = digits(), digits()
       cells[i] = ("%d.%de%d"):format(whole, fraction, math.random(-30, 30))
     end
     for i, cell in ipairs(cells) do

@@ -119,6 +119,9 @@ local function public_functions()
   found["1 timeit"] = function(fn, samples)
     return wick.timeit(fn, 0, samples == 1 and samples or nil)
   end
+  found["1 write_csv"] = function(_, ...) -- any string would do as the name of a file
+    return wick.write_csv("/dev/null", ...)
+  end
   for name in methods:gmatch "%S+" do
     found[name] = assert(sample[name], name)
   end

@@ -39,7 +39,8 @@ local conversions = {
   },
   npz = {
     "import numpy as np; z = np.load(%s, allow_pickle=True); "
-      .. "np.savez(%s, **{k: np.array(z[k].tolist()) if z[k].dtype == object else z[k] for k in z})",
+      .. "np.savez(%s, **{k: np.array(z[k].tolist()) "
+      .. "if z[k].dtype == object else z[k] for k in z})",
     "-plain.npz",
   },
 }
