@@ -116,7 +116,8 @@ end
 ---@param style string The format of a cell.
 local function csv(path, style)
   local lines, line = {}, style:rep(COLUMNS, ",") .. "\n"
-  for i, row in ipairs((wick.randn({ ROWS // 10, COLUMNS }, { dtype = "float64" }) * 100):totable()) do
+  local values = wick.normal({ ROWS // 10, COLUMNS }, 0, 100, { dtype = "float64" })
+  for i, row in ipairs(values:totable()) do
     lines[i] = line:format(table.unpack(row))
   end
   local reading = in_wick("wick.read_csv(%q)", path)

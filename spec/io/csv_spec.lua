@@ -162,7 +162,7 @@ describe("CSV", function()
     local path = folder.path .. "/out.csv"
     wick.manual_seed(1)
     local bytes = wick.randint(0, 255, { 24000 }):to("uint8"):tobytes()
-    for _, dtype in ipairs { "float64", "float32", "float16", "bfloat16", "int64", "int8", "bool" } do
+    for dtype in ("float64 float32 float16 bfloat16 int64 int8 bool"):gmatch "%S+" do
       local x = wick.frombytes(bytes, dtype):reshape(3, -1).T
       x = x:eq(x):where(x, wick.zeros_like(x))
       wick.write_csv(path, x)
@@ -187,6 +187,12 @@ describe("CSV", function()
       wick.write_csv(path, wick.ones(1), { name })
       assert.same({ { { 1 } }, { name } }, read(files.read(path)))
     end
+  end)
+
+  it("is written without the blanks after a name, and keeps those before it", function()
+    local path = folder.path .. "/out.csv"
+    wick.write_csv(path, wick.ones(1, 3), { "\u{feff}a", "1 \u{a0}", "\u{a0}2" })
+    assert.same({ "\u{feff}a", "1", "\u{a0}2" }, select(2, wick.read_csv(path)))
   end)
 
   it("is not written with the wrong shape or names", function()

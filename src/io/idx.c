@@ -79,7 +79,7 @@ Tensor *read_idx(Context *ctx, const char *path) {
   Source source = {.ctx = ctx, .name = path, .read = read_gzip, .stream = gzopen(path, "rbe")};
   if (!source.stream) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
   gzbuffer(source.stream, PIECE_SIZE / 4);
-  Layout layout;
+  Layout layout = {0};
   Tensor *tensor = NULL;
   if (read_header(&source, &layout) && check_plausible(&source, &layout)) {
     tensor = read_tensor(&source, &layout, HIGH_BYTE_FIRST);

@@ -134,8 +134,9 @@ static bool write_archive(const Output *output, NamedList tensors) {
   zip_t *zip = writer.piece ? create_zip(&writer) : NULL;
   if (!zip) return false;
   bool ok = true;
-  for (int64_t i = 0; ok && i < tensors.count; i++)
+  for (int64_t i = 0; ok && i < tensors.count; i++) {
     ok = add_member(zip, &writer, &tensors.items[i]);
+  }
   ok = ok && (zip_close(zip) == 0 || refuse_zip(output, zip_get_error(zip)));
   if (!ok) zip_discard(zip);
   return ok && !output->ctx->has_failed;

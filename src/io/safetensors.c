@@ -67,8 +67,9 @@ static json_t *read_header(const Source *source, int64_t *room) {
     return NULL;
   }
   *room = source->size - LENGTH_SIZE - (int64_t)size;
-  if (*room < 0)
+  if (*room < 0) {
     return fail(source->ctx, "%s is truncated: it ends within its header", source->name);
+  }
   return parse_header(source, (int64_t)size);
 }
 

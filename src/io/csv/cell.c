@@ -145,7 +145,10 @@ int format_element(const void *element, DType dtype, char *text) {
 bool needs_apostrophe(const char *name) {
   name += strspn(name, "'");
   Decimal decimal;
-  return !*name || strchr("=+-@ \t\r\n", *name) || parse_decimal(name, &decimal);
+  size_t size = strlen(name);
+  return size == 0 || strchr("=+-@", *name) || skip_blanks(name, &size) != name ||
+         strncmp(name, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0 ||
+         parse_decimal(name, &decimal);
 }
 
 const char *name_in(const char *cell) { return cell + (*cell == '\'' && needs_apostrophe(cell)); }

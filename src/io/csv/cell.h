@@ -3,8 +3,34 @@
 #define WICK_IO_CSV_CELL_H
 
 #include <locale.h>
+#include <string.h>
 
 #include "core/dtype.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+static inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; }
+
+// Both take a no-break space for a blank too. The second shortens `*size` by what it skips.
+static inline size_t size_without_last_blanks(const char *text, size_t size) {
+  while (size > 0) {
+    bool is_wide = size >= 2 && memcmp(text + size - 2, NO_BREAK_SPACE, 2) == 0;
+    if (!is_wide && !is_blank(text[size - 1])) break;
+    size -= 1 + is_wide;
+  }
+  return size;
+}
+
+static inline const char *skip_blanks(const char *text, size_t *size) {
+  while (*size > 0) {
+    bool is_wide = *size >= 2 && memcmp(text, NO_BREAK_SPACE, 2) == 0;
+    if (!is_wide && !is_blank(*text)) break;
+    text += 1 + is_wide;
+    *size -= 1 + is_wide;
+  }
+  return text;
+}
 
 // For this thread alone. The first gives the locale to go back to.
 locale_t enter_c_locale(void);
@@ -38,7 +64,7 @@ enum { MAX_NUMBER_SIZE = 32 };
 int format_element(const void *element, DType dtype, char *text);
 
 // Whether a column's name is written behind an apostrophe, without which a spreadsheet would take
-// it for a formula, or the reader for data.
+// it for a formula, or the reader for data or for something to skip.
 bool needs_apostrophe(const char *name);
 
 // The name that a cell of the header stands for.

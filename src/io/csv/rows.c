@@ -5,11 +5,9 @@
 #include <string.h>
 
 #include "core/tensor.h"
+#include "io/csv/cell.h"
 
 enum { LEAST_HEAD_LINES = 16, STRETCH_SIZE = 1 << 14 };
-
-static const char byte_order_mark[] = "\xef\xbb\xbf";
-static const char no_break_space[] = "\xc2\xa0";
 
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
@@ -52,8 +50,8 @@ bool open_csv_text(Context *ctx, const char *path, CsvText *text) {
     fclose(text->source.stream);
     return false;
   }
-  int64_t mark_size = sizeof byte_order_mark - 1;
-  if (text->head_size >= mark_size && memcmp(text->head, byte_order_mark, (size_t)mark_size) == 0) {
+  int64_t mark_size = sizeof BYTE_ORDER_MARK - 1;
+  if (text->head_size >= mark_size && memcmp(text->head, BYTE_ORDER_MARK, (size_t)mark_size) == 0) {
     text->head += mark_size;
     text->head_size -= mark_size;
   }
@@ -71,14 +69,6 @@ typedef struct {
   bool is_after_return;  // a line feed now is part of that line's end
   bool is_stopped;
 } Scanner;
-
-// The length of the blank that `size` bytes begin with, or with `is_last` end with.
-static size_t blank_length(const char *bytes, size_t size, bool is_last) {
-  if (size == 0) return 0;
-  char c = bytes[is_last ? size - 1 : 0];
-  if (c == ' ' || c == '\t' || is_line_end(c)) return 1;
-  return size >= 2 && memcmp(bytes + (is_last ? size - 2 : 0), no_break_space, 2) == 0 ? 2 : 0;
-}
 
 static bool refuse_long_row(const Scanner *scanner) {
   return fail(scanner->source->ctx,
@@ -106,10 +96,9 @@ static bool make_room(Scanner *scanner, size_t cell_size) {
 static void end_cell(void *cell, size_t size, void *data) {
   Scanner *scanner = data;
   Row *row = &scanner->row;
-  const char *bytes = cell;
   scanner->is_after_return = false;
-  for (size_t n; (n = blank_length(bytes, size, false)) > 0; size -= n) bytes += n;
-  for (size_t n; (n = blank_length(bytes, size, true)) > 0;) size -= n;
+  size = size_without_last_blanks(cell, size);
+  const char *bytes = skip_blanks(cell, &size);
   if (scanner->is_stopped || (size == 0 && scanner->joins_delimiters)) return;
   scanner->is_stopped = !make_room(scanner, size);
   if (scanner->is_stopped) return;

@@ -7,10 +7,12 @@
 
 // Quotes a name that has any delimiter which a reader might assume.
 static bool write_name(const Output *output, const char *name, char delimiter) {
-  size_t capacity = strlen(name) + 2;
-  char *cell = scope_allocate(output->ctx, (int64_t)capacity, 1);
-  if (!cell) return false;
-  size_t size = (size_t)snprintf(cell, capacity, "%s%s", needs_apostrophe(name) ? "'" : "", name);
+  size_t size = size_without_last_blanks(name, strlen(name));
+  char *guarded = scope_allocate(output->ctx, (int64_t)size + 2, 1);
+  if (!guarded) return false;
+  snprintf(guarded, size + 2, "'%s", name);
+  const char *cell = needs_apostrophe(guarded + 1) ? guarded : guarded + 1;
+  size = strlen(cell);
   if (!strpbrk(cell, ",;\t\"\r\n") && !strchr(cell, delimiter)) {
     return write_bytes(output, cell, size);
   }
