@@ -23,6 +23,7 @@ typedef struct {
   const CsvOptions *options;
   const char *wanted_name; // one by which a column is asked for, or NULL
   char delimiter;
+  bool is_announced; // by the first row, which is no part of the sample
   Sketch *rows;
   int count;
   // In rows of several cells: the bytes that are numbers, and the count of such rows.
@@ -48,6 +49,7 @@ static bool is_digits(const char *cell) { return !cell[strspn(cell, "+-012345678
 
 static bool sketch_row(void *state, const Row *row) {
   Sample *sample = state;
+  if (sample->is_announced && row->number == 1) return true;
   Sketch sketch = {.number = row->number, .width = row->width, .extent = row->extent};
   while (!*cell_at(row, sketch.indent)) sketch.indent++;
   for (int64_t column = sketch.indent; column < row->extent; column++) {
@@ -69,9 +71,18 @@ static bool sketch_row(void *state, const Row *row) {
   return sample->count < SAMPLE_ROWS;
 }
 
+// What a first line such as Excel's "sep=;" says, or 0.
+static char announced_delimiter(const CsvText *text) {
+  const char *head = text->head;
+  bool is_there = text->head_size > 5 && memcmp(head, "sep=", 4) == 0 && strchr(",;\t|", head[4]) &&
+                  (head[5] == '\r' || head[5] == '\n');
+  return (char)(is_there ? head[4] : 0);
+}
+
 static bool take_sample(const CsvText *text, const CsvOptions *options, char delimiter,
                         Sample *sample) {
   *sample = (Sample){.options = options, .delimiter = delimiter};
+  sample->is_announced = announced_delimiter(text) != 0;
   for (int64_t i = 0; i < options->n_columns && !sample->wanted_name; i++) {
     sample->wanted_name = options->columns[i].name;
   }
@@ -89,6 +100,7 @@ static bool reads_better(const Sample *a, const Sample *b) {
 static bool take_best_sample(const CsvText *text, const CsvOptions *options, Sample *best) {
   Context *ctx = text->source.ctx;
   if (options->delimiter) return take_sample(text, options, options->delimiter, best);
+  if (announced_delimiter(text)) return take_sample(text, options, announced_delimiter(text), best);
   for (const char *delimiter = ",;\t"; *delimiter; delimiter++) {
     Sample sample;
     if (!take_sample(text, options, *delimiter, &sample) && ctx->is_out_of_memory) return false;
