@@ -99,7 +99,8 @@ FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm
 KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
-KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small pairs
+KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small pairs \
+  activations windows normalize
 KERNELS_f64 := $(KERNELS_f32)
 export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 

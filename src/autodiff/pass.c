@@ -116,6 +116,18 @@ static bool run_own_rules(Context *ctx, Pass *pass, const Node *node, Backward *
   return ok;
 }
 
+static bool run_joint_rule(Context *ctx, Pass *pass, const Node *node, Backward *b) {
+  Tensor **grads = scope_zeroed(ctx, b->n_inputs, sizeof(Tensor *));
+  bool ok = grads && node->call.op->joint_vjp(ctx, b, grads);
+  if (!ok) extend_error(ctx, " (in the gradient of %s)", node->call.op->name);
+  for (; ok && b->input < b->n_inputs; b->input++) {
+    if (wanted_step(pass, node->call.inputs[b->input])) {
+      ok = pass_on(ctx, pass, node, b, grads[b->input]);
+    }
+  }
+  return ok;
+}
+
 static bool run_users_rule(Context *ctx, Pass *pass, const Node *node, Backward *b) {
   bool *is_wanted = scope_allocate(ctx, b->n_inputs, sizeof(bool));
   Tensor **grads = tensor_list_new(ctx, b->n_inputs).items;
@@ -139,7 +151,9 @@ static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
   event_start(ctx, &event, node_op_name(node), true);
   bool was_running = node->is_running;
   node->is_running = true;
-  bool ok = (node_is_custom(node) ? run_users_rule : run_own_rules)(ctx, pass, node, &b);
+  bool ok = node_is_custom(node)
+                ? run_users_rule(ctx, pass, node, &b)
+                : (call->op->vjp ? run_own_rules : run_joint_rule)(ctx, pass, node, &b);
   node->is_running = was_running;
   return event_finish(ctx, &event, ok);
 }

@@ -101,9 +101,9 @@ static void add_namespace(lua_State *L, const char *name, const Function *functi
 
 static void add_private_functions(lua_State *L, Binding *binding) {
   static const KeyedFunction *const lists[] = {
-      private_functions,    einops_planners,        transform_functions,
-      diagnostic_functions, substitution_functions, backend_functions,
-      graph_functions,      plan_functions,         file_functions};
+      private_functions,      einops_planners,        transform_functions, diagnostic_functions,
+      substitution_functions, backend_functions,      graph_functions,     plan_functions,
+      file_functions,         private_layer_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++) {
     add_keyed_functions(L, binding, lists[i]);
@@ -166,7 +166,11 @@ int luaopen_wick_core(lua_State *L) {
   lua_newtable(L);
   lua_newtable(L);
   add_public_functions(L);
-  add_namespace(L, "functional", functional_functions);
+  add_namespace(L, "functional", activation_functions);
+  add_namespace(L, "functional", layer_functions);
+  add_namespace(L, "functional", loss_functions);
+  add_namespace(L, "functional", normalization_functions);
+  add_namespace(L, "functional", window_functions);
   add_namespace(L, "autograd", autograd_functions);
   add_namespace(L, "linalg", linalg_functions);
   add_namespace(L, "linalg", norm_functions);

@@ -133,7 +133,9 @@ static bool record(Context *ctx, const Call *call) {
   return !has_float_output(call) || node_record(ctx, call);
 }
 
-static bool is_differentiated_by_parts(const Primitive *op) { return !op->vjp && op->decompose; }
+static bool is_differentiated_by_parts(const Primitive *op) {
+  return !op->vjp && !op->joint_vjp && op->decompose;
+}
 
 // Runs the call on its inputs as they are now that a level has closed.
 static bool apply_settled(Context *ctx, Call call) {
@@ -150,6 +152,7 @@ static bool apply_lifted(Context *ctx, const Call *call) {
   const Level *level = highest_level(call->n_inputs, call->inputs);
   if (!level_find(ctx, level->id)) return apply_settled(ctx, *call);
   if (!check_outputs(ctx, call)) return false;
+  if (!call->op->batch && call->op->decompose) return call->op->decompose(ctx, call);
   if (is_differentiated_by_parts(call->op) && needs_derivative(ctx, call->n_inputs, call->inputs)) {
     return call->op->decompose(ctx, call);
   }
@@ -177,6 +180,16 @@ Tensor *apply_single(Context *ctx, Call call) {
   if (!apply_call(ctx, &call)) output = NULL;
   // A decomposition leaves temporaries behind; they need not outlive it.
   return scope_open(ctx) == scope + 1 ? output : scope_return(ctx, scope, output);
+}
+
+bool apply_backward_op(Context *ctx, const Primitive *op, const Backward *b, size_t attrs_size,
+                       int n_grads, Tensor **grads) {
+  Tensor **inputs = scope_allocate(ctx, 1 + b->n_inputs, sizeof(Tensor *));
+  if (!inputs) return false;
+  inputs[0] = b->grad;
+  for (int i = 0; i < b->n_inputs; i++) inputs[1 + i] = b->inputs[i];
+  return apply_call(
+      ctx, &(Call){op, inputs, grads, 1 + b->n_inputs, n_grads, b->attrs, attrs_size, NULL});
 }
 
 static bool check_fit(Context *ctx, const Call *call, int output) {

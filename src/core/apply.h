@@ -20,6 +20,11 @@ static inline Tensor *apply(Context *ctx, const Primitive *op, int n_inputs, Ten
                                   .attrs_size = attrs_size});
 }
 
+// For a joint rule: applies an op that takes the gradient and then the inputs, has the same
+// attributes, and gives the gradients of the first so many inputs.
+bool apply_backward_op(Context *ctx, const Primitive *op, const Backward *b, size_t attrs_size,
+                       int n_grads, Tensor **grads);
+
 // Runs the call's kernel on the outputs that the call already has, and counts the write. Nothing
 // is recorded. Gives false without an error where the backend has no kernel, or a tensor is
 // lifted. An input overlaps an output only where the two are the same view, and either have the

@@ -14,6 +14,13 @@ typedef struct {
   DType compute, result;
 } PointwiseAttrs;
 
+// OP_GELU_TANH is x sigmoid(x (GELU_LINEAR + GELU_CUBIC x^2)). The slope of OP_GELU has the normal
+// density, whose peak is BELL_HEIGHT. OP_BINARY_CROSS_ENTROPY limits its logarithms.
+#define BELL_HEIGHT 0.39894228040143267794
+#define GELU_LINEAR (4 * BELL_HEIGHT)
+#define GELU_CUBIC (0.044715 * GELU_LINEAR)
+enum { LEAST_LOGARITHM = -100 };
+
 // OP_COPY of a tensor and OP_FILL from a number convert their input to their output's dtype.
 
 // OP_RANGE: element i is start + i * step, in integers if both are.
@@ -85,6 +92,58 @@ typedef struct {
 typedef struct {
   OpId activation; // of one operand, in the product's own dtype
 } ProductAttrs;
+
+// The layers' ops are in float32 or float64, and never write in place. Images have the shape
+// [batch, channels, rows, columns], and those that the ops give lie with their channels innermost.
+
+// Along one side of an image of `extent` pixels lie `count` windows. Tap t of window w is at pixel
+// w * stride - padding + t * dilation, which may be outside the image on either end.
+typedef struct {
+  int64_t extent, count, taps, stride, padding, dilation;
+} WindowAxis;
+
+static inline int64_t tap_position(const WindowAxis *axis, int64_t window, int64_t tap) {
+  return window * axis->stride - axis->padding + tap * axis->dilation;
+}
+
+static inline bool is_in_image(const WindowAxis *axis, int64_t position) {
+  return position >= 0 && position < axis->extent;
+}
+
+// A convolution ties images x, a weight [out channels, channels of a group, taps, taps] and images
+// y that have a pixel for each window. Pixels outside x are zeros. Each op finds one of the three:
+//   OP_CONV (x, weight, and perhaps a bias [out channels, 1, 1]) gives y;
+//   OP_CONV_TRANSPOSE (y, weight) and OP_CONV_WEIGHT (y, x) give the gradients of x and the weight.
+//
+// OP_MAX_POOL gives each window's largest pixel, and as int32 its row-major position in the image.
+// OP_MAX_POOL_BACKWARD (values, positions) adds each value at its position in images of zeros.
+typedef struct {
+  WindowAxis rows, columns;
+  int64_t groups;
+} WindowAttrs;
+
+// OP_NORMALIZE takes a matrix, and a weight and a bias for each of its columns. The last two kinds
+// also take a mean and a variance for each column. OP_NORMALIZE_BACKWARD takes a gradient before
+// all those, and gives the gradients of the first three.
+typedef enum {
+  NORM_LAYER,   // by the mean and the variance of each row
+  NORM_RMS,     // by the mean square of each row
+  NORM_BATCH,   // by those of each column, which count as functions of the matrix
+  NORM_RUNNING, // by given ones
+} NormKind;
+
+typedef struct {
+  double eps;
+  NormKind kind;
+} NormalizeAttrs;
+
+// OP_ATTENTION takes queries, keys and values with one batch shape, and perhaps a mask to add to
+// the scores, which has a column for each key and otherwise broadcasts. OP_ATTENTION_BACKWARD takes
+// a gradient before those, and gives the first three's. The rows of each output are contiguous.
+typedef struct {
+  double scale;
+  int64_t horizon; // query i sees the keys before i + horizon, both counting from 0
+} AttentionAttrs;
 
 // Linear algebra is in float32 or float64. Its ops never write in place, so their outputs lie as
 // their shape rules say: without gaps, in a row-major batch, and as LAPACK has them, column-major.

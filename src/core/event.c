@@ -29,6 +29,23 @@ bool event_close(Context *ctx, Event *event, bool ok) {
   return ok;
 }
 
+static double convolution_flops(const Call *call) {
+  const Tensor *y = call->op->id == OP_CONV ? call->outputs[0] : call->inputs[0];
+  const Tensor *weight = call->op->id == OP_CONV_WEIGHT ? call->outputs[0] : call->inputs[1];
+  double terms = (double)(weight->shape[1] * weight->shape[2] * weight->shape[3]);
+  return (double)y->numel * (2 * terms + (call->n_inputs > 2));
+}
+
+// For so many products that have the size of those with the keys, and of those with the values.
+static double attention_flops(Tensor *const *inputs, double by_keys, double by_values) {
+  const Tensor *query = inputs[0], *value = inputs[2];
+  int last = query->ndim - 1;
+  double scores = (double)value->shape[last - 1];
+  for (int d = 0; d < last; d++) scores *= (double)query->shape[d];
+  return 2 * scores *
+         (by_keys * (double)query->shape[last] + by_values * (double)value->shape[last]);
+}
+
 static double flops_of(const Call *call) {
   const Tensor *x = call->inputs[0];
   double results = (double)call->outputs[0]->numel;
@@ -42,7 +59,14 @@ static double flops_of(const Call *call) {
   case OP_AMIN:
   case OP_CUMSUM:
   case OP_CUMPROD: return (double)x->numel;
+  case OP_CONV:
+  case OP_CONV_TRANSPOSE:
+  case OP_CONV_WEIGHT: return convolution_flops(call);
   // As many as their decompositions take.
+  case OP_NORMALIZE: return 7 * results;
+  case OP_NORMALIZE_BACKWARD: return 14 * results;
+  case OP_ATTENTION: return attention_flops(call->inputs, 1, 1);
+  case OP_ATTENTION_BACKWARD: return attention_flops(call->inputs + 1, 3, 2);
   case OP_SOFTMAX:
   case OP_LOG_SOFTMAX: return 5 * results;
   case OP_SOFTMAX_BACKWARD:

@@ -38,6 +38,9 @@ typedef enum {
   OP_ATANH,
   OP_SIGMOID,
   OP_RELU,
+  OP_GELU,
+  OP_GELU_TANH,
+  OP_SILU,
   OP_ERF,
   OP_ERFC,
   OP_LGAMMA,
@@ -62,10 +65,14 @@ typedef enum {
   OP_MINIMUM,
   OP_LOGADDEXP,
   OP_XLOGY,
-  OP_POLYGAMMA,        // x, order
-  OP_RELU_BACKWARD,    // gradient, result
-  OP_TANH_BACKWARD,    // gradient, result
-  OP_SIGMOID_BACKWARD, // gradient, result
+  OP_BINARY_CROSS_ENTROPY, // probability, target
+  OP_GELU_BACKWARD,        // gradient, x
+  OP_GELU_TANH_BACKWARD,   // gradient, x
+  OP_SILU_BACKWARD,        // gradient, x
+  OP_POLYGAMMA,            // x, order
+  OP_RELU_BACKWARD,        // gradient, result
+  OP_TANH_BACKWARD,        // gradient, result
+  OP_SIGMOID_BACKWARD,     // gradient, result
   OP_EQ,
   OP_NE,
   OP_LT,
@@ -82,9 +89,10 @@ typedef enum {
   OP_SHIFT_RIGHT,
 
   // Pointwise, of three.
-  OP_WHERE, // condition, a, b
-  OP_CLAMP, // x, low, high
-  OP_LERP,  // start, end, weight
+  OP_WHERE,   // condition, a, b
+  OP_CLAMP,   // x, low, high
+  OP_LERP,    // start, end, weight
+  OP_BY_SIGN, // x, a, b: b where x <= 0, and otherwise a
 
   // Making and moving values.
   OP_COPY,
@@ -138,6 +146,18 @@ typedef enum {
   OP_LINEAR, // x [m, k], weight [n, k], and perhaps a bias [n]
   OP_DISTANCES,
   OP_DISTANCES_BACKWARD,
+
+  // The layers of neural networks.
+  OP_CONV,
+  OP_CONV_TRANSPOSE,
+  OP_CONV_WEIGHT,
+  OP_MAX_POOL,
+  OP_MAX_POOL_BACKWARD,
+  OP_COLUMN_VARIANCE, // a matrix, and the means of its columns
+  OP_NORMALIZE,
+  OP_NORMALIZE_BACKWARD,
+  OP_ATTENTION,
+  OP_ATTENTION_BACKWARD,
 
   // Linear algebra, on the matrices in the last two dimensions.
   OP_LU,

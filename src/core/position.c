@@ -11,6 +11,10 @@ bool resolve_position(Context *ctx, int64_t position, int64_t extent, int dim, P
     return fail(ctx, "label %" PRId64 " is out of range for %" PRId64 " classes%s", position,
                 extent, hint);
   }
+  if (kind == POSITION_ID) {
+    return fail(ctx, "id %" PRId64 " is out of range for %" PRId64 " embeddings%s", position,
+                extent, hint);
+  }
   return fail(ctx, "index %" PRId64 " is out of range for dimension %d of size %" PRId64 "%s",
               position, dim + 1, extent, hint);
 }

@@ -7,6 +7,7 @@
 typedef enum {
   POSITION_INDEX,
   POSITION_LABEL, // does not count from the end
+  POSITION_ID,    // nor does this, a row of an embedding
 } PositionKind;
 
 // Negative where the position is 0 or out of range.

@@ -81,6 +81,9 @@ struct Primitive {
   // have the broadcast shape and the promoted dtype: the caller undoes both. For a pointwise op it
   // is the chain rule, a derivative times `grad`, which serves forward mode as well.
   Tensor *(*vjp)(Context *ctx, const Backward *backward);
+  // In place of `vjp`, for a fused op that finds its inputs' gradients together. Under vmap and jvp
+  // it must be decomposed, so it has no `batch` rule.
+  bool (*joint_vjp)(Context *ctx, const Backward *backward, Tensor **grads);
   uint8_t reads[READS_SLOTS]; // by the input whose gradient is wanted
 
   // The tangent of one output, which may have yet to be broadcast and converted. Without this
@@ -91,7 +94,7 @@ struct Primitive {
   bool (*batch)(Context *ctx, MappedCall *batch);
 
   // Sets the outputs by other ops. It runs where a backend has no kernel, and in place of an op
-  // without `vjp` when a derivative is needed.
+  // that lacks a rule: of reverse mode when a derivative is needed, or `batch` under a transform.
   bool (*decompose)(Context *ctx, const Call *call);
   bool branches; // the decomposition reads values, so a plan runs it instead of tracing it
 };

@@ -16,11 +16,14 @@ static Tensor *origin_of(Tensor *edge) {
 }
 
 // These find positions, pivots or a mask from their operands' values, which a graph then takes for
-// constants. So do the rules of some derivatives.
+// constants. So do the rules of some derivatives, and batch_norm with a batch's moments.
 static bool depends_on_choices(const Node *node) {
   static const char *const callers[] = {"backward", "cond",   "grad", "inv",   "matrix_power",
                                         "max",      "median", "min",  "pinv",  "quantile",
                                         "solve",    "sort",   "topk", "unique"};
+  const Call *call = &node->call;
+  if (call->op->id == OP_NORMALIZE)
+    return ((const NormalizeAttrs *)call->attrs)->kind >= NORM_BATCH;
   bool has_choices = false;
   for (int i = 0; i < node->call.n_inputs; i++) {
     const Tensor *edge = node->call.inputs[i];

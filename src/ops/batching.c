@@ -36,7 +36,12 @@ bool batch_merged(Context *ctx, MappedCall *b) {
   for (int i = 0; i < b->call.n_inputs; i++) {
     b->call.inputs[i] = op_flatten(ctx, batch_input(ctx, b, i), 0, 1);
   }
-  return batch_gives(b, op_unflatten(ctx, apply_single(ctx, b->call), 0, &leading));
+  bool ok = apply_call(ctx, &b->call);
+  for (int i = 0; ok && i < b->call.n_outputs; i++) {
+    b->call.outputs[i] = op_unflatten(ctx, b->call.outputs[i], 0, &leading);
+    ok = b->call.outputs[i] != NULL;
+  }
+  return ok;
 }
 
 // The dimensions that broadcast, without the batch.

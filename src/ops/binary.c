@@ -114,7 +114,53 @@ static Tensor *polygamma_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, b->grad, op_binary(ctx, OP_POLYGAMMA, b->inputs[0], next_order));
 }
 
-// The next three ops are g * f(y), so each is its own rule for g.
+// As in PyTorch, a probability of 0 or 1 on the wrong side gets a large but finite gradient.
+static Tensor *binary_cross_entropy_rule(Context *ctx, const Backward *b) {
+  Tensor *p = operand(ctx, b, 0);
+  Tensor *q = op_sub(ctx, real(ctx, 1), p);
+  if (b->input == 1) {
+    Tensor *least = real(ctx, exp(LEAST_LOGARITHM));
+    Tensor *log_p = op_unary(ctx, OP_LOG, op_binary(ctx, OP_MAXIMUM, p, least));
+    Tensor *log_q = op_unary(ctx, OP_LOG, op_binary(ctx, OP_MAXIMUM, q, least));
+    return op_mul(ctx, b->grad, op_sub(ctx, log_q, log_p));
+  }
+  Tensor *variance = op_binary(ctx, OP_MAXIMUM, op_mul(ctx, p, q), real(ctx, 1e-12));
+  return op_mul(ctx, b->grad, op_div(ctx, op_sub(ctx, p, operand(ctx, b, 1)), variance));
+}
+
+// The remaining ops are g * f(y), so each is its own rule for g.
+
+static Tensor *times_both(Context *ctx, const Backward *b, Tensor *derivative) {
+  return op_mul(ctx, op_mul(ctx, b->grad, b->inputs[0]), derivative);
+}
+
+static Tensor *gelu_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return op_binary(ctx, OP_GELU_BACKWARD, b->grad, b->inputs[1]);
+  Tensor *square = op_unary(ctx, OP_SQUARE, operand(ctx, b, 1));
+  Tensor *bell = op_scale(ctx, op_unary(ctx, OP_EXP, op_scale(ctx, square, -0.5)), BELL_HEIGHT);
+  return times_both(ctx, b, op_mul(ctx, bell, op_sub(ctx, real(ctx, 2), square)));
+}
+
+// The second derivative of x sigmoid(u), where u = x (linear + cubic x^2).
+static Tensor *gate_curvature(Context *ctx, Tensor *x, double linear, double cubic) {
+  Tensor *bend = op_scale(ctx, op_unary(ctx, OP_SQUARE, x), cubic);
+  Tensor *gate = op_unary(ctx, OP_SIGMOID, op_mul(ctx, x, op_add(ctx, bend, real(ctx, linear))));
+  Tensor *slope = op_add(ctx, op_scale(ctx, bend, 3), real(ctx, linear));
+  Tensor *lean = op_sub(ctx, real(ctx, 1), op_scale(ctx, gate, 2));
+  Tensor *sum = op_add(ctx, op_scale(ctx, slope, 2), op_scale(ctx, bend, 6));
+  sum = op_add(ctx, sum, op_mul(ctx, op_mul(ctx, x, lean), op_unary(ctx, OP_SQUARE, slope)));
+  return op_binary(ctx, OP_SIGMOID_BACKWARD, sum, gate);
+}
+
+static Tensor *gelu_tanh_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return op_binary(ctx, OP_GELU_TANH_BACKWARD, b->grad, b->inputs[1]);
+  return times_both(ctx, b, gate_curvature(ctx, operand(ctx, b, 1), GELU_LINEAR, GELU_CUBIC));
+}
+
+static Tensor *silu_backward_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return op_binary(ctx, OP_SILU_BACKWARD, b->grad, b->inputs[1]);
+  return times_both(ctx, b, gate_curvature(ctx, operand(ctx, b, 1), 1, 0));
+}
 
 static Tensor *relu_backward_rule(Context *ctx, const Backward *b) {
   if (b->input == 1) return flat_rule(ctx, b);
@@ -123,13 +169,12 @@ static Tensor *relu_backward_rule(Context *ctx, const Backward *b) {
 
 static Tensor *tanh_backward_rule(Context *ctx, const Backward *b) {
   if (b->input == 0) return op_binary(ctx, OP_TANH_BACKWARD, b->grad, b->inputs[1]);
-  return op_mul(ctx, op_mul(ctx, b->grad, b->inputs[0]), op_scale(ctx, b->inputs[1], -2));
+  return times_both(ctx, b, op_scale(ctx, b->inputs[1], -2));
 }
 
 static Tensor *sigmoid_backward_rule(Context *ctx, const Backward *b) {
   if (b->input == 0) return op_binary(ctx, OP_SIGMOID_BACKWARD, b->grad, b->inputs[1]);
-  Tensor *slope = op_sub(ctx, real(ctx, 1), op_scale(ctx, b->inputs[1], 2));
-  return op_mul(ctx, op_mul(ctx, b->grad, b->inputs[0]), slope);
+  return times_both(ctx, b, op_sub(ctx, real(ctx, 1), op_scale(ctx, b->inputs[1], 2)));
 }
 
 enum { A = READS_FIRST, B = READS_SECOND, Y = READS_OUTPUT };
@@ -150,6 +195,12 @@ const PointwiseOp binary_ops[FIRST_TERNARY_OP] = {
               A | B),
     POINTWISE(OP_XLOGY, "xlogy", TYPING_FLOAT, "a * log(b); 0 where a is.", xlogy_rule, A | B,
               A | B),
+    POINTWISE(OP_BINARY_CROSS_ENTROPY, "binary_cross_entropy", TYPING_FLOAT, NULL,
+              binary_cross_entropy_rule, A | B, A),
+    POINTWISE(OP_GELU_BACKWARD, "gelu_backward", TYPING_FLOAT, NULL, gelu_backward_rule, B, A | B),
+    POINTWISE(OP_GELU_TANH_BACKWARD, "gelu_tanh_backward", TYPING_FLOAT, NULL,
+              gelu_tanh_backward_rule, B, A | B),
+    POINTWISE(OP_SILU_BACKWARD, "silu_backward", TYPING_FLOAT, NULL, silu_backward_rule, B, A | B),
     POINTWISE(OP_POLYGAMMA, "polygamma", TYPING_FLOAT, NULL, polygamma_rule, A | B),
     POINTWISE(OP_RELU_BACKWARD, "relu_backward", TYPING_FLOAT, NULL, relu_backward_rule, B, 0),
     POINTWISE(OP_TANH_BACKWARD, "tanh_backward", TYPING_FLOAT, NULL, tanh_backward_rule, B, A | B),

@@ -191,6 +191,18 @@ Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index) {
   return selection_add_index(ctx, &selection, dim, index, dim) ? op_take(ctx, x, &selection) : NULL;
 }
 
+Tensor *op_take_rows(Context *ctx, Tensor *x, Tensor *index, PositionKind positions) {
+  if (!x || !index) return NULL;
+  Selection selection = {.attrs = {.selection = tensor_shape(index), .positions = positions}};
+  for (int d = 0; d < index->ndim; d++) selection.attrs.walked[d] = -1;
+  for (int d = 1; d < x->ndim; d++) {
+    int last = selection.attrs.selection.ndim;
+    if (!shape_insert(ctx, &selection.attrs.selection, last, x->shape[d])) return NULL;
+    selection.attrs.walked[last] = d;
+  }
+  return selection_add_index(ctx, &selection, 0, index, 0) ? op_take(ctx, x, &selection) : NULL;
+}
+
 // An index must lie within `tensor` along every dimension but `free_dim`.
 static bool check_index_within(Context *ctx, const Tensor *index, const Tensor *tensor,
                                int free_dim) {

@@ -23,6 +23,9 @@ bool op_put_into(Context *ctx, Tensor *x, const Selection *selection, Tensor *va
 Tensor *op_index_select(Context *ctx, Tensor *x, int dim, Tensor *index);
 Tensor *op_gather(Context *ctx, Tensor *x, int dim, Tensor *index);
 
+// The slice along the first dimension for each element of an index of any shape.
+Tensor *op_take_rows(Context *ctx, Tensor *x, Tensor *index, PositionKind positions);
+
 typedef struct {
   int dim;
   Tensor *index, *source;

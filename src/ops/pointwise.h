@@ -79,6 +79,14 @@ static inline Tensor *op_scale(Context *ctx, Tensor *x, double factor) {
   return op_mul(ctx, x, real(ctx, factor));
 }
 
+static inline Tensor *op_shift(Context *ctx, Tensor *x, double amount) {
+  return op_add(ctx, x, real(ctx, amount));
+}
+
+static inline Tensor *op_clamp(Context *ctx, Tensor *x, Tensor *low, Tensor *high) {
+  return op_pointwise(ctx, OP_CLAMP, (Tensor *[]){x, low, high});
+}
+
 static inline Tensor *op_is_zero(Context *ctx, Tensor *x) {
   return op_unary(ctx, OP_LOGICAL_NOT, x);
 }

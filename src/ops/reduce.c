@@ -225,9 +225,10 @@ static bool decompose_require(Context *ctx, const Call *call) {
 static const Primitive require_op = {
     .id = OP_REQUIRE, .name = "require", .decompose = decompose_require, .branches = true};
 
-// A trace leaves the check to its plan.
+// Under vmap it must hold for every example. A trace leaves the check to its plan.
 bool require_all(Context *ctx, Tensor *condition, const char *complaint) {
-  if (condition && ctx->tracer && !tensor_is_mapped(condition)) {
+  while (condition && lift_of(condition)) condition = lift_of(condition)->value;
+  if (condition && ctx->tracer) {
     condition = tensor_detach(ctx, condition);
     Call call = {&require_op,
                  &condition,

@@ -35,8 +35,16 @@ static Tensor *lerp_rule(Context *ctx, const Backward *b) {
   return op_mul(ctx, b->grad, b->input == 1 ? weight : op_sub(ctx, real(ctx, 1), weight));
 }
 
+static Tensor *by_sign_rule(Context *ctx, const Backward *b) {
+  if (b->input == 0) return flat_rule(ctx, b);
+  Tensor *operands[] = {b->inputs[0], real(ctx, 0), real(ctx, 0)};
+  operands[b->input] = b->grad;
+  return op_pointwise(ctx, OP_BY_SIGN, operands);
+}
+
 const PointwiseOp ternary_ops[POINTWISE_OP_COUNT] = {
     POINTWISE(OP_WHERE, "where", TYPING_CHOICE, NULL, where_rule, 0, READS_FIRST, READS_FIRST),
     POINTWISE(OP_CLAMP, "clamp", TYPING_CHOICE, NULL, clamp_rule, READS_ALL, READS_ALL, READS_ALL),
     POINTWISE(OP_LERP, "lerp", TYPING_FLOAT, NULL, lerp_rule, READS_REST, READS_REST, READS_BOTH),
+    POINTWISE(OP_BY_SIGN, "by_sign", TYPING_FLOAT, NULL, by_sign_rule, 0, READS_FIRST, READS_FIRST),
 };

@@ -14,17 +14,13 @@ static Tensor *over(Context *ctx, const Backward *b, Tensor *divisor) {
   return op_div(ctx, b->grad, divisor);
 }
 
-static Tensor *plus(Context *ctx, Tensor *x, double amount) {
-  return op_add(ctx, x, real(ctx, amount));
-}
-
 // As a product, which stays accurate near 1 and -1.
 static Tensor *one_minus_square(Context *ctx, Tensor *x) {
-  return op_mul(ctx, op_sub(ctx, real(ctx, 1), x), plus(ctx, x, 1));
+  return op_mul(ctx, op_sub(ctx, real(ctx, 1), x), op_shift(ctx, x, 1));
 }
 
 static Tensor *one_plus_square(Context *ctx, Tensor *x) {
-  return plus(ctx, op_unary(ctx, OP_SQUARE, x), 1);
+  return op_shift(ctx, op_unary(ctx, OP_SQUARE, x), 1);
 }
 
 static Tensor *abs_rule(Context *ctx, const Backward *b) {
@@ -53,7 +49,7 @@ static Tensor *log10_rule(Context *ctx, const Backward *b) {
 }
 
 static Tensor *log1p_rule(Context *ctx, const Backward *b) {
-  return over(ctx, b, plus(ctx, x_of(b), 1));
+  return over(ctx, b, op_shift(ctx, x_of(b), 1));
 }
 
 static Tensor *sqrt_rule(Context *ctx, const Backward *b) {
@@ -111,7 +107,7 @@ static Tensor *asinh_rule(Context *ctx, const Backward *b) {
 }
 
 static Tensor *acosh_rule(Context *ctx, const Backward *b) {
-  Tensor *square_less_one = op_mul(ctx, plus(ctx, x_of(b), -1), plus(ctx, x_of(b), 1));
+  Tensor *square_less_one = op_mul(ctx, op_shift(ctx, x_of(b), -1), op_shift(ctx, x_of(b), 1));
   return over(ctx, b, op_unary(ctx, OP_SQRT, square_less_one));
 }
 
@@ -125,6 +121,18 @@ static Tensor *sigmoid_rule(Context *ctx, const Backward *b) {
 
 static Tensor *relu_rule(Context *ctx, const Backward *b) {
   return op_binary(ctx, OP_RELU_BACKWARD, b->grad, y_of(b));
+}
+
+static Tensor *gelu_rule(Context *ctx, const Backward *b) {
+  return op_binary(ctx, OP_GELU_BACKWARD, b->grad, x_of(b));
+}
+
+static Tensor *gelu_tanh_rule(Context *ctx, const Backward *b) {
+  return op_binary(ctx, OP_GELU_TANH_BACKWARD, b->grad, x_of(b));
+}
+
+static Tensor *silu_rule(Context *ctx, const Backward *b) {
+  return op_binary(ctx, OP_SILU_BACKWARD, b->grad, x_of(b));
 }
 
 static Tensor *erf_rule(Context *ctx, const Backward *b) {
@@ -177,6 +185,9 @@ const PointwiseOp unary_ops[FIRST_BINARY_OP] = {
     POINTWISE(OP_ATANH, "atanh", TYPING_FLOAT, "The inverse of tanh.", atanh_rule, X),
     POINTWISE(OP_SIGMOID, "sigmoid", TYPING_FLOAT, "1 / (1 + e^-x).", sigmoid_rule, Y),
     POINTWISE(OP_RELU, "relu", TYPING_NUMERIC, "max(x, 0).", relu_rule, Y),
+    POINTWISE(OP_GELU, "gelu", TYPING_FLOAT, NULL, gelu_rule, X),
+    POINTWISE(OP_GELU_TANH, "gelu_tanh", TYPING_FLOAT, NULL, gelu_tanh_rule, X),
+    POINTWISE(OP_SILU, "silu", TYPING_FLOAT, NULL, silu_rule, X),
     POINTWISE(OP_ERF, "erf", TYPING_FLOAT, "The error function.", erf_rule, X),
     POINTWISE(OP_ERFC, "erfc", TYPING_FLOAT, "1 - erf(x), accurate for large x.", erfc_rule, X),
     POINTWISE(OP_LGAMMA, "lgamma", TYPING_FLOAT, "log |gamma(x)|.", lgamma_rule, X),

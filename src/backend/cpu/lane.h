@@ -3,6 +3,7 @@
 #ifndef WICK_BACKEND_CPU_LANE_H
 #define WICK_BACKEND_CPU_LANE_H
 
+#include "backend/cpu/nn/layers.h"
 #include "core/attrs.h"
 #include "core/op_id.h"
 
@@ -50,6 +51,7 @@ typedef struct {
   const void *bias;
   void *c;
   int64_t c_stride;
+  bool adds; // to what c holds, in place of a bias; only a lane's own kernel can
 } Product;
 
 // A lane substitutes in vectors up to this n, and from this k on.
@@ -102,6 +104,26 @@ typedef struct {
   bool (*factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
   bool (*factor_cholesky)(void *matrix, int64_t n);
   void (*substitute)(const TriangularSystem *system);
+
+  // Copies the pixels under each window to a row of taps by channels, and may write a vector past
+  // the last; adds such rows back to the pixels.
+  void (*gather_patches)(const Windows *windows, void *patches);
+  void (*scatter_patches)(const Windows *windows, void *patches);
+  // Adds to the result of a convolution op that has one filter for each channel, taps by channels.
+  // Here and below, `y`, `values` and `positions` start at the first window.
+  void (*depthwise)(OpId id, const Windows *windows, void *filters, void *y);
+  void (*max_pool)(const Windows *windows, void *values, int32_t *positions);
+  // For the windows of one image.
+  void (*unpool)(const Windows *windows, const void *values, const int32_t *positions);
+  void (*normalize_rows)(const NormRows *rows);
+  // Down each column, the products of the two deviations, and in a second row the other's alone.
+  // That has no center if it is NULL.
+  void (*sum_deviations)(const Deviations *block, void *sums);
+  // (x - x_center) factors[0] + factors[1] + other factors[2], where `other` may be NULL.
+  void (*combine_deviations)(const Deviations *block, const void *factors, void *out);
+  // In place: from scores to weights, and from the gradient of those to that of the scores.
+  void (*weigh_scores)(const Scores *row);
+  void (*score_slopes)(const Scores *row, const void *weights);
 } Lane;
 
 // The lane that holds every value of `dtype`.

@@ -9,8 +9,7 @@
 
 enum { C, A, B };
 
-// The fewest multiplications that are worth another thread.
-enum { PRODUCT_GRAIN = 1 << 17, BLOCK_ALIGNMENT = 16 };
+enum { BLOCK_ALIGNMENT = 16 };
 
 typedef struct {
   Product product; // the first of the batch
@@ -81,7 +80,7 @@ static double multiplications(const Product *p) {
 static void cut_blocks(const Context *ctx, Products *all) {
   const Product *p = &all->product;
   int64_t wanted = all->batch.count >= 4 * (int64_t)ctx->n_threads ? 1 : ctx->n_threads;
-  while (wanted > 1 && multiplications(p) < (double)wanted * PRODUCT_GRAIN) wanted /= 2;
+  while (wanted > 1 && multiplications(p) < (double)wanted * GRAIN_PRODUCT) wanted /= 2;
   all->row_blocks = all->column_blocks = 1;
   for (int64_t factor = 2; wanted > 1;) {
     if (wanted % factor != 0) {
@@ -130,7 +129,7 @@ bool cpu_matmul(Context *ctx, const Call *call) {
   cut_blocks(ctx, &all);
   int64_t blocks = all.row_blocks * all.column_blocks;
   int64_t grain =
-      blocks > 1 ? 1 : (int64_t)(PRODUCT_GRAIN / (multiplications(&all.product) + TILE)) + 1;
+      blocks > 1 ? 1 : (int64_t)(GRAIN_PRODUCT / (multiplications(&all.product) + TILE)) + 1;
   parallel_for(ctx, all.batch.count * blocks, grain, multiply_share, &all);
   unstage_output(ctx, call->outputs[0], c);
   return true;

@@ -83,6 +83,8 @@ bool reference_argsort(Context *ctx, const Call *call);
 bool reference_search(Context *ctx, const Call *call);
 bool reference_scan(Context *ctx, const Call *call);
 bool reference_matmul(Context *ctx, const Call *call);
+bool reference_conv(Context *ctx, const Call *call);
+bool reference_max_pool(Context *ctx, const Call *call);
 bool reference_triangular_solve(Context *ctx, const Call *call);
 
 #endif

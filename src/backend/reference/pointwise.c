@@ -8,6 +8,19 @@ static double log_gamma(double x) {
   return lgamma_r(x, &sign); // lgamma itself writes to a global
 }
 
+static double sigmoid(double x) { return x < 0 ? exp(x) / (1 + exp(x)) : 1 / (1 + exp(-x)); }
+static double normal_share(double x) { return erfc(-x * M_SQRT1_2) / 2; }
+static double gelu_argument(double x) { return x * (GELU_LINEAR + GELU_CUBIC * x * x); }
+
+// The derivative of x sigmoid(u), where u has this slope.
+static double gate_slope(double x, double u, double slope) {
+  return sigmoid(u) + x * sigmoid(u) * sigmoid(-u) * slope;
+}
+
+static double limited(double logarithm) {
+  return logarithm < LEAST_LOGARITHM ? LEAST_LOGARITHM : logarithm;
+}
+
 static double real_unary(OpId id, double x) {
   switch (id) {
   case OP_ABS: return fabs(x);
@@ -40,7 +53,10 @@ static double real_unary(OpId id, double x) {
   case OP_ASINH: return asinh(x);
   case OP_ACOSH: return acosh(x);
   case OP_ATANH: return atanh(x);
-  case OP_SIGMOID: return x < 0 ? exp(x) / (1 + exp(x)) : 1 / (1 + exp(-x));
+  case OP_SIGMOID: return sigmoid(x);
+  case OP_GELU: return x * normal_share(x);
+  case OP_GELU_TANH: return x * sigmoid(gelu_argument(x));
+  case OP_SILU: return x * sigmoid(x);
   case OP_RELU: return x < 0 ? 0 : x;
   case OP_ERF: return erf(x);
   case OP_ERFC: return erfc(x);
@@ -91,6 +107,11 @@ static double real_function(OpId id, double a, double b, double c) {
   case OP_MINIMUM: return real_minimum(a, b);
   case OP_LOGADDEXP: return log_add_exp(a, b);
   case OP_XLOGY: return a == 0 && !isnan(b) ? 0 : a * log(b);
+  case OP_BINARY_CROSS_ENTROPY: return (b - 1) * limited(log1p(-a)) - b * limited(log(a));
+  case OP_GELU_BACKWARD: return a * (normal_share(b) + b * BELL_HEIGHT * exp(-b * b / 2));
+  case OP_GELU_TANH_BACKWARD:
+    return a * gate_slope(b, gelu_argument(b), GELU_LINEAR + 3 * GELU_CUBIC * b * b);
+  case OP_SILU_BACKWARD: return a * gate_slope(b, b, 1);
   case OP_POLYGAMMA: return polygamma(a, b);
   case OP_RELU_BACKWARD: return b <= 0 ? 0 : a;
   case OP_TANH_BACKWARD: return a * (1 - b * b);
@@ -103,6 +124,7 @@ static double real_function(OpId id, double a, double b, double c) {
   case OP_GE: return a >= b;
   case OP_WHERE: return a != 0 ? b : c;
   case OP_CLAMP: return real_minimum(real_maximum(a, b), c);
+  case OP_BY_SIGN: return a <= 0 ? c : b;
   case OP_LERP: return fabs(c) < 0.5 ? a + c * (b - a) : b - (1 - c) * (b - a);
   default: return real_unary(id, a);
   }

@@ -21,10 +21,12 @@ extern const Function tensor_getters[], tensor_setters[];
 extern const Function subscript_getter, subscript_setter;
 
 // In `wick.nn.functional`, `wick.autograd` and `wick.linalg`.
-extern const Function functional_functions[], autograd_functions[];
+extern const Function activation_functions[], layer_functions[], loss_functions[];
+extern const Function normalization_functions[], window_functions[], autograd_functions[];
 extern const Function linalg_functions[], norm_functions[];
 
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
+extern const KeyedFunction private_layer_functions[];
 extern const KeyedFunction operators[], private_functions[], einops_planners[];
 extern const KeyedFunction transform_functions[], diagnostic_functions[], substitution_functions[],
     backend_functions[], graph_functions[], plan_functions[], file_functions[];

@@ -51,7 +51,7 @@ static bool add_activation(Context *ctx, Plan *plan, Call *product, OpId id) {
 // Gives whether the product now does the call's work.
 static bool absorb(Context *ctx, Plan *plan, const Call *call, int input, size_t last_callback) {
   OpId id = call->op->id;
-  if (id != OP_ADD && id != OP_RELU && id != OP_TANH && id != OP_SIGMOID) return false;
+  if (id != OP_ADD && id != OP_TANH && (id < OP_SIGMOID || id > OP_SILU)) return false;
   Buffer *result = buffer_of(call->outputs[0]);
   size_t position = result->is_mutable ? 0 : product_behind(plan, call, input);
   if (!position) return false;

@@ -125,7 +125,7 @@ static void multiply_panel(const Product *p, int64_t row, int64_t column, int64_
                  .depth = min_int64(DEPTH, p->k - first),
                  .c = (number *)p->c + row * p->c_stride + column,
                  .c_stride = p->c_stride};
-  if (first > 0) {
+  if (first > 0 || p->adds) {
     patch.start = patch.c;
     patch.start_stride = patch.c_stride;
   } else if (p->bias) {
@@ -164,18 +164,20 @@ static number dot(const number *x, const number *y, int64_t n) {
   return fold_places(sums[0] + sums[1] + (sums[2] + sums[3]), add);
 }
 
-// With one column, a patch would use one place of each vector.
-static void multiply_by_column(const Product *p) {
-  number bias = p->bias ? *(const number *)p->bias : 0;
+// With one column, a patch would use one place of each vector. With one row, packing would not pay.
+static void multiply_by_dots(const Product *p) {
   for (int64_t i = 0; i < p->m; i++) {
     const number *row = (const number *)p->a.data + i * p->a.row_stride;
-    ((number *)p->c)[i * p->c_stride] = dot(row, p->b.data, p->k) + bias;
+    for (int64_t j = 0; j < p->n; j++) {
+      number sum = dot(row, (const number *)p->b.data + j * p->b.column_stride, p->k);
+      ((number *)p->c)[i * p->c_stride + j] = p->bias ? sum + ((const number *)p->bias)[j] : sum;
+    }
   }
 }
 
 void VARIANT(multiply)(const Product *p) {
-  if (p->n == 1 && p->a.column_stride == 1 && p->b.row_stride == 1) {
-    multiply_by_column(p);
+  if (min_int64(p->m, p->n) == 1 && p->a.column_stride == 1 && p->b.row_stride == 1 && !p->adds) {
+    multiply_by_dots(p);
     return;
   }
   for (int64_t row = 0; row < p->m; row += BAND) {

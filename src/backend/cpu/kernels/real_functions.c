@@ -49,6 +49,11 @@ static inline vec x_log_y(vec x, vec y) {
   return choose((x == 0) & ~is_nan(y), splat(0), x * SLEEF(log, u10)(y));
 }
 
+static inline vec binary_cross_entropy(vec p, vec target) {
+  vec least = splat(LEAST_LOGARITHM);
+  return (target - 1) * maximum(log1p_of(-p), least) - target * maximum(SLEEF(log, u10)(p), least);
+}
+
 // SLEEF's fmod is undefined for huge quotients.
 static inline vec truncated_remainder(vec a, vec b) {
   vec rest = SLEEF_EXACT(fmod)(a, b);
@@ -120,7 +125,7 @@ static void map_unary(OpId id, const Tile *tile) {
   case OP_ERFC: map1(tile, (Unary)SLEEF(erfc, u15)); break;
   case OP_LGAMMA: map1(tile, (Unary)SLEEF(lgamma, u10)); break;
   case OP_DIGAMMA: map1(tile, digamma_of); break;
-  default: break;
+  default: VARIANT(map_activations)(id, tile); break;
   }
 }
 
@@ -134,6 +139,7 @@ void VARIANT(map_functions)(OpId id, const Tile *tile) {
   case OP_HYPOT: map2(tile, (Binary)SLEEF(hypot, u05)); break;
   case OP_LOGADDEXP: map2(tile, log_add_exp); break;
   case OP_XLOGY: map2(tile, x_log_y); break;
+  case OP_BINARY_CROSS_ENTROPY: map2(tile, binary_cross_entropy); break;
   case OP_POLYGAMMA: map2_each(tile, polygamma_of); break;
   case OP_RELU_BACKWARD: map2(tile, relu_backward); break;
   case OP_TANH_BACKWARD: map2(tile, tanh_backward); break;

@@ -23,5 +23,15 @@ const Lane VARIANT(lane) = {
     .factor_lu = VARIANT(factor_lu),
     .factor_cholesky = VARIANT(factor_cholesky),
     .substitute = VARIANT(substitute),
+    .gather_patches = VARIANT(gather_patches),
+    .scatter_patches = VARIANT(scatter_patches),
+    .depthwise = VARIANT(depthwise),
+    .max_pool = VARIANT(max_pool),
+    .unpool = VARIANT(unpool),
+    .normalize_rows = VARIANT(normalize_rows),
+    .sum_deviations = VARIANT(sum_deviations),
+    .combine_deviations = VARIANT(combine_deviations),
+    .weigh_scores = VARIANT(weigh_scores),
+    .score_slopes = VARIANT(score_slopes),
 #endif
 };

@@ -71,8 +71,19 @@ void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end);
 bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
 bool VARIANT(factor_cholesky)(void *matrix, int64_t n);
 void VARIANT(substitute)(const TriangularSystem *system);
+void VARIANT(gather_patches)(const Windows *windows, void *patches);
+void VARIANT(scatter_patches)(const Windows *windows, void *patches);
+void VARIANT(depthwise)(OpId id, const Windows *windows, void *filters, void *y);
+void VARIANT(max_pool)(const Windows *windows, void *values, int32_t *positions);
+void VARIANT(unpool)(const Windows *windows, const void *values, const int32_t *positions);
+void VARIANT(normalize_rows)(const NormRows *rows);
+void VARIANT(sum_deviations)(const Deviations *block, void *sums);
+void VARIANT(combine_deviations)(const Deviations *block, const void *factors, void *out);
+void VARIANT(weigh_scores)(const Scores *row);
+void VARIANT(score_slopes)(const Scores *row, const void *weights);
 
 // The ops that `map` leaves to the files for floats and for integers.
 void VARIANT(map_functions)(OpId id, const Tile *tile);
+void VARIANT(map_activations)(OpId id, const Tile *tile);
 
 #endif

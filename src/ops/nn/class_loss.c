@@ -1,18 +1,13 @@
-#include "ops/loss.h"
-
+// The losses of a choice among classes.
 #include <inttypes.h>
 
 #include "ops/convert.h"
 #include "ops/index.h"
+#include "ops/nn/loss.h"
 #include "ops/pointwise.h"
 #include "ops/reduce.h"
 #include "ops/softmax.h"
 #include "ops/view.h"
-
-static Tensor *reduce_losses(Context *ctx, Tensor *losses, LossReduction reduction) {
-  if (reduction == REDUCTION_NONE) return losses;
-  return op_reduce_all(ctx, reduction == REDUCTION_MEAN ? OP_MEAN : OP_SUM, losses);
-}
 
 static int class_dim(const Tensor *input) { return input->ndim > 1; }
 
@@ -113,13 +108,4 @@ Tensor *op_cross_entropy(Context *ctx, Tensor *logits, Tensor *target, const Cla
   return op_like(ctx,
                  (has_probabilities ? probability_loss : label_loss)(ctx, log_p, target, options),
                  logits);
-}
-
-Tensor *op_mse_loss(Context *ctx, Tensor *input, Tensor *target, LossReduction reduction) {
-  if (!check_float(ctx, input) || !target) return NULL;
-  if (!tensors_same_shape(input, target)) {
-    return fail(ctx, "the input has shape %s and the target %s; reshape one so that they are equal",
-                tensor_shape_text(input).text, tensor_shape_text(target).text);
-  }
-  return reduce_losses(ctx, op_unary(ctx, OP_SQUARE, op_sub(ctx, input, target)), reduction);
 }
