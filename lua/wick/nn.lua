@@ -1,24 +1,31 @@
 --- Neural networks: modules, parameters and layers.
 
 local check = require "wick.internal.check"
-local layers = require "wick.internal.layers"
 local members = require "wick.internal.members"
 
 ---@class wick.nn
+---@field [string] wick.nn.Module The classes of the layers.
 local nn = {
   functional = require "wick.nn.functional",
   init = require "wick.nn.init",
   utils = require "wick.nn.utils",
   Module = require "wick.internal.module",
-  Sequential = layers.Sequential,
-  Linear = layers.Linear,
-  Dropout = layers.Dropout,
-  Flatten = layers.Flatten,
-  ReLU = layers.ReLU,
-  Tanh = layers.Tanh,
-  Sigmoid = layers.Sigmoid,
-  Softmax = layers.Softmax,
 }
+
+for _, family in ipairs {
+  "activations",
+  "basic",
+  "containers",
+  "convolutions",
+  "losses",
+  "norms",
+  "pools",
+  "shapes",
+} do
+  for name, class in pairs(require("wick.internal.layers." .. family)) do
+    nn[name] = class
+  end
+end
 
 --- A leaf on the same storage that registers itself with the module that holds it.
 ---@param data wick.Tensor

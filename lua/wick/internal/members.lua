@@ -58,6 +58,12 @@ function members.set(module, key, value, role)
   record.roles[key] = role or record.roles[key] or "field"
 end
 
+---@param module table
+---@return any[] keys In the order of first assignment.
+function members.keys_of(module)
+  return records[module].keys
+end
+
 --- The keys of a plain table in a fixed order: positions, then names.
 ---@param container table
 ---@return any[]
