@@ -73,7 +73,7 @@ local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitw
   reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
   detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
   timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp
-  vmap compile explain placeholder eval]]
+  vmap compile explain placeholder eval one_hot save read_csv write_csv]]
 
 -- These draw at random, and have specs of their own.
 local random = "dropout"
@@ -91,6 +91,9 @@ local not_traceable = "a[b] bincount masked_select repeat_interleave unique"
 
 -- The sizes decide how many results these have or of what rank, or are read in Lua.
 local needs_sizes = "chunk split unbind squeeze solve lstsq svd"
+
+-- With every size unknown, too many would have to be guessed at once.
+local needs_some_sizes = "scaled_dot_product_attention"
 
 local function is_listed(list, name)
   return (" " .. list:gsub("%s+", " ") .. " "):find(" " .. name .. " ", 1, true) ~= nil
@@ -230,8 +233,9 @@ end
 
 --- The placeholders' first extents are unknown, and then all, if the function allows that.
 local function assert_evaluates(f, call, name)
+  local counts = { 1, not is_listed(needs_some_sizes, name) and 4 or nil }
   for _, n_unknown in
-    ipairs(is_listed(needs_sizes .. " " .. not_traceable, name) and { 0 } or { 1, 4 })
+    ipairs(is_listed(needs_sizes .. " " .. not_traceable, name) and { 0 } or counts)
   do
     local tensors, placeholders, feeds = slots.drawn(call), {}, {}
     for i, tensor in ipairs(tensors) do

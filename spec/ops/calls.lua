@@ -232,4 +232,8 @@ alike(picking(), "argmax argmin median")
 alike(along_one { X(), 1 }, "cumsum cumprod softmax log_softmax")
 alike({ { X(3, 4) }, { X(2, 3, 2), -1 }, { X(2, 3), 1 } }, "tril triu")
 
+for name, calls in pairs(require "spec.nn.calls") do
+  catalog[name] = calls
+end
+
 return catalog

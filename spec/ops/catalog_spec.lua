@@ -34,6 +34,11 @@ local needs_one_dtype = {
   dot = true,
   tensordot = true,
   linear = true,
+  conv1d = true,
+  conv2d = true,
+  conv_transpose1d = true,
+  conv_transpose2d = true,
+  scaled_dot_product_attention = true,
 }
 
 function checks.gradients(f, call, what, name)
@@ -61,7 +66,7 @@ function checks.gradients(f, call, what, name)
   end
 end
 
-function checks.backends(f, call, what)
+function checks.backends(f, call, what, name)
   for _, dtype in ipairs(inputs.dtypes) do
     local is_float = inputs.tolerance[dtype] ~= nil
     for _, layout in ipairs(inputs.keys(inputs.layouts)) do
@@ -72,6 +77,7 @@ function checks.backends(f, call, what)
         for i, tensor in ipairs(tensors) do
           tensors[i] = inputs.with_specials(tensor, 0.3)
         end
+        options.may_refuse = name == "binary_cross_entropy" -- an infinite probability
         inputs.assert_backends_agree(f, tensors, options)
       end
     end
@@ -87,7 +93,7 @@ for _, name in ipairs(inputs.keys(catalog)) do
   local function check_each(check)
     wick.manual_seed(1)
     for i, call in ipairs(calls) do
-      check(bound(fn, call), call, ("call %d"):format(i))
+      check(bound(fn, call), call, ("call %d"):format(i), name)
     end
   end
 

@@ -79,7 +79,8 @@ local load_params = {
 ---@return wick.Tensor|table<string, wick.Tensor> value
 ---@return table<string, string>? metadata
 function formats.load(path, ...)
-  local args = check.arguments("load", load_params, ...)
+  -- A number is passed over, so that `load(name:gsub(...))` works.
+  local args = check.arguments("load", load_params, select(type((...)) == "number" and 2 or 1, ...))
   local format = format_of("load", path, args.metadata)
   local value, metadata
   if format ~= "torch" then

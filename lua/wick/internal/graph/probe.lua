@@ -12,7 +12,7 @@ local wick = require "wick"
 --- The first is divisible by all up to 10, and is seldom a user's own. The second serves where so
 --- many sizes are unknown that their product would overflow.
 local USUAL, SMALL = 7560, 12
-local MOST_TRIALS = 400
+local MOST_TRIALS, MOST_PLACES = 400, 9
 
 local probe = { USUAL = USUAL }
 
@@ -161,7 +161,7 @@ local function candidates_for(node, problem)
   for _, number in ipairs(numbers) do
     product = product * number
   end
-  local all = { USUAL * product, SMALL }
+  local all = { USUAL * product, USUAL * (numbers[#numbers] or 1), SMALL }
   for _, input in ipairs(node.inputs) do
     local known = 1
     for _, extent in ipairs(input.shape) do
@@ -244,26 +244,59 @@ local function merge(a, b)
   return a
 end
 
---- Varies each trial size, wherever it stands, as far as the call allows.
+--- Gives whether the call allows some of its trial sizes to become another.
+---@param node wick.internal.GraphNode
+---@param sizes integer[]
+---@param outcome table
+---@param places integer[]
+---@param other integer
+---@return boolean
+local function vary(node, sizes, outcome, places, other)
+  local varied = table.move(sizes, 1, #sizes, 1, {})
+  for _, at in ipairs(places) do
+    varied[at] = other
+  end
+  local ok, second = try(node, varied)
+  if ok and #second.tensors == #outcome.tensors then
+    merge(outcome.values, second.values)
+  elseif ok and other > sizes[places[1]] then
+    check.fail(node.name, "the number of results depends on a size that is not yet known")
+  end
+  return ok
+end
+
+---@param places integer[]
+---@param bits integer
+---@return integer[]
+local function chosen(places, bits)
+  local some = {}
+  for i, at in ipairs(places) do
+    some[#some + 1] = bits >> i - 1 & 1 == 1 and at or nil
+  end
+  return some
+end
+
+--- Varies each trial size wherever it stands, and in each place alone. If the call insists on it
+--- somewhere, the other places may still vary together.
 ---@param node wick.internal.GraphNode
 ---@param sizes integer[]
 ---@param outcome table
 local function mark_unknown(node, sizes, outcome)
-  local is_seen = {}
-  for _, size in ipairs(sizes) do
-    for _, other in ipairs(is_seen[size] and {} or { 2 * size, 2, 1 }) do
-      local varied = {}
-      for at, own in ipairs(sizes) do
-        varied[at] = own == size and other or own
-      end
-      local ok, second = try(node, varied)
-      if ok and #second.tensors == #outcome.tensors then
-        merge(outcome.values, second.values)
-      elseif ok and other > size then
-        check.fail(node.name, "the number of results depends on a size that is not yet known")
+  local places_of = {}
+  for at, size in ipairs(sizes) do
+    places_of[size] = places_of[size] or {}
+    table.insert(places_of[size], at)
+  end
+  for size, places in pairs(places_of) do
+    local is_free = vary(node, sizes, outcome, places, 2 * size)
+    vary(node, sizes, outcome, places, 2)
+    vary(node, sizes, outcome, places, 1)
+    local count = math.min(#places, MOST_PLACES)
+    for bits = 1, (1 << count) - 2 do
+      if not is_free or bits & bits - 1 == 0 then
+        vary(node, sizes, outcome, chosen(places, bits), 2 * size)
       end
     end
-    is_seen[size] = true
   end
 end
 

@@ -150,7 +150,7 @@ bool cpu_normalize_backward(Context *ctx, const Call *call) {
   Norm n;
   if (!stage(ctx, call, 1, &n)) return false;
   double *totals = total_blocks(ctx, &n, n.in[MEAN] ? sums_share : rows_share);
-  if (!totals || (n.in[MEAN] && !normalize_columns(ctx, &n, totals))) return false;
+  if (!totals || (n.in[MEAN] && n.rows > 0 && !normalize_columns(ctx, &n, totals))) return false;
   store_totals(call->outputs[WEIGHT], totals, 1);
   store_totals(call->outputs[BIAS], totals + n.columns, 1);
   return true;
