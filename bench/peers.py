@@ -1,7 +1,8 @@
 """Times workloads in one peer for bench/run.lua: peers.py torch|compile|jax THREADS.
 
 Each line of input is "NAME SECONDS". The answer is a line with the seconds that one call takes,
-or "none" if the peer has no such workload. The line "version" gets the peer's version.
+or "none" if the peer has no such workload. The line "version" gets the peer's version, and
+"resident" the most bytes that have been in memory.
 """
 
 import functools
@@ -9,6 +10,10 @@ import statistics
 import sys
 import time
 
+import models
+
+CNN = dict(side=28, channels=[1, 32, 64], hidden=128, batch=64)
+GPT = dict(blocks=4, heads=4, width=128, context=64, vocabulary=65, batch=12)
 MLP = ([784, 256, 128, 10], 128)
 TINY_MLP = ([2, 16, 16, 2], 32)
 SIDE = 512
@@ -77,8 +82,7 @@ def torch_workloads(threads, compiled):
         model = torch.nn.Sequential(*layers[:-1])
         return model, torch.randn(batch, widths[0]), torch.randint(widths[-1], (batch,))
 
-    def mlp(widths, batch):
-        model, x, labels = model_and_data(widths, batch)
+    def classifying(model, x, labels):
         return training(model.parameters(), lambda: F.cross_entropy(model(x), labels))
 
     def per_sample():
@@ -113,11 +117,13 @@ def torch_workloads(threads, compiled):
         return lambda: a + a
 
     workloads = {
-        "tiny_mlp": lambda: mlp(*TINY_MLP),
+        "tiny_mlp": lambda: classifying(*model_and_data(*TINY_MLP)),
         "chain": lambda: on(lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a, torch.randn(1 << 22)),
         "softmax": lambda: on(lambda a: a.softmax(-1), torch.randn(4096, 1024)),
         "column_sum": lambda: on(lambda a: a.sum(0), torch.randn(4096, 1024)),
-        "mlp": lambda: mlp(*MLP),
+        "mlp": lambda: classifying(*model_and_data(*MLP)),
+        "cnn": lambda: classifying(*models.torch_cnn(**CNN)),
+        "gpt": lambda: classifying(*models.torch_gpt(**GPT)),
     }
     shared = shared_workloads(on, torch.randn, torch, torch.Tensor.contiguous)
     if compiled:
@@ -167,8 +173,7 @@ def jax_workloads():
     def mlp_loss(layers, x, labels):
         for weight, bias in layers[:-1]:
             x = jax.nn.relu(x @ weight + bias)
-        log_p = jax.nn.log_softmax(x @ layers[-1][0] + layers[-1][1])
-        return -jnp.take_along_axis(log_p, labels[:, None], 1).mean()
+        return models.jax_cross_entropy(x @ layers[-1][0] + layers[-1][1], labels)
 
     def model_and_data(widths, batch):
         layers = [(normal(i, o) / i**0.5, jnp.zeros(o)) for i, o in zip(widths, widths[1:])]
@@ -200,6 +205,8 @@ def jax_workloads():
         "softmax": lambda: on(jax.nn.softmax, normal(4096, 1024)),
         "column_sum": lambda: on(lambda a: a.sum(0), normal(4096, 1024)),
         "mlp": lambda: mlp(*MLP),
+        "cnn": lambda: training(*models.jax_cnn(normal, **CNN)),
+        "gpt": lambda: training(*models.jax_gpt(normal, **GPT)),
         "per_sample": per_sample,
     }
 
@@ -233,6 +240,9 @@ def main(peer, threads):
             time_calls(calls[name], 3)
         if name == "version":
             print(version, flush=True)
+        elif name == "resident":
+            with open("/proc/self/status") as status:
+                print(int(status.read().split("VmHWM:")[1].split()[0]) * 1024, flush=True)
         else:
             print(measure(calls[name], float(seconds[0])) if name in calls else "none", flush=True)
 

@@ -21,6 +21,8 @@ local ORDER = {
   "rearrange",
   "patches",
   "mlp",
+  "cnn",
+  "gpt",
   "per_sample",
   "gradcheck",
   "einsum_scores",

@@ -4,26 +4,15 @@
 local wick = require "wick"
 local linalg, nn, F = wick.linalg, wick.nn, wick.nn.functional
 
+local models = dofile((arg[0]:match "^(.*)/" or ".") .. "/models.lua")
+
 local SIDE = 512
 
----@param widths integer[]
----@param batch integer
----@return wick.nn.Module model
----@return wick.Tensor inputs
----@return wick.Tensor labels
-local function mlp(widths, batch)
-  local model = nn.Sequential { nn.Linear(widths[1], widths[2]) }
-  for i = 2, #widths - 1 do
-    model:append(nn.ReLU()):append(nn.Linear(widths[i], widths[i + 1]))
-  end
-  return model, wick.randn(batch, widths[1]), wick.randint(1, widths[#widths], { batch })
-end
-
----@param widths integer[]
----@param batch integer
+---@param model wick.nn.Module
+---@param x wick.Tensor
+---@param labels wick.Tensor
 ---@return function
-local function mlp_step(widths, batch)
-  local model, x, labels = mlp(widths, batch)
+local function training(model, x, labels)
   local optimizer = wick.optim.Adam(model:parameters())
   return function()
     optimizer:zero_grad()
@@ -49,7 +38,7 @@ function workloads.tiny_einops()
 end
 
 function workloads.tiny_mlp()
-  return mlp_step({ 2, 16, 16, 2 }, 32)
+  return training(models.mlp({ 2, 16, 16, 2 }, 32))
 end
 
 function workloads.simulation()
@@ -104,11 +93,21 @@ function workloads.patches()
 end
 
 function workloads.mlp()
-  return mlp_step({ 784, 256, 128, 10 }, 128)
+  return training(models.mlp({ 784, 256, 128, 10 }, 128))
+end
+
+function workloads.cnn()
+  return training(models.cnn { side = 28, channels = { 1, 32, 64 }, hidden = 128, batch = 64 })
+end
+
+function workloads.gpt()
+  return training(
+    models.gpt { blocks = 4, heads = 4, width = 128, context = 64, vocabulary = 65, batch = 12 }
+  )
 end
 
 function workloads.per_sample()
-  local model, x, labels = mlp({ 2, 16, 16, 2 }, 32)
+  local model, x, labels = models.mlp({ 2, 16, 16, 2 }, 32)
   local function loss(parameters, example, label)
     return F.cross_entropy(wick.functional_call(model, parameters, example), label)
   end

@@ -93,7 +93,7 @@ local not_traceable = "a[b] bincount masked_select repeat_interleave unique"
 local needs_sizes = "chunk split unbind squeeze solve lstsq svd"
 
 -- With every size unknown, too many would have to be guessed at once.
-local needs_some_sizes = "scaled_dot_product_attention"
+local needs_some_sizes = "conv2d scaled_dot_product_attention"
 
 local function is_listed(list, name)
   return (" " .. list:gsub("%s+", " ") .. " "):find(" " .. name .. " ", 1, true) ~= nil

@@ -161,7 +161,7 @@ local function candidates_for(node, problem)
   for _, number in ipairs(numbers) do
     product = product * number
   end
-  local all = { USUAL * product, USUAL * (numbers[#numbers] or 1), SMALL }
+  local all = { USUAL * product, SMALL }
   for _, input in ipairs(node.inputs) do
     local known = 1
     for _, extent in ipairs(input.shape) do
