@@ -21,6 +21,7 @@ describe("the examples in", function()
     "docs/einops.md",
     "docs/linalg.md",
     "docs/training.md",
+    "docs/layers.md",
     "docs/optimizers.md",
     "docs/transforms.md",
     "docs/files.md",

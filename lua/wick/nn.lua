@@ -14,13 +14,16 @@ local nn = {
 
 for _, family in ipairs {
   "activations",
+  "attention",
   "basic",
   "containers",
   "convolutions",
   "losses",
   "norms",
   "pools",
+  "recurrent",
   "shapes",
+  "transformers",
 } do
   for name, class in pairs(require("wick.internal.layers." .. family)) do
     nn[name] = class

@@ -3,6 +3,7 @@ local wick = require "wick"
 
 local nn, F, T = wick.nn, wick.nn.functional, wick.tensor
 local close, fails = support.assert_close, support.assert_fails
+local refuses = support.assert_refuses
 
 describe("nn.Linear", function()
   before_each(function()
@@ -97,6 +98,137 @@ describe("a layer without parameters", function()
     fails(function()
       nn.Softmax(x)
     end, "Softmax:", "a tensor")
+  end)
+end)
+
+describe("nn.Embedding", function()
+  it("starts normal, but for the padding's row, which stays zero", function()
+    wick.manual_seed(1)
+    local layer = nn.Embedding(3, 2000, { padding_idx = -1 })
+    close({ 1, 1, 0 }, layer.weight:std(2), 0.03)
+    layer({ 1, 3, 1 }):sum():backward()
+    close({ 2, 0, 0 }, layer.weight.grad:mean(2))
+  end)
+
+  it("counts from 1", function()
+    refuses("counting starts at 1", nn.Embedding(3, 2), { 1, 0 })
+    refuses("counting starts at 1", nn.Embedding, 3, 2, 0)
+    refuses("padding_idx 4 is out of range for 3", nn.Embedding, 3, 2, 4)
+  end)
+end)
+
+describe("a convolution or a pool", function()
+  it("starts uniform within 1 / sqrt(fan_in), in PyTorch's layout", function()
+    wick.manual_seed(1)
+    local conv, transposed = nn.Conv2d(8, 400, 2, { groups = 2 }), nn.ConvTranspose2d(400, 4, 2)
+    for _, layer in ipairs { conv, transposed } do
+      assert.same({ 400, 4, 2, 2 }, layer.weight.shape)
+      assert.near(0.249, layer.weight:abs():max():item(), 0.001)
+    end
+    assert.same({ { 400 }, { 4 } }, { conv.bias.shape, transposed.bias.shape })
+  end)
+
+  it("names what does not fit", function()
+    refuses("in_channels (3) must be divisible by groups (2)", nn.Conv2d, 3, 4, 1, { groups = 2 })
+    refuses("kernel_size must be an integer from 1 up, or a list of 2", nn.Conv2d, 1, 1, { 3 })
+    refuses("padding 'same' needs a stride of 1", nn.Conv1d, 1, 1, 3, 2, "same")
+    refuses("[1, 2, 5, 5]", nn.Conv2d(3, 4, 3), wick.ones(1, 2, 5, 5))
+    refuses("can give 6 to 7", nn.ConvTranspose1d(1, 1, 2, 2), wick.ones(1, 3), { 8 })
+    refuses("return_indices must be false", nn.MaxPool2d, 2, { return_indices = true })
+  end)
+end)
+
+describe("a norm", function()
+  it("starts as the identity, under PyTorch's names", function()
+    local one, zero = { 1, 1 }, { 0, 0 }
+    for layer, expected in pairs {
+      [nn.LayerNorm(2)] = { weight = one, bias = zero },
+      [nn.RMSNorm(2)] = { weight = one },
+      [nn.GroupNorm(1, 2)] = { weight = one, bias = zero },
+      [nn.BatchNorm2d(2)] = {
+        weight = one,
+        bias = zero,
+        running_mean = zero,
+        running_var = one,
+        num_batches_tracked = 0,
+      },
+    } do
+      local state = layer:state_dict()
+      for name, tensor in pairs(state) do
+        state[name] = tensor:totable()
+      end
+      assert.same(expected, state)
+    end
+  end)
+
+  it("without a momentum averages over all batches, also under compile", function()
+    for _, is_compiled in ipairs { false, true } do
+      local layer = nn.BatchNorm1d(1, { momentum = false })
+      local step = is_compiled and wick.compile(layer) or layer
+      for _, batch in ipairs { { 0, 2 }, { 2, 6 }, { 1, 1 } } do
+        step(T(batch):unsqueeze(2))
+      end
+      close({ 2, 10 / 3 }, wick.cat { layer.running_mean, layer.running_var })
+      assert.equal(3, layer.num_batches_tracked:item())
+    end
+  end)
+
+  it("names what does not fit, and counts no refused batch", function()
+    local layer = nn.BatchNorm1d(2)
+    refuses("[batch, channels] or [batch, channels, length], not [2]", layer, wick.ones(2))
+    refuses("expects 2 channels in dimension 2", layer, wick.ones(4, 3))
+    refuses("[1, 2]", layer, wick.ones(1, 2))
+    assert.equal(0, layer.num_batches_tracked:item())
+    refuses("num_channels (3) must be divisible by num_groups (2)", nn.GroupNorm, 2, 3)
+    refuses("[4, 3]", nn.LayerNorm(2), wick.ones(4, 3))
+  end)
+end)
+
+describe("a loss", function()
+  it("keeps its weights as a buffer, and counts labels from 1", function()
+    local loss = nn.CrossEntropyLoss(T { 1, 3 }, { ignore_index = 1 }):to "float64"
+    assert.equal("float64", loss:state_dict().weight.dtype)
+    close(math.log(2), loss(T({ { 9, 0 }, { 0, 0 } }):double(), { 1, 2 }))
+    refuses("counting starts at 1", loss, wick.ones(1, 2):double(), { 0 })
+    refuses("'mean', 'sum' or 'none'", nn.MSELoss, "average")
+  end)
+end)
+
+describe("nn.Rearrange and nn.Reduce", function()
+  it("refuse what is no pattern, size or reduction", function()
+    refuses("Rearrange: pattern must be a string", nn.Rearrange)
+    refuses("the size of 'h' must be an integer", nn.Rearrange, "(h w) -> h w", { h = 0.5 })
+    refuses("Reduce: reduction must be", nn.Reduce, "a b -> a", "median")
+  end)
+end)
+
+describe("nn.ModuleList and nn.ModuleDict", function()
+  it("hold layers under PyTorch's names, and do not run", function()
+    local list = nn.ModuleList { nn.ReLU(), nn.ModuleDict { head = nn.Linear(1, 1, false) } }
+    assert.equal("1.head.weight", (next(list:state_dict())))
+    refuses("ModuleList: has no forward method", list, T { 1 })
+    refuses("'train' cannot be a name", nn.ModuleDict, { train = nn.ReLU() })
+  end)
+end)
+
+describe("a model of layers", function()
+  it("lists every name that does not fit its state, and then has loaded nothing", function()
+    local model = nn.Sequential { nn.Conv1d(1, 2, 3), nn.BatchNorm1d(2), nn.GRU(2, 2) }
+    local before, state = {}, {}
+    for name, tensor in pairs(model:state_dict()) do
+      before[name], state[name] = tensor:clone(), tensor + 1
+    end
+    state["0.bias"], state["1.running_var"], state.odd, state["3.weight"] = nil, nil, T(1), T(1)
+    state["0.weight"], state["2.bias_hh_l0"] = wick.ones(2, 3), wick.ones(8)
+    fails(
+      function()
+        model:load_state_dict(state)
+      end,
+      "missing: 0.bias; 1.running_var",
+      "unexpected: 3.weight; odd",
+      "misshapen: 0.weight is [2, 3], not [2, 1, 3]; 2.bias_hh_l0 is [8], not [6]"
+    )
+    wick.testing.assert_close(model:state_dict(), before, { rtol = 0, atol = 0 })
   end)
 end)
 

@@ -42,6 +42,14 @@ function support.assert_fails(fn, ...)
   return message
 end
 
+--- Asserts that calling `fn` with the arguments raises an error with a text.
+function support.assert_refuses(text, fn, ...)
+  local args = table.pack(...)
+  support.assert_fails(function()
+    fn(table.unpack(args, 1, args.n))
+  end, text)
+end
+
 --- The live bytes once garbage is gone. A cycle through a graph takes a second collection.
 function support.settled_memory()
   collectgarbage()

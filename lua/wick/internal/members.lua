@@ -48,7 +48,7 @@ end
 ---@param module table
 ---@param key any
 ---@param value any
----@param role? "buffer"|"transient"
+---@param role? "field"|"buffer"|"transient"
 function members.set(module, key, value, role)
   rawset(module, key, value)
   local record = records[module]
@@ -62,6 +62,13 @@ end
 ---@return any[] keys In the order of first assignment.
 function members.keys_of(module)
   return records[module].keys
+end
+
+---@param module table
+---@param key any
+---@return "field"|"buffer"|"transient"|nil
+function members.role_of(module, key)
+  return records[module].roles[key]
 end
 
 --- The keys of a plain table in a fixed order: positions, then names.

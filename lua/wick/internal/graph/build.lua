@@ -5,7 +5,6 @@ local core = require "wick.core"
 local expand = require "wick.internal.graph.expand"
 local probe = require "wick.internal.graph.probe"
 local symbols = require "wick.internal.graph.symbols"
-local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
@@ -48,7 +47,7 @@ local function check_gradient(node)
     return probe.USUAL
   end
   local is_reached = false
-  local ok, problem = pcall(tracing.run, function()
+  local ok, problem = probe.rehearse(function()
     local feeds = {}
     for i, placeholder in ipairs(graph.placeholders) do
       feeds[i] = probe.stand_in(placeholder, usual_size)

@@ -14,7 +14,22 @@ local wick = require "wick"
 local USUAL, SMALL = 7560, 12
 local MOST_TRIALS, MOST_PLACES = 400, 9
 
-local probe = { USUAL = USUAL }
+local probe = {
+  USUAL = USUAL,
+  is_rehearsing = false, -- only shapes matter, so a loop over a size may be cut short
+}
+
+--- Traces a function only to learn its shapes or its error, and gives what `pcall` does.
+---@param fn function
+---@return boolean ok
+---@return any outcome_or_problem
+function probe.rehearse(fn)
+  local was_rehearsing = probe.is_rehearsing
+  probe.is_rehearsing = true
+  local ok, outcome = pcall(tracing.run, fn)
+  probe.is_rehearsing = was_rehearsing
+  return ok, outcome
+end
 
 --- A tensor for a trace.
 ---@param symbol wick.internal.Symbol
@@ -70,7 +85,7 @@ end
 ---@return boolean ok
 ---@return any outcome_or_problem
 local function try(node, sizes)
-  return pcall(tracing.run, function()
+  return probe.rehearse(function()
     return trial(node, sizes)
   end)
 end

@@ -35,6 +35,12 @@ function settings.declare(object, keys)
   keys_of[object] = keys
 end
 
+---@param object table
+---@param original table
+function settings.declare_like(object, original)
+  keys_of[object] = keys_of[original]
+end
+
 --- Whether a trace is open, and the object is older than it.
 ---@param object table
 ---@return boolean

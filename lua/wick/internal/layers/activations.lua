@@ -38,7 +38,7 @@ for name, row in pairs {
   Softmax = { F.softmax, DIM },
   LogSoftmax = { F.log_softmax, DIM },
 } do
-  activations[name] = define.function_layer(name, row[1], { table.unpack(row, 2) })
+  activations[name] = define.function_layer(name, row[1], table.move(row, 2, #row, 1, {}))
 end
 
 return activations

@@ -15,6 +15,15 @@ local define = {}
 define.BIAS = { "bias", check.boolean, default = true, is_setting = false }
 define.BACKEND = { "backend", check.string, optional = true, is_setting = false }
 define.DTYPE = { "dtype", check.string, optional = true, is_setting = false }
+define.BATCH_FIRST = { "batch_first", check.boolean, default = false }
+
+--- For a layer whose biases have other names than `bias`.
+define.INNER_BIAS = { "bias", check.boolean, default = true, is_setting = false }
+
+local causality = check.kind("true, false, 'upper_left' or 'lower_right'", function(value)
+  return type(value) == "boolean" or value == "upper_left" or value == "lower_right"
+end)
+define.IS_CAUSAL = { "is_causal", causality, default = false }
 
 define.number = check.kind("a number", function(value)
   return type(value) == "number" and value == value
@@ -81,7 +90,7 @@ function define.unsupported(name, default)
   return { name, kind, default = default, optional = true, is_setting = false }
 end
 
----@param args table A layer's arguments.
+---@param args table|wick.Tensor A layer's arguments, or a tensor to follow.
 ---@return { dtype: string?, backend: string? }
 function define.placement(args)
   return { dtype = args.dtype, backend = args.backend }
@@ -121,6 +130,47 @@ function define.check_rank(layer, name, input, layouts)
     local message = "%s must have shape %s, not %s"
     check.fail(layer.__name, message, name, table.concat(wanted, " or "), check.shape_text(input))
   end
+end
+
+--- Refuses a tensor that has none of the given shapes.
+---@param layer wick.nn.Module
+---@param name string
+---@param tensor wick.Tensor
+---@param ... integer[]
+function define.check_shape(layer, name, tensor, ...)
+  local wanted = {}
+  for i, shape in ipairs { ... } do
+    if check.same_shape(tensor, { shape = shape }) then
+      return
+    end
+    wanted[i] = check.shape_text { shape = shape }
+  end
+  local message = "%s must have shape %s, not %s"
+  check.fail(layer.__name, message, name, table.concat(wanted, " or "), check.shape_text(tensor))
+end
+
+---@param layer wick.nn.Module
+---@param sequence wick.Tensor
+---@return integer dim The one that counts the steps.
+function define.time_dim(layer, sequence)
+  return layer.batch_first and sequence.ndim == 3 and 2 or 1
+end
+
+--- Refuses what is not a sequence of vectors of a width, or a batch of those.
+---@param layer wick.nn.Module Its `batch_first` tells the order of the dimensions.
+---@param name string
+---@param input wick.Tensor
+---@param width integer
+---@return integer length
+---@return integer? batch
+function define.check_sequence(layer, name, input, width)
+  local shape, time = input.shape, define.time_dim(layer, input)
+  if #shape < 2 or #shape > 3 or shape[#shape] ~= width then
+    local batched = layer.batch_first and "batch, length" or "length, batch"
+    local message = "%s must have shape [length, %d] or [%s, %d], not %s"
+    check.fail(layer.__name, message, name, width, batched, width, check.shape_text(input))
+  end
+  return shape[time], #shape == 3 and shape[3 - time] or nil
 end
 
 ---@param value any
@@ -165,6 +215,9 @@ local function settings_text(layer, params)
   return table.concat(parts, ", ")
 end
 
+--- These kinds take a float such as `width / 2` if it is whole.
+local IS_WHOLE = { [check.integer] = true, [check.size] = true, [check.count] = true }
+
 --- A class whose arguments become its fields, and show in its text.
 ---@param name string
 ---@param params wick.internal.LayerParam[]
@@ -176,6 +229,9 @@ function define.layer(name, params, build)
   function class:init(...)
     local args = check.arguments(name, params, ...)
     for _, param in ipairs(params) do
+      if IS_WHOLE[param[2]] and args[param[1]] then
+        args[param[1]] = math.tointeger(args[param[1]])
+      end
       if param.is_setting ~= false then
         self[param[1]] = args[param[1]]
       end

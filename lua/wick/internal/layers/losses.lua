@@ -61,7 +61,7 @@ for name, row in pairs {
     { "pos_weight", check.tensor, optional = true, is_setting = false },
   },
 } do
-  losses[name] = loss_class(name, row[1], { table.unpack(row, 2) })
+  losses[name] = loss_class(name, row[1], table.move(row, 2, #row, 1, {}))
 end
 
 return losses

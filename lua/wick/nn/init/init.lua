@@ -6,6 +6,7 @@ local check = require "wick.internal.check"
 local wick = require "wick"
 
 ---@class wick.nn.init
+---@field [string] function
 local init = {}
 
 local finite = check.kind("a finite number", function(value)
