@@ -3,14 +3,15 @@
 set -eu
 
 packages="gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libopenblas-dev liblapacke-dev
-  libsleef-dev zlib1g-dev libjansson-dev libzip-dev libcsv-dev lua-busted dataset-fashion-mnist"
+  libsleef-dev zlib1g-dev libjansson-dev libzip-dev libcsv-dev lua-busted lua-dkjson
+  dataset-fashion-mnist"
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
   cat >&2 <<EOF
 This is not Debian or Ubuntu, so install these with your package manager and then run make:
   a C11 compiler (GCC or Clang) and pkg-config
   Lua 5.4, OpenBLAS, LAPACKE, SLEEF, zlib, Jansson, libzip and libcsv, each with its headers
-  busted for Lua 5.4, for the specs
+  busted and dkjson for Lua 5.4, for the specs and the GPT-2 example
   the four Fashion-MNIST files, for the demo: build/bin/wick examples/fashion_mnist.lua FOLDER
 Debian's names for them are:
   $packages
