@@ -15,8 +15,14 @@ assert(steps and steps >= 1, "the number of steps must be a positive integer\n" 
 local file <close> = assert(io.open(path, "rb"))
 local text =
   assert(file:read "a", path .. " is not a file"):gsub("^\u{FEFF}", ""):gsub("\r\n", "\n")
-local length, bad_byte = utf8.len(text)
-assert(length, ("%s is not UTF-8 text: see byte %s"):format(path, bad_byte))
+if not utf8.len(text) then
+  assert(not text:find "\0", path .. " is neither UTF-8 nor Latin-1 text")
+  print(path .. " is not UTF-8, and so is read as Latin-1")
+  text = text:gsub("[\x80-\xFF]", function(byte)
+    return utf8.char(byte:byte())
+  end)
+end
+local length = utf8.len(text)
 assert(length >= 20, ("%s has %d characters, and training needs at least 20"):format(path, length))
 
 -- Characters are numbered in the order in which they first appear.
