@@ -1,10 +1,12 @@
 -- The workloads, as bench/peers.py has them for PyTorch and JAX. Each entry sets one up and gives
--- a function that makes one call, and perhaps a second that does the same work by hand.
+-- a function that makes one call, and perhaps a second that does the same work by hand. Those of
+-- bench/sizes.lua take the name of a shape, which is "standard" if left out.
 
 local wick = require "wick"
 local linalg, nn, F = wick.linalg, wick.nn, wick.nn.functional
 
-local models = dofile((arg[0]:match "^(.*)/" or ".") .. "/models.lua")
+local folder = arg[0]:match "^(.*)/" or "."
+local models, all_sizes = dofile(folder .. "/models.lua"), dofile(folder .. "/sizes.lua").of
 
 local SIDE = 512
 
@@ -21,33 +23,33 @@ local function training(model, x, labels)
   end
 end
 
-local workloads = {}
+local workloads, sized = {}, {}
 
-function workloads.tiny_op()
-  local a = wick.randn(8)
+function sized.tiny_op(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return a + a
   end
 end
 
-function workloads.tiny_einops()
-  local a = wick.randn(2, 3, 5, 7)
+function sized.tiny_einops(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return a:rearrange "n c h w -> n (h w) c"
   end
 end
 
-function workloads.tiny_mlp()
-  return training(models.mlp({ 2, 16, 16, 2 }, 32))
+function sized.tiny_mlp(sizes)
+  return training(models.mlp(sizes.widths, sizes.batch))
 end
 
-function workloads.simulation()
-  local k, start = wick.ones({ 64 }, { requires_grad = true }), wick.rand(64)
-  local at_rest, optimizer = wick.zeros(64), wick.optim.Adam { k }
+function sized.simulation(sizes)
+  local k, start = wick.ones({ sizes.batch }, { requires_grad = true }), wick.rand(sizes.batch)
+  local at_rest, optimizer = wick.zeros(sizes.batch), wick.optim.Adam { k }
   return function()
     optimizer:zero_grad()
     local x, v = start, at_rest
-    for _ = 1, 100 do
+    for _ = 1, sizes.steps do
       v = v - k * x:sin() * 0.01
       x = x + v * 0.01
     end
@@ -57,31 +59,47 @@ function workloads.simulation()
   end
 end
 
-function workloads.chain()
-  local a = wick.randn(1 << 22)
+function sized.chain(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return (a * 0.5 + 1):tanh() * a:sigmoid() + a * a
   end
 end
 
-function workloads.softmax()
-  local a = wick.randn(4096, 1024)
+function sized.softmax(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return a:softmax(-1)
   end
 end
 
-function workloads.column_sum()
-  local a = wick.randn(4096, 1024)
+function sized.column_sum(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return a:sum(1)
   end
 end
 
-function workloads.rearrange()
-  local a = wick.randn(64, 256, 256)
+function sized.rearrange(sizes)
+  local a = wick.randn(sizes.shape)
   return function()
     return a:rearrange("a b c -> c (a b)"):contiguous()
+  end
+end
+
+sized.mlp = sized.tiny_mlp
+
+function sized.cnn(sizes)
+  return training(models.cnn(sizes))
+end
+
+function sized.gpt(sizes)
+  return training(models.gpt(sizes))
+end
+
+for name, set_up in pairs(sized) do
+  workloads[name] = function(shape)
+    return set_up(assert(all_sizes[name][shape or "standard"], "there is no such shape"))
   end
 end
 
@@ -90,20 +108,6 @@ function workloads.patches()
   return function()
     return images:rearrange("b c (h p) (w q) -> b (h w) (p q c)", { p = 16, q = 16 })
   end
-end
-
-function workloads.mlp()
-  return training(models.mlp({ 784, 256, 128, 10 }, 128))
-end
-
-function workloads.cnn()
-  return training(models.cnn { side = 28, channels = { 1, 32, 64 }, hidden = 128, batch = 64 })
-end
-
-function workloads.gpt()
-  return training(
-    models.gpt { blocks = 4, heads = 4, width = 128, context = 64, vocabulary = 65, batch = 12 }
-  )
 end
 
 function workloads.per_sample()
