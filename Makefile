@@ -44,10 +44,14 @@ test: all
 lint format:
 	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)
 
+# WORKLOADS narrows the first script to some workloads, and GPT2 names the folder of a model.
+BENCH_PEERS = --peers $(abspath $(BUILD)/peers)
 bench: all $(BUILD)/bench/lapacke
-	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax einops
-	$(BUILD)/bin/wick bench/run.lua --peers $(abspath $(BUILD)/peers) \
-	  --lapacke $(BUILD)/bench/lapacke $(WORKLOADS)
+	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax einops safetensors transformers
+	$(BUILD)/bin/wick bench/run.lua $(BENCH_PEERS) --lapacke $(BUILD)/bench/lapacke $(WORKLOADS)
+	$(BUILD)/bin/wick bench/figures.lua $(BENCH_PEERS) --floor $(BUILD)/bench
+	$(BUILD)/bin/wick bench/files.lua $(BENCH_PEERS)
+	$(if $(GPT2),$(BUILD)/bin/wick bench/gpt2.lua '$(GPT2)' $(BENCH_PEERS))
 	$(BUILD)/bin/wick bench/footprint.lua
 
 # For the rockspec, which names the folders.
@@ -141,9 +145,16 @@ $(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
 	@echo link $@
 	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
 
-$(BUILD)/bench/lapacke: bench/lapacke.c Makefile | libraries
+$(BUILD)/bench/lapacke: bench/lapacke.c bench/timing.h Makefile | libraries
 	@mkdir -p $(@D)
 	@echo cc $<
 	@$(COMPILE) $(LDFLAGS) $< $(LIBS) -o $@
+
+bench: $(ISAS:%=$(BUILD)/bench/floor-%)
+
+$(BUILD)/bench/floor-%: bench/floor.c bench/timing.h Makefile | libraries
+	@mkdir -p $(@D)
+	@echo cc $< '($*)'
+	@$(COMPILE) $(KERNEL_FLAGS) $(FLAGS_$*) -fopenmp $(LDFLAGS) $< -lm -o $@
 
 -include $(OBJECTS:.o=.d) $(BUILD)/obj/host/main.d

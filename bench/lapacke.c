@@ -1,5 +1,4 @@
-// Times bare LAPACKE calls for bench/run.lua, whose requests it answers as bench/peers.py does:
-// lapacke THREADS.
+// Times bare LAPACKE calls as a runner of bench/runners.lua: lapacke THREADS.
 //
 // LAPACK is at its best here. The matrices are column-major, the workspace is ready, putting back
 // the input that a call spoils is not timed, and it has one thread or all, whichever is faster.
@@ -9,7 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+#include "timing.h"
 
 enum { N = 512, WORK = 8 * N * N, MAX_SAMPLES = 1000, TRIALS = 11, ORDER = LAPACK_COL_MAJOR };
 
@@ -60,17 +60,6 @@ static void make_inputs(void) {
   }
 }
 
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-static int compare(const void *first, const void *second) {
-  double x = *(const double *)first, y = *(const double *)second;
-  return (x > y) - (x < y);
-}
-
 static double time_call(const Workload *workload, int threads) {
   openblas_set_num_threads(threads);
   if (workload->call == solve_many) memcpy(b, positive, sizeof b);
@@ -94,8 +83,7 @@ static double measure(const Workload *workload, int threads, double seconds) {
   for (double deadline = now() + seconds; count < 3 || (count < MAX_SAMPLES && now() < deadline);) {
     samples[count++] = time_call(workload, threads);
   }
-  qsort(samples, count, sizeof *samples, compare);
-  return samples[(count - 1) / 2];
+  return median(samples, count);
 }
 
 int main(int argc, char **argv) {

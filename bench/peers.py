@@ -1,21 +1,18 @@
-"""Times workloads in one peer for bench/run.lua: peers.py torch|compile|jax THREADS.
+"""A peer as a runner of bench/runners.lua: peers.py torch|compile|jax THREADS.
 
-Each line of input is "NAME SECONDS". The answer is a line with the seconds that one call takes,
-or "none" if the peer has no such workload. The line "version" gets the peer's version, and
-"resident" the most bytes that have been in memory.
+It also answers "version", and "import MODULE" once it has done so.
 """
 
 import functools
+import importlib
+import json
 import statistics
 import sys
 import time
 
 import models
 
-CNN = dict(side=28, channels=[1, 32, 64], hidden=128, batch=64)
-GPT = dict(blocks=4, heads=4, width=128, context=64, vocabulary=65, batch=12)
-MLP = ([784, 256, 128, 10], 128)
-TINY_MLP = ([2, 16, 16, 2], 32)
+PER_SAMPLE_MLP = ([2, 16, 16, 2], 32)
 SIDE = 512
 
 
@@ -35,8 +32,8 @@ def shared_workloads(on, normal, library, contiguous):
 
     linalg = library.linalg
     return {
-        "tiny_einops": lambda: on(lambda a: rearrange(a, "n c h w -> n (h w) c"), normal(2, 3, 5, 7)),
-        "rearrange": lambda: rearranging((64, 256, 256), "a b c -> c (a b)"),
+        "tiny_einops": lambda shape: on(lambda a: rearrange(a, "n c h w -> n (h w) c"), normal(*shape)),
+        "rearrange": lambda shape: rearranging(shape, "a b c -> c (a b)"),
         "patches": lambda: rearranging((32, 3, 224, 224), "b c (h p) (w q) -> b (h w) (p q c)", p=16, q=16),
         "einsum_scores": lambda: einsum("bhid,bhjd->bhij", (8, 8, 128, 64), (8, 8, 128, 64)),
         "einsum_chain": lambda: einsum("ij,jk,kl->il", (1000, 1000), (1000, 1000), (1000, 5)),
@@ -54,11 +51,17 @@ def torch_workloads(threads, compiled):
     import torch
 
     torch.set_num_threads(threads)
-    prepare = torch.compile if compiled else lambda f: f
+    torch.set_flush_denormal(True)  # as XLA does: Adam's averages decay into slow subnormals
     if compiled:
         from torch._inductor.cpu_vec_isa import pick_vec_isa
 
         assert pick_vec_isa(), "torch.compile would emit scalar code"
+
+    def prepare(f):
+        if not compiled:
+            return f
+        torch.compiler.reset()  # or the sizes of earlier workloads would make this one's dynamic
+        return torch.compile(f, dynamic=False, fullgraph=True)
 
     def on(f, *arrays):
         return functools.partial(prepare(f), *arrays)
@@ -86,7 +89,7 @@ def torch_workloads(threads, compiled):
         return training(model.parameters(), lambda: F.cross_entropy(model(x), labels))
 
     def per_sample():
-        model, x, labels = model_and_data(*TINY_MLP)
+        model, x, labels = model_and_data(*PER_SAMPLE_MLP)
 
         def loss(parameters, example, label):
             return F.cross_entropy(torch.func.functional_call(model, parameters, example), label)
@@ -102,28 +105,28 @@ def torch_workloads(threads, compiled):
 
         return on(torch.autograd.gradcheck, loss, tuple(model.parameters()))
 
-    def simulation():
-        k, start, at_rest = torch.ones(64, requires_grad=True), torch.rand(64), torch.zeros(64)
-        return training([k], lambda: pendulums(k, start, at_rest))
+    def simulation(steps, batch):
+        k, start, at_rest = torch.ones(batch, requires_grad=True), torch.rand(batch), torch.zeros(batch)
+        return training([k], lambda: pendulums(k, start, at_rest, steps))
 
-    def pendulums(k, x, v):
-        for _ in range(100):
+    def pendulums(k, x, v, steps):
+        for _ in range(steps):
             v = v - k * x.sin() * 0.01
             x = x + v * 0.01
         return (x * x).sum()
 
-    def tiny_op():
-        a = torch.randn(8)
+    def tiny_op(shape):
+        a = torch.randn(shape)
         return lambda: a + a
 
     workloads = {
-        "tiny_mlp": lambda: classifying(*model_and_data(*TINY_MLP)),
-        "chain": lambda: on(lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a, torch.randn(1 << 22)),
-        "softmax": lambda: on(lambda a: a.softmax(-1), torch.randn(4096, 1024)),
-        "column_sum": lambda: on(lambda a: a.sum(0), torch.randn(4096, 1024)),
-        "mlp": lambda: classifying(*model_and_data(*MLP)),
-        "cnn": lambda: classifying(*models.torch_cnn(**CNN)),
-        "gpt": lambda: classifying(*models.torch_gpt(**GPT)),
+        "tiny_mlp": lambda **sizes: classifying(*model_and_data(**sizes)),
+        "chain": lambda shape: on(lambda a: (a * 0.5 + 1).tanh() * a.sigmoid() + a * a, torch.randn(shape)),
+        "softmax": lambda shape: on(lambda a: a.softmax(-1), torch.randn(shape)),
+        "column_sum": lambda shape: on(lambda a: a.sum(0), torch.randn(shape)),
+        "mlp": lambda **sizes: classifying(*model_and_data(**sizes)),
+        "cnn": lambda **sizes: classifying(*models.torch_cnn(**sizes)),
+        "gpt": lambda **sizes: classifying(*models.torch_gpt(**sizes)),
     }
     shared = shared_workloads(on, torch.randn, torch, torch.Tensor.contiguous)
     if compiled:
@@ -137,6 +140,8 @@ def torch_workloads(threads, compiled):
 def jax_workloads():
     import jax
     import jax.numpy as jnp
+
+    jax.config.update("jax_cpu_enable_async_dispatch", False)  # every call is waited for anyway
 
     def normal(*shape):
         return jax.random.normal(jax.random.key(len(shape)), shape)
@@ -185,28 +190,31 @@ def jax_workloads():
         return training(layers, mlp_loss, x, labels)
 
     def per_sample():
-        layers, x, labels = model_and_data(*TINY_MLP)
+        layers, x, labels = model_and_data(*PER_SAMPLE_MLP)
         gradients = jax.vmap(jax.grad(mlp_loss), (None, 0, 0))
         return on(lambda *args: tuple(jax.tree.leaves(gradients(*args))), layers, x[:, None], labels[:, None])
 
-    def pendulums(k, start):
+    def pendulums(steps, k, start):
         def swing(state, _):
             v = state[1] - k * jnp.sin(state[0]) * 0.01
             return (state[0] + v * 0.01, v), None
 
-        (x, _), _ = jax.lax.scan(swing, (start, jnp.zeros(64)), length=100)
+        (x, _), _ = jax.lax.scan(swing, (start, jnp.zeros_like(start)), length=steps)
         return (x * x).sum()
 
+    def simulation(steps, batch):
+        return training(jnp.ones(batch), functools.partial(pendulums, steps), jnp.linspace(0, 1, batch))
+
     return jax.__version__, shared_workloads(on, normal, jnp, lambda a: a) | {
-        "tiny_op": lambda: on(lambda a: a + a, normal(8)),
-        "tiny_mlp": lambda: mlp(*TINY_MLP),
-        "simulation": lambda: training(jnp.ones(64), pendulums, jnp.linspace(0, 1, 64)),
-        "chain": lambda: on(lambda a: jnp.tanh(a * 0.5 + 1) * jax.nn.sigmoid(a) + a * a, normal(1 << 22)),
-        "softmax": lambda: on(jax.nn.softmax, normal(4096, 1024)),
-        "column_sum": lambda: on(lambda a: a.sum(0), normal(4096, 1024)),
-        "mlp": lambda: mlp(*MLP),
-        "cnn": lambda: training(*models.jax_cnn(normal, **CNN)),
-        "gpt": lambda: training(*models.jax_gpt(normal, **GPT)),
+        "tiny_op": lambda shape: on(lambda a: a + a, normal(*shape)),
+        "tiny_mlp": mlp,
+        "simulation": simulation,
+        "chain": lambda shape: on(lambda a: jnp.tanh(a * 0.5 + 1) * jax.nn.sigmoid(a) + a * a, normal(*shape)),
+        "softmax": lambda shape: on(jax.nn.softmax, normal(*shape)),
+        "column_sum": lambda shape: on(lambda a: a.sum(0), normal(*shape)),
+        "mlp": mlp,
+        "cnn": lambda **sizes: training(*models.jax_cnn(normal, **sizes)),
+        "gpt": lambda **sizes: training(*models.jax_gpt(normal, **sizes)),
         "per_sample": per_sample,
     }
 
@@ -219,32 +227,41 @@ def time_calls(call, count):
 
 
 def measure(call, seconds):
-    """As `measure` in bench/run.lua."""
+    """As bench/worker.lua does."""
     count = 1
     while time_calls(call, count) < 0.02:
         count *= 2
     samples, deadline = [], time.perf_counter() + seconds
-    while len(samples) < 3 or time.perf_counter() < deadline:
+    while not samples or time.perf_counter() < deadline:
         samples.append(time_calls(call, count) / count)
-    return statistics.median_low(samples)
+    return statistics.median(samples)
 
 
 def main(peer, threads):
     compiled = peer == "compile"
     version, workloads = jax_workloads() if peer == "jax" else torch_workloads(int(threads), compiled)
-    calls = {}
+
+    @functools.lru_cache(maxsize=1)
+    def prepared(name, sizes):
+        call = workloads[name](**json.loads(sizes))
+        time_calls(call, 3)
+        return call
+
+    def answer(words):
+        match words:
+            case ["version"]:
+                return version
+            case ["import", module]:
+                return importlib.import_module(module).__name__
+            case ["resident"]:
+                with open("/proc/self/status") as status:
+                    return int(status.read().split("VmHWM:")[1].split()[0]) * 1024
+            case [name, seconds, _, sizes] if name in workloads:
+                return measure(prepared(name, sizes), float(seconds))
+        return "none"
+
     for line in sys.stdin:
-        name, *seconds = line.split()
-        if name in workloads and name not in calls:
-            calls[name] = workloads[name]()
-            time_calls(calls[name], 3)
-        if name == "version":
-            print(version, flush=True)
-        elif name == "resident":
-            with open("/proc/self/status") as status:
-                print(int(status.read().split("VmHWM:")[1].split()[0]) * 1024, flush=True)
-        else:
-            print(measure(calls[name], float(seconds[0])) if name in calls else "none", flush=True)
+        print(answer(line.split()), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,188 +1,189 @@
 -- Times wick, eager and compiled, beside its peers, in turns, and prints how many times as fast it is.
 --
---   wick bench/run.lua [--peers ENVIRONMENT] [--lapacke PROGRAM] [workload ...]
+--   wick bench/run.lua [--peers ENVIRONMENT] [--lapacke PROGRAM] [--rounds N] [--chart FILE] [workload ...]
 --
--- A workload's baseline is its work done by hand in wick, or by bench/lapacke.c.
+-- The name "main" stands for the eleven workloads of bench/sizes.lua, and "others" for the rest, whose
+-- baseline is their work done by hand in wick, or by bench/lapacke.c.
 
-local sample = require "wick.internal.measure.sample"
 local wick = require "wick"
 
 local folder = arg[0]:match "^(.*)/" or "."
-local workloads = dofile(folder .. "/workloads.lua")
+local report, runners = dofile(folder .. "/report.lua"), dofile(folder .. "/runners.lua")
+local sizes, workloads = dofile(folder .. "/sizes.lua"), dofile(folder .. "/workloads.lua")
+local options, names =
+  dofile(folder .. "/options.lua") { peers = false, lapacke = false, rounds = 15, chart = false }
 
-local ORDER = {
-  "tiny_op",
-  "tiny_einops",
-  "tiny_mlp",
-  "simulation",
-  "chain",
-  "softmax",
-  "column_sum",
-  "rearrange",
-  "patches",
-  "mlp",
-  "cnn",
-  "gpt",
-  "per_sample",
-  "gradcheck",
-  "einsum_scores",
-  "einsum_chain",
-  "solve",
-  "solve_many",
-  "solve_batch",
-  "cholesky",
-  "qr",
-  "svd",
-  "eigh",
+local GROUPS = {
+  main = sizes.order,
+  others = {
+    "patches",
+    "per_sample",
+    "gradcheck",
+    "einsum_scores",
+    "einsum_chain",
+    "solve",
+    "solve_many",
+    "solve_batch",
+    "cholesky",
+    "qr",
+    "svd",
+    "eigh",
+  },
 }
-local READS_VALUES = { gradcheck = true } -- and so cannot be compiled
 local PEERS = { { "torch", "PyTorch" }, { "compile", "torch.compile" }, { "jax", "JAX" } }
-local THREADS, ROUNDS, SECONDS_PER_TURN = 2, 7, 0.25
+local SECONDS_PER_TURN = 0.06
 
----@param values number[]
----@return number
-local function median(values)
-  local sorted = table.move(values, 1, #values, 1, {})
-  table.sort(sorted)
-  return sorted[(#sorted + 1) // 2]
+local entrants = {}
+
+---@param key string
+---@param runner Runner
+local function enter(key, runner)
+  table.insert(entrants, { runner, key = key })
 end
 
---- The median over samples that are long enough to include their share of garbage collection.
----@param call function
----@return number seconds For one call.
-local function measure(call)
-  return median((sample(call, { sample_seconds = 0.02, samples = 3, seconds = SECONDS_PER_TURN })))
-end
-
----@param text string
----@return string
-local function quote(text)
-  return "'" .. text:gsub("'", [['\'']]) .. "'"
-end
-
---- Answers "NAME SECONDS" with the seconds of one call, or with "none".
----@alias Peer fun(request: string): string
-
----@param command string
----@return Peer
-local function start_peer(command)
-  local fifo = os.tmpname()
-  assert(os.remove(fifo) and os.execute("mkfifo " .. quote(fifo)))
-  local requests = assert(io.popen(command .. " > " .. quote(fifo), "w"))
-  local answers = assert(io.open(fifo))
-  os.remove(fifo)
-  return function(request)
-    requests:write(request, "\n"):flush()
-    return answers:read "l" or error(command .. " has stopped", 0)
-  end
-end
-
---- Without its own SLEEF loaded first, conda-forge's torch.compile falls back to scalar code.
----@param environment string
----@param peer string
----@return string
-local function python_command(environment, peer)
-  return ("LD_PRELOAD=%s %s %s %s %d"):format(
-    quote(environment .. "/lib/libsleef.so"),
-    quote(environment .. "/bin/python"),
-    quote(folder .. "/peers.py"),
-    peer,
-    THREADS
-  )
-end
-
---- Long enough for the threads of whoever ran last to stop spinning.
-local function settle()
-  os.execute "sleep 0.25"
-end
-
----@param seconds number
----@return string
-local function time_text(seconds)
-  return seconds < 1e-3 and ("%.3g us"):format(seconds * 1e6) or ("%.3g ms"):format(seconds * 1e3)
-end
-
---- The median of the ratios within each round.
----@param times number[]
----@param own number[]
----@return string
-local function ratio_text(times, own)
-  local ratios = {}
-  for round, seconds in ipairs(times) do
-    ratios[round] = seconds / own[round]
-  end
-  return ("%.2f"):format(median(ratios))
-end
-
----@param times number[]
----@param ratios string[]
----@return string
-local function cell_text(times, ratios)
-  return ("%s (%s)"):format(time_text(median(times)), table.concat(ratios, ", "))
-end
-
+--- All set the workload up and compile it at once, and then take turns.
 ---@param name string
----@param pythons Peer[]
----@param lapacke Peer?
----@return string[] cells
-local function compare(name, pythons, lapacke)
-  local call, by_hand = assert(workloads[name], "there is no workload " .. name)()
-  local replay = not READS_VALUES[name] and wick.compile((workloads[name]())) or nil
-  local peers = { table.unpack(pythons) }
-  peers[#peers + 1] = by_hand and function()
-    return tostring(measure(by_hand))
-  end or lapacke
-  local eager, compiled, times = {}, {}, {}
-  for round = 1, ROUNDS do
-    eager[round], compiled[round] = measure(call), replay and measure(replay)
-    for i, ask in ipairs(peers) do
-      local seconds = tonumber(ask(name .. " " .. SECONDS_PER_TURN))
-      if seconds then
-        times[i] = times[i] or {}
-        times[i][round] = seconds
-        settle()
-      end
-    end
+---@param shape Shape
+---@return table<string, number[]> times
+local function time_all(name, shape)
+  local everyone = {}
+  for i, entrant in ipairs(entrants) do
+    everyone[i], entrant.request = entrant[1], runners.request(name, shape, SECONDS_PER_TURN)
   end
-  local cells = { name, time_text(median(eager)) }
-  cells[3] = replay and cell_text(compiled, { ratio_text(eager, compiled) }) or ""
-  for i in ipairs(peers) do
-    local own = times[i]
-    cells[3 + i] = own
-        and cell_text(own, { ratio_text(own, eager), replay and ratio_text(own, compiled) })
-      or ""
+  runners.turn(runners.request(name, shape, 0), everyone)
+  return runners.interleave(entrants, options.rounds)
+end
+
+--- A time, and its ratios to wick's.
+---@param own number[]?
+---@param times table<string, number[]>
+---@return string
+local function peer_text(own, times)
+  if not own then
+    return ""
+  end
+  local ratios = {
+    report.ratio_text(report.ratio(own, times.eager)),
+    times.compiled and report.ratio_text(report.ratio(own, times.compiled)),
+  }
+  return ("%s (%s)"):format(report.time_text(own), table.concat(ratios, ", "))
+end
+
+---@param label string
+---@param times table<string, number[]>
+---@return string[] cells
+local function time_cells(label, times)
+  local cells = { label, report.time_text(times.eager), report.time_text(times.compiled) }
+  for i, peer in ipairs(PEERS) do
+    cells[3 + i] = peer_text(times[peer[1]], times)
   end
   return cells
 end
 
----@param cells string[]
-local function print_row(cells)
-  local format = "%-15s%-10s%-17s" .. ("%-24s"):rep(#cells - 3)
-  print((format:format(table.unpack(cells)):gsub(" +$", "")))
-  io.stdout:flush()
+---@param last_column? string
+local function time_heading(last_column)
+  local caption = "The time of one call. In brackets: over wick's eager and compiled times."
+  local columns = { "workload", "wick, eager", "wick, compiled" }
+  for i, peer in ipairs(PEERS) do
+    columns[3 + i] = peer[2]
+  end
+  columns[#columns + 1] = last_column
+  report.heading(caption, columns)
 end
 
-local names, options = { table.unpack(arg) }, {}
-while names[1] == "--peers" or names[1] == "--lapacke" do
-  local option = table.remove(names, 1)
-  options[option] = table.remove(names, 1)
+---@param times table<string, number[]>
+---@return number?
+local function against_fastest(times)
+  local least
+  for _, peer in ipairs(PEERS) do
+    local ratio = report.ratio(times[peer[1]], times.compiled)
+    least = ratio and math.min(least or ratio, ratio) or least
+  end
+  return least
 end
-local environment, program = options["--peers"], options["--lapacke"]
-local lapacke = program and start_peer(quote(program) .. " " .. THREADS)
-wick.set_num_threads(THREADS)
-wick.manual_seed(1)
 
-local peers, heading = {}, { "workload", "eager", "compiled" }
-for i, peer in ipairs(environment and PEERS or {}) do
-  peers[i], heading[3 + i] = start_peer(python_command(environment, peer[1])), peer[2]
-  print(peer[2] .. " " .. peers[i] "version")
+local HEADLINE = {
+  "eager against PyTorch",
+  "eager, irregular",
+  "compiled against the fastest peer",
+  "compiled, irregular",
+}
+
+---@param chosen string[]
+---@return { name: string, [integer]: number }[] headlines The ratios that HEADLINE names.
+local function compare_main(chosen)
+  local headlines = {}
+  time_heading()
+  for i, name in ipairs(chosen) do
+    local standard, irregular = time_all(name, "standard"), time_all(name, "irregular")
+    report.row(time_cells(("`%s`"):format(name), standard))
+    report.row(time_cells(("`%s`, irregular"):format(name), irregular))
+    headlines[i] = {
+      name = name,
+      report.ratio(standard.torch, standard.eager),
+      report.ratio(irregular.torch, irregular.eager),
+      against_fastest(standard),
+      against_fastest(irregular),
+    }
+  end
+  return headlines
 end
-heading[#heading + 1] = "baseline"
-local instructions = require("wick.core").private.instruction_set()
-print(("%s, %s, %d threads"):format(wick._VERSION, instructions, THREADS))
-print "In brackets: that time over wick's eager time, and over its compiled time."
-print "For compiled code: the eager time over its own.\n"
-print_row(heading)
-for _, name in ipairs(names[1] and names or ORDER) do
-  print_row(compare(name, peers, lapacke))
+
+---@param headlines { name: string, [integer]: number }[]
+local function print_headlines(headlines)
+  report.heading("The peer's time over wick's.", { "workload", table.unpack(HEADLINE) })
+  for _, ratios in ipairs(headlines) do
+    local cells = { ("`%s`"):format(ratios.name) }
+    for i, ratio in ipairs(ratios) do
+      cells[1 + i] = report.ratio_text(ratio)
+    end
+    report.row(cells)
+  end
+end
+
+---@param chosen string[]
+local function compare_others(chosen)
+  enter("by_hand", runners.wick "by_hand")
+  if options.lapacke then
+    enter("lapacke", runners.program(options.lapacke))
+  end
+  time_heading "baseline"
+  for _, name in ipairs(chosen) do
+    local times = time_all(name, "standard")
+    local cells = time_cells(("`%s`"):format(name), times)
+    cells[#cells + 1] = peer_text(times.by_hand or times.lapacke, times)
+    report.row(cells)
+  end
+end
+
+local main, others = {}, {}
+for _, word in ipairs(names or { "main", "others" }) do
+  for _, name in ipairs(GROUPS[word] or { word }) do
+    assert(workloads[name], "there is no workload " .. name)
+    table.insert(sizes.of[name] and main or others, name)
+  end
+end
+assert(not options.chart or options.peers and main[1], "--chart needs --peers and a main workload")
+
+enter("eager", runners.wick "eager")
+enter("compiled", runners.wick "compiled")
+local versions = { wick._VERSION }
+for _, peer in ipairs(options.peers and PEERS or {}) do
+  local runner = runners.python(options.peers, peer[1], "time")
+  enter(peer[1], runner)
+  table.insert(versions, peer[2] .. " " .. runner:ask "version")
+end
+local setting = "%s; %s, %d threads, medians of %d rounds."
+print(setting:format(table.concat(versions, ", "), runners.ISA, runners.THREADS, options.rounds))
+
+local headlines = main[1] and compare_main(main)
+if headlines and options.peers then
+  print_headlines(headlines)
+end
+if options.chart then
+  local file <close> = assert(io.open(options.chart, "w"))
+  assert(file:write(dofile(folder .. "/chart.lua")(HEADLINE, headlines)))
+end
+if others[1] then
+  compare_others(others)
 end
