@@ -141,8 +141,6 @@ def jax_workloads():
     import jax
     import jax.numpy as jnp
 
-    jax.config.update("jax_cpu_enable_async_dispatch", False)  # every call is waited for anyway
-
     def normal(*shape):
         return jax.random.normal(jax.random.key(len(shape)), shape)
 
