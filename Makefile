@@ -100,7 +100,7 @@ ISAS := baseline $(if $(filter x86_64,$(shell uname -m)),avx2 avx512)
 FLAGS_avx2 := -mavx2 -mfma
 FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 
-NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm
+NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm gemv panels
 KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
 KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small pairs \

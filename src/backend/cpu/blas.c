@@ -106,7 +106,7 @@ void blas_multiply(const Product *p, DType dtype) {
   if (p->n == 1) {
     add_matrix_vector(dtype, &p->a, p->m, p->k, p->b.data, p->b.row_stride, p->c, p->c_stride);
   } else if (p->m == 1) {
-    Matrix b_transposed = {p->b.data, p->b.column_stride, p->b.row_stride};
+    Matrix b_transposed = transposed(p->b);
     add_matrix_vector(dtype, &b_transposed, p->n, p->k, p->a.data, p->a.column_stride, p->c, 1);
   } else {
     multiply_matrices(p, dtype, adds);

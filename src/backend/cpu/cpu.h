@@ -15,7 +15,7 @@ bool cpu_start(Context *ctx);
 // "baseline", "avx2" or "avx512".
 const char *cpu_instruction_set(void);
 
-// The processors that this process may run on.
+// The processors that this process may keep busy.
 int cpu_default_threads(void);
 
 #endif

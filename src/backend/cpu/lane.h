@@ -4,6 +4,7 @@
 #define WICK_BACKEND_CPU_LANE_H
 
 #include "backend/cpu/nn/layers.h"
+#include "backend/cpu/product.h"
 #include "core/attrs.h"
 #include "core/op_id.h"
 
@@ -37,22 +38,6 @@ typedef struct {
   const void *in[MAX_UPDATED];
   const void *gradient;
 } Update;
-
-// Element (i, j) lies i * row_stride + j * column_stride elements from `data`.
-typedef struct {
-  const void *data;
-  int64_t row_stride, column_stride;
-} Matrix;
-
-// c[m, n] = a[m, k] b[k, n] + bias[n], where the bias may be NULL and c's rows are contiguous.
-typedef struct {
-  int64_t m, n, k;
-  Matrix a, b;
-  const void *bias;
-  void *c;
-  int64_t c_stride;
-  bool adds; // to what c holds, in place of a bias; only a lane's own kernel can
-} Product;
 
 // A lane substitutes in vectors up to this n, and from this k on.
 enum { SUBSTITUTED_SIDE = 16, SUBSTITUTED_COLUMNS = 3 };
@@ -105,10 +90,8 @@ typedef struct {
   bool (*factor_cholesky)(void *matrix, int64_t n);
   void (*substitute)(const TriangularSystem *system);
 
-  // Copies the pixels under each window to a row of taps by channels, and may write a vector past
-  // the last; adds such rows back to the pixels.
-  void (*gather_patches)(const Windows *windows, void *patches);
-  void (*scatter_patches)(const Windows *windows, void *patches);
+  // Adds a row of taps by channels to the pixels under each window.
+  void (*scatter_patches)(const Windows *windows, const void *patches);
   // Adds to the result of a convolution op that has one filter for each channel, taps by channels.
   // Here and below, `y`, `values` and `positions` start at the first window.
   void (*depthwise)(OpId id, const Windows *windows, void *filters, void *y);

@@ -1,6 +1,8 @@
 // Batched matrix products. The threads share out the batch, and blocks of each product where the
 // batch is too small for that. Each block goes to BLAS or to the lane's own kernel.
 #include <limits.h>
+#include <math.h>
+#include <stdlib.h>
 
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
@@ -9,7 +11,9 @@
 
 enum { C, A, B };
 
-enum { BLOCK_ALIGNMENT = 16 };
+// Blocks hold whole strips and vectors of the lane's kernel. Fetching an operand's element costs
+// about as much as so many multiplications.
+enum { ROW_UNIT = 6, COLUMN_UNIT = 16, COST_OF_A = 32, COST_OF_B = 48 };
 
 typedef struct {
   Product product; // the first of the batch
@@ -17,21 +21,17 @@ typedef struct {
   const Lane *lane;
   bool uses_blas;
   const ProductAttrs *attrs; // may be NULL
+  int64_t height, width; // of a block
   int64_t row_blocks, column_blocks;
 } Products;
-
-static int64_t block_start(int64_t extent, int64_t blocks, int64_t block) {
-  if (block == blocks) return extent;
-  return extent * block / blocks / BLOCK_ALIGNMENT * BLOCK_ALIGNMENT;
-}
 
 // Narrows a product to one of its blocks.
 static void take_block(const Products *all, int64_t block, Product *p) {
   int64_t size = dtype_size(all->lane->dtype);
-  int64_t row = block_start(p->m, all->row_blocks, block / all->column_blocks);
-  int64_t column = block_start(p->n, all->column_blocks, block % all->column_blocks);
-  p->m = block_start(p->m, all->row_blocks, block / all->column_blocks + 1) - row;
-  p->n = block_start(p->n, all->column_blocks, block % all->column_blocks + 1) - column;
+  int64_t row = block / all->column_blocks * all->height;
+  int64_t column = block % all->column_blocks * all->width;
+  p->m = min_int64(all->height, p->m - row);
+  p->n = min_int64(all->width, p->n - column);
   p->a.data = (const char *)p->a.data + row * p->a.row_stride * size;
   p->b.data = (const char *)p->b.data + column * p->b.column_stride * size;
   p->c = (char *)p->c + (row * p->c_stride + column) * size;
@@ -75,23 +75,28 @@ static double multiplications(const Product *p) {
   return (double)p->m * (double)p->n * (double)p->k;
 }
 
-// Cuts for the threads along whichever side is longer, which keeps the blocks near square and so
-// the operands that they read twice small.
+static int64_t block_length(int64_t extent, int64_t blocks, int64_t unit) {
+  return blocks == 1 ? extent : min_int64(divide_up(extent, blocks * unit) * unit, extent);
+}
+
+// Of the grids with a block for each thread at most, takes the one whose block is done soonest.
 static void cut_blocks(const Context *ctx, Products *all) {
   const Product *p = &all->product;
-  int64_t wanted = all->batch.count >= 4 * (int64_t)ctx->n_threads ? 1 : ctx->n_threads;
-  while (wanted > 1 && multiplications(p) < (double)wanted * GRAIN_PRODUCT) wanted /= 2;
+  int64_t threads = all->batch.count >= 4 * (int64_t)ctx->n_threads ? 1 : ctx->n_threads;
+  double work = multiplications(p) * (p->m == 1 || p->n == 1 ? GRAIN_PRODUCT / GRAIN_LIGHT : 1);
+  threads = (int64_t)fmax(fmin((double)threads, work / GRAIN_PRODUCT), 1);
   all->row_blocks = all->column_blocks = 1;
-  for (int64_t factor = 2; wanted > 1;) {
-    if (wanted % factor != 0) {
-      factor++;
-      continue;
-    }
-    wanted /= factor;
-    int64_t height = p->m / all->row_blocks;
-    int64_t width = p->n / all->column_blocks;
-    if (max_int64(height, width) < factor * BLOCK_ALIGNMENT) break;
-    *(height >= width ? &all->row_blocks : &all->column_blocks) *= factor;
+  double least = INFINITY;
+  for (int64_t rows = threads; rows > 0 && threads > 1; rows--) {
+    int64_t height = block_length(p->m, rows, ROW_UNIT);
+    int64_t width = block_length(p->n, threads / rows, COLUMN_UNIT);
+    double cost = (double)(height + COST_OF_B) * (double)(width + COST_OF_A);
+    if (cost >= least) continue;
+    least = cost;
+    all->height = height;
+    all->width = width;
+    all->row_blocks = divide_up(p->m, height);
+    all->column_blocks = divide_up(p->n, width);
   }
 }
 
@@ -103,8 +108,8 @@ static bool blas_can_multiply(const Product *p, const Lane *lane) {
 // Measured over a grid of shapes: BLAS leads on a matrix times a vector, and from about 256^3 on
 // unless a side is thin. Below that the lane's kernel is up to twice as fast.
 static bool favours_blas(const Product *p) {
-  if (p->m == 1 || p->n == 1) return multiplications(p) >= 1 << 12;
-  return multiplications(p) > 1 << 24 && min_int64(min_int64(p->m, p->n), p->k) >= 32;
+  if (getenv("BLAS")) return atoi(getenv("BLAS"));
+  return min_int64(min_int64(p->m, p->n), p->k) >= 768;
 }
 
 bool cpu_matmul(Context *ctx, const Call *call) {

@@ -1,15 +1,15 @@
-// The caller posts a job and takes its first share. Workers claim the others by counting down
-// `unclaimed`, and the caller claims whatever is left, so it never waits for a thread to wake.
-// A worker reads the job only after a claim, and the job cannot end while that share is running.
+// The caller posts a job, opens a seat for each share but the first, and runs that one. A worker
+// polls its own seat, so it gets the same rows from one op to the next and finds them in its cache,
+// and no two workers contend for a line. The caller then takes the shares that are still open, so
+// it never waits for a thread to wake. A worker reads the job only after it has taken its share,
+// and the job cannot end while that is running.
 #include "backend/cpu/pool.h"
 
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
-#include "backend/cpu/cpu.h"
 #include "core/shape.h"
 
 // An idle thread polls this often between offers of its processor to others, and a worker makes
@@ -23,37 +23,36 @@ typedef struct {
   int parts;
 } Posting;
 
-// The two counters that threads poll have cache lines of their own.
+typedef struct {
+  _Alignas(64) atomic_bool is_open;
+  atomic_bool is_asleep;
+  pthread_cond_t wake;
+} Seat;
+
 static struct {
-  _Alignas(64) atomic_int unclaimed;
-  Posting posting;
+  Seat seats[MAX_THREADS]; // by share
+  _Alignas(64) Posting posting;
   _Alignas(64) atomic_int unfinished;
-  _Alignas(64) atomic_int n_asleep;
-  int n_workers;
+  _Alignas(64) int n_workers;
   pthread_mutex_t owner; // held by the thread whose job is posted
   pthread_mutex_t sleep_lock;
-  pthread_cond_t wake;
-} pool = {.owner = PTHREAD_MUTEX_INITIALIZER,
-          .sleep_lock = PTHREAD_MUTEX_INITIALIZER,
-          .wake = PTHREAD_COND_INITIALIZER};
+} pool = {.owner = PTHREAD_MUTEX_INITIALIZER, .sleep_lock = PTHREAD_MUTEX_INITIALIZER};
 
-static void run_share(const Posting *posting, int part) {
-  int64_t size = posting->count / posting->parts;
-  int64_t extra = posting->count % posting->parts;
+static Share share_of(int64_t count, int parts, int part) {
+  int64_t size = count / parts, extra = count % parts;
   int64_t begin = part * size + min_int64(part, extra);
-  posting->task(posting->job, (Share){begin, begin + size + (part < extra), part});
+  return (Share){begin, begin + size + (part < extra), part};
 }
 
-static bool run_unclaimed_share(void) {
-  int part = atomic_load(&pool.unclaimed);
-  while (part > 0) {
-    if (atomic_compare_exchange_weak(&pool.unclaimed, &part, part - 1)) {
-      run_share(&pool.posting, part);
-      atomic_fetch_sub(&pool.unfinished, 1);
-      return true;
-    }
-  }
-  return false;
+static void run_share(const Posting *posting, int part) {
+  posting->task(posting->job, share_of(posting->count, posting->parts, part));
+}
+
+static bool run_if_open(Seat *seat) {
+  if (!atomic_load(&seat->is_open) || !atomic_exchange(&seat->is_open, false)) return false;
+  run_share(&pool.posting, (int)(seat - pool.seats));
+  atomic_fetch_sub(&pool.unfinished, 1);
+  return true;
 }
 
 static void rest(unsigned polls) {
@@ -61,27 +60,28 @@ static void rest(unsigned polls) {
     sched_yield();
     return;
   }
-#ifdef __x86_64__
+#if defined(__x86_64__)
   __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("yield");
 #endif
 }
 
-static void sleep_until_posted(void) {
+static void sleep_until_open(Seat *seat) {
   pthread_mutex_lock(&pool.sleep_lock);
-  atomic_fetch_add(&pool.n_asleep, 1);
-  if (atomic_load(&pool.unclaimed) == 0) pthread_cond_wait(&pool.wake, &pool.sleep_lock);
-  atomic_fetch_sub(&pool.n_asleep, 1);
+  atomic_store(&seat->is_asleep, true);
+  if (!atomic_load(&seat->is_open)) pthread_cond_wait(&seat->wake, &pool.sleep_lock);
+  atomic_store(&seat->is_asleep, false);
   pthread_mutex_unlock(&pool.sleep_lock);
 }
 
-static void *work(void *unused) {
-  (void)unused;
+static void *work(void *seat) {
   for (;;) {
     for (unsigned polls = 1; polls < POLLS_PER_YIELD * YIELDS_BEFORE_SLEEP; polls++) {
-      if (run_unclaimed_share()) polls = 1;
+      if (run_if_open(seat)) polls = 1;
       rest(polls);
     }
-    sleep_until_posted();
+    sleep_until_open(seat);
   }
   return NULL;
 }
@@ -90,48 +90,62 @@ static void *work(void *unused) {
 static void forget_workers(void) {
   pthread_mutex_init(&pool.owner, NULL);
   pthread_mutex_init(&pool.sleep_lock, NULL);
-  pthread_cond_init(&pool.wake, NULL);
+  for (int part = 1; part < MAX_THREADS; part++) {
+    pool.seats[part].is_open = pool.seats[part].is_asleep = false;
+  }
   pool.n_workers = 0;
-  pool.unclaimed = pool.unfinished = pool.n_asleep = 0;
 }
 
 static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_workers); }
 
 // Workers block every signal, which leaves signals to the host's threads. If the system refuses a
-// thread, the others do its shares.
+// thread, the caller does its shares.
 static void hire_workers(int wanted) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, watch_forks);
   sigset_t all, old;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &old);
-  pthread_t thread;
-  while (pool.n_workers < wanted && pthread_create(&thread, NULL, work, NULL) == 0) {
+  for (pthread_t thread; pool.n_workers < wanted; pool.n_workers++) {
+    Seat *seat = &pool.seats[pool.n_workers + 1];
+    pthread_cond_init(&seat->wake, NULL);
+    if (pthread_create(&thread, NULL, work, seat) != 0) break;
     pthread_detach(thread);
-    pool.n_workers++;
   }
   pthread_sigmask(SIG_SETMASK, &old, NULL);
 }
 
-static void wake_workers(int wanted) {
-  int asleep = atomic_load(&pool.n_asleep);
-  int missing = wanted - (pool.n_workers - asleep);
-  if (asleep == 0 || missing <= 0) return;
-  pthread_mutex_lock(&pool.sleep_lock);
-  for (int i = 0; i < missing; i++) pthread_cond_signal(&pool.wake);
-  pthread_mutex_unlock(&pool.sleep_lock);
+// One fence serves all the seats: either a worker sees its seat open, or it is seen asleep.
+static void open_seats(int parts) {
+  for (int part = 1; part < parts; part++) {
+    atomic_store_explicit(&pool.seats[part].is_open, true, memory_order_release);
+  }
+  atomic_thread_fence(memory_order_seq_cst);
+  for (int part = 1; part < parts; part++) {
+    if (!atomic_load(&pool.seats[part].is_asleep)) continue;
+    pthread_mutex_lock(&pool.sleep_lock);
+    pthread_cond_signal(&pool.seats[part].wake);
+    pthread_mutex_unlock(&pool.sleep_lock);
+  }
 }
 
 static void run_on_pool(const Posting *posting) {
   int helpers = posting->parts - 1;
   if (pool.n_workers < helpers) hire_workers(helpers);
   pool.posting = *posting;
-  atomic_store(&pool.unfinished, helpers);
-  atomic_store(&pool.unclaimed, helpers);
-  wake_workers(helpers);
+  atomic_store_explicit(&pool.unfinished, helpers, memory_order_relaxed);
+  open_seats(posting->parts);
   run_share(posting, 0);
-  for (unsigned polls = 1; atomic_load(&pool.unfinished) > 0; polls++) {
-    if (!run_unclaimed_share()) rest(polls);
+  for (int part = helpers; part > 0; part--) run_if_open(&pool.seats[part]);
+  for (unsigned polls = 1; atomic_load(&pool.unfinished) > 0; polls++) rest(polls);
+}
+
+static void run_posting(const Posting *posting) {
+  if (pthread_mutex_trylock(&pool.owner) == 0) {
+    run_on_pool(posting);
+    pthread_mutex_unlock(&pool.owner);
+  } else {
+    for (int part = 0; part < posting->parts; part++) run_share(posting, part);
   }
 }
 
@@ -141,22 +155,48 @@ int count_parts(const Context *ctx, int64_t count, int64_t grain) {
 }
 
 void parallel_for(const Context *ctx, int64_t count, int64_t grain, Task task, const void *job) {
-  Posting posting = {task, job, count, count_parts(ctx, count, grain)};
-  if (posting.parts == 1) {
+  int parts = count_parts(ctx, count, grain);
+  if (parts == 1) {
     task(job, (Share){0, count, 0});
-  } else if (pthread_mutex_trylock(&pool.owner) == 0) {
-    run_on_pool(&posting);
-    pthread_mutex_unlock(&pool.owner);
   } else {
-    for (int part = 0; part < posting.parts; part++) run_share(&posting, part);
+    run_posting(&(Posting){task, job, count, parts});
   }
 }
 
-int cpu_default_threads(void) {
-  int64_t count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
-#endif
-  return (int)max_int64(1, min_int64(count, MAX_THREADS));
+// The items of one share that no thread has taken.
+typedef struct {
+  _Alignas(64) atomic_int_fast64_t next;
+  int64_t end;
+} Queue;
+
+typedef struct {
+  Task task;
+  const void *job;
+  Queue *queues;
+  int parts;
+} Queues;
+
+static void drain_queues(const void *job, Share own) {
+  const Queues *all = job;
+  for (int turn = 0; turn < all->parts; turn++) {
+    Queue *queue = &all->queues[(own.part + turn) % all->parts];
+    while (atomic_load(&queue->next) < queue->end) {
+      int64_t item = atomic_fetch_add(&queue->next, 1);
+      if (item < queue->end) all->task(all->job, (Share){item, item + 1, own.part});
+    }
+  }
+}
+
+void parallel_items(int64_t count, int parts, Task task, const void *job) {
+  if (parts == 1) {
+    task(job, (Share){0, count, 0});
+    return;
+  }
+  Queue queues[MAX_THREADS];
+  for (int part = 0; part < parts; part++) {
+    Share share = share_of(count, parts, part);
+    atomic_init(&queues[part].next, share.begin);
+    queues[part].end = share.end;
+  }
+  run_posting(&(Posting){drain_queues, &(Queues){task, job, queues, parts}, parts, parts});
 }

@@ -20,4 +20,8 @@ int count_parts(const Context *ctx, int64_t count, int64_t grain);
 // the caller runs the same shares itself, so results do not depend on who else is at work.
 void parallel_for(const Context *ctx, int64_t count, int64_t grain, Task task, const void *job);
 
+// Shares out items in the same way among so many threads, but one that finishes early goes on to
+// the items that others have not begun. So a task may get any items, and `part` names its thread.
+void parallel_items(int64_t count, int parts, Task task, const void *job);
+
 #endif

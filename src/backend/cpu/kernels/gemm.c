@@ -1,191 +1,177 @@
-// Matrix products by a register-blocked kernel, for integers and for the sizes at which BLAS
-// spends too long on entering, clearing and packing.
+// Matrix products by a register-blocked kernel.
 //
-// A patch of c, ROWS by VECTORS vectors, stays in registers while it sums over k. It broadcasts
-// elements of a from where they lie, and reads b from a panel that is packed to stay in L1 while
-// a band of a's rows, which fits in L2, passes by.
-#include "backend/cpu/kernels/vec.h"
+// A patch of c, ROWS by up to VECTORS vectors, stays in registers while it sums over k. It
+// broadcasts elements of a, and streams a panel of b from L2, into which a block of panels is
+// packed. A strip of a's rows crosses the whole block while it stays in L1. So a is read once for
+// each block, and c is written in order, once for each DEPTH of k.
+#include "backend/cpu/kernels/panels.h"
 
 enum {
   ROWS = 6,
-  VECTORS = VEC_BYTES == 64 ? 4 : 2, // with AVX-512 there are 32 registers, and otherwise 16
-  COLUMNS = VECTORS * WIDTH,
-  DEPTH = VEC_BYTES == 64 ? 96 : 256,
-  BAND = 48 * ROWS,
+  DEPTH = 512,
+  GATHERED_DEPTH = 256, // for a strip that takes a few numbers from each of so many cache lines
+  PACKED = (256 << 10) / sizeof(number), // the most of b at once: half of a small L2
+  PANEL_LEAD = 1024 / sizeof(number), // how far ahead a panel is fetched into L1
+  LINE = 64 / sizeof(number),
 };
 
+// What the patches of one strip share, and then what tells them apart.
 typedef struct {
-  const number *a, *b;
-  int64_t a_row_stride, a_column_stride, b_row_stride;
-  int64_t rows, columns, depth;
+  const number *a[ROWS]; // a row past the end repeats the last
+  const int64_t *a_offsets;
+  int64_t a_stride, rows, depth;
+  int64_t c_stride, start_stride;
+
+  const number *b;
+  int64_t b_stride, columns;
   number *c;
-  int64_t c_stride;
-  // What the sums start from: nothing, the bias with a stride of 0, or c itself.
+  // What the sums are added to: nothing, the bias with a stride of 0, or c itself.
   const number *start;
-  int64_t start_stride;
 } Patch;
 
-SPECIALIZED void store_row(const Patch *patch, int i, const vec *sums, int vectors) {
-  number *c = patch->c + i * patch->c_stride;
-  const number *start = patch->start ? patch->start + i * patch->start_stride : NULL;
+SPECIALIZED void store_patch(const Patch *patch, vec sums[ROWS][VECTORS], int rows, int vectors) {
+  number *c = patch->c;
+  const number *start = patch->start;
+  int64_t c_stride = patch->c_stride, start_stride = patch->start_stride, height = patch->rows;
+  int64_t tail = patch->columns - (int64_t)(vectors - 1) * WIDTH;
+#pragma GCC unroll 6
+  for (int i = 0; i < rows; i++) {
+    if (i >= height) break;
 #pragma GCC unroll 4
-  for (int v = 0; v < vectors; v++) {
-    int64_t n = min_int64(WIDTH, patch->columns - v * WIDTH);
-    if (n > 0) store_n(c + v * WIDTH, n, start ? sums[v] + load_n(start + v * WIDTH, n) : sums[v]);
+    for (int64_t v = 0; v < vectors; v++) {
+      int64_t n = v < vectors - 1 ? WIDTH : tail;
+      if (start) sums[i][v] += load_n(start + i * start_stride + v * WIDTH, n);
+      store_n(c + i * c_stride + v * WIDTH, n, sums[i][v]);
+    }
   }
 }
 
-// `rows` and `vectors` are constants that cover the patch. A row past its end repeats the last.
-SPECIALIZED void multiply_patch(const Patch *patch, int rows, int vectors) {
+// `rows` and `vectors` are constants that cover the patch.
+SPECIALIZED void multiply_patch(const Patch *patch, int rows, int vectors, bool has_offsets) {
   vec sums[ROWS][VECTORS] = {0};
-  const number *a[ROWS];
+  const number *a[ROWS], *b = patch->b;
 #pragma GCC unroll 6
-  for (int i = 0; i < rows; i++) {
-    a[i] = patch->a + min_int64(i, patch->rows - 1) * patch->a_row_stride;
-  }
-  const number *b = patch->b;
+  for (int i = 0; i < rows; i++) a[i] = patch->a[i];
 #pragma GCC unroll 2
-  for (int64_t left = patch->depth, at = 0; left > 0; left--) {
+  for (int64_t l = 0; l < patch->depth; l++, b += patch->b_stride) {
+    int64_t at = has_offsets ? patch->a_offsets[l] : l * patch->a_stride;
+#pragma GCC unroll 4
+    for (int64_t j = 0; j < (int64_t)vectors * WIDTH; j += LINE) {
+      __builtin_prefetch(b + PANEL_LEAD + j);
+    }
 #pragma GCC unroll 6
     for (int i = 0; i < rows; i++) {
 #pragma GCC unroll 4
-      for (int v = 0; v < vectors; v++) sums[i][v] += a[i][at] * load(b + v * WIDTH);
-    }
-    at += patch->a_column_stride;
-    b += patch->b_row_stride;
-  }
-#pragma GCC unroll 6
-  for (int i = 0; i < rows; i++) {
-    if (i < patch->rows) store_row(patch, i, sums[i], vectors);
-  }
-}
-
-// Takes the patch down its `rows`, which may be many more than ROWS.
-SPECIALIZED void multiply_strip(Patch patch, int vectors) {
-  for (int64_t left = patch.rows; left > 0; left -= ROWS) {
-    patch.rows = min_int64(left, ROWS);
-    if (left > ROWS / 2) {
-      multiply_patch(&patch, ROWS, vectors);
-    } else {
-      multiply_patch(&patch, ROWS / 2, vectors);
-    }
-    patch.a += ROWS * patch.a_row_stride;
-    patch.c += ROWS * patch.c_stride;
-    if (patch.start) patch.start += ROWS * patch.start_stride;
-  }
-}
-
-// The columns of a panel that hold `columns` numbers: those that its strip will read.
-static int64_t padded_width(int64_t columns) {
-  if (columns <= WIDTH) return WIDTH;
-  return columns <= 2 * WIDTH ? 2 * WIDTH : COLUMNS;
-}
-
-static void pack_rows(number *panel, const number *b, int64_t row_stride, int64_t depth,
-                      int64_t columns) {
-  for (int64_t l = 0; l < depth; l++, b += row_stride, panel += COLUMNS) {
-#pragma GCC unroll 4
-    for (int64_t j = 0; j < COLUMNS; j += WIDTH) {
-      store(panel + j, j < columns ? load_n(b + j, min_int64(WIDTH, columns - j)) : splat(0));
+      for (int64_t v = 0; v < vectors; v++) sums[i][v] += a[i][at] * load(b + v * WIDTH);
     }
   }
+  store_patch(patch, sums, rows, vectors);
 }
 
-// For a b whose columns are contiguous: squares of it are transposed in registers.
-static void pack_columns(number *panel, const number *b, int64_t column_stride, int64_t depth,
-                         int64_t columns) {
-  for (int64_t j = 0; j < padded_width(columns); j += WIDTH) {
-    for (int64_t l = 0; l < depth; l += WIDTH) {
-      int64_t n = min_int64(WIDTH, depth - l);
-      vec square[WIDTH];
-#pragma GCC unroll 16
-      for (int i = 0; i < WIDTH; i++) {
-        square[i] = j + i < columns ? load_n(b + (j + i) * column_stride + l, n) : splat(0);
-      }
-      transpose_square(square);
-#pragma GCC unroll 16
-      for (int i = 0; i < WIDTH; i++) store(panel + (l + i) * COLUMNS + j, square[i]);
-    }
-  }
-}
-
-// The rows of c from `row` on, one panel wide from `column`, summed over k from `first`.
-static void multiply_panel(const Product *p, int64_t row, int64_t column, int64_t first) {
-  _Alignas(VEC_BYTES) number panel[DEPTH * COLUMNS];
-  const number *b =
-      (const number *)p->b.data + first * p->b.row_stride + column * p->b.column_stride;
-  Patch patch = {.a =
-                     (const number *)p->a.data + row * p->a.row_stride + first * p->a.column_stride,
-                 .b = panel,
-                 .a_row_stride = p->a.row_stride,
-                 .a_column_stride = p->a.column_stride,
-                 .b_row_stride = COLUMNS,
-                 .rows = min_int64(BAND, p->m - row),
-                 .columns = min_int64(COLUMNS, p->n - column),
-                 .depth = min_int64(DEPTH, p->k - first),
-                 .c = (number *)p->c + row * p->c_stride + column,
-                 .c_stride = p->c_stride};
-  if (first > 0 || p->adds) {
-    patch.start = patch.c;
-    patch.start_stride = patch.c_stride;
-  } else if (p->bias) {
-    patch.start = (const number *)p->bias + column;
-  }
-
-  if (p->b.column_stride != 1 && patch.columns > 1) {
-    pack_columns(panel, b, p->b.column_stride, patch.depth, patch.columns);
-  } else if (patch.rows > 2 * ROWS || patch.columns < padded_width(patch.columns)) {
-    pack_rows(panel, b, p->b.row_stride, patch.depth, patch.columns);
+SPECIALIZED void multiply_by_width(const Patch *patch, int rows, bool has_offsets) {
+  if (patch->columns > COLUMNS - WIDTH) {
+    multiply_patch(patch, rows, VECTORS, has_offsets);
+  } else if (patch->columns <= WIDTH) {
+    multiply_patch(patch, rows, 1, has_offsets);
+  } else if (patch->columns <= 2 * (int64_t)WIDTH) {
+    multiply_patch(patch, rows, 2, has_offsets);
   } else {
-    patch.b = b; // too few rows would read the panel to pay for it
-    patch.b_row_stride = p->b.row_stride;
+    multiply_patch(patch, rows, VECTORS - 1, has_offsets);
   }
+}
 
-  if (patch.columns <= WIDTH) {
-    multiply_strip(patch, 1);
-  } else if (patch.columns <= 2 * WIDTH) {
-    multiply_strip(patch, 2);
+SPECIALIZED void multiply_by_height(const Patch *patch, bool has_offsets) {
+  if (patch->rows > ROWS / 2) {
+    multiply_by_width(patch, ROWS, has_offsets);
   } else {
-    multiply_strip(patch, VECTORS);
+    multiply_by_width(patch, ROWS / 2, has_offsets);
   }
 }
 
-static number dot(const number *x, const number *y, int64_t n) {
-  vec sums[4] = {0};
-  int64_t i = 0;
-  for (; i + 4 * WIDTH <= n; i += 4 * WIDTH) {
-#pragma GCC unroll 4
-    for (int v = 0; v < 4; v++) sums[v] += load(x + i + v * WIDTH) * load(y + i + v * WIDTH);
+// Each shape of patch has a loop of its own.
+__attribute__((noinline)) static void multiply_any_patch(const Patch *patch) {
+  if (LANE_IS_REAL && patch->a_offsets) {
+    multiply_by_height(patch, true);
+  } else {
+    multiply_by_height(patch, false);
   }
-  for (; i < n; i += WIDTH) {
-    int64_t count = min_int64(WIDTH, n - i);
-    sums[0] += load_n(x + i, count) * load_n(y + i, count);
-  }
-  return fold_places(sums[0] + sums[1] + (sums[2] + sums[3]), add);
 }
 
-// With one column, a patch would use one place of each vector. With one row, packing would not pay.
-static void multiply_by_dots(const Product *p) {
-  for (int64_t i = 0; i < p->m; i++) {
-    const number *row = (const number *)p->a.data + i * p->a.row_stride;
-    for (int64_t j = 0; j < p->n; j++) {
-      number sum = dot(row, (const number *)p->b.data + j * p->b.column_stride, p->k);
-      ((number *)p->c)[i * p->c_stride + j] = p->bias ? sum + ((const number *)p->bias)[j] : sum;
-    }
+// Columns that lie a power of two apart would evict each other from L1 before the next panel.
+static void gather_strip(Patch *patch, number *strip) {
+  const number *column = patch->a[0];
+  for (int64_t l = 0, depth = patch->depth, stride = patch->a_stride; l < depth; l++) {
+    __builtin_prefetch(column + l * stride + ROWS + LINE, 0, 2);
+    memcpy(strip + l * ROWS, column + l * stride, ROWS * sizeof(number));
   }
+  patch->a_stride = ROWS;
+  for (int i = 0; i < ROWS; i++) patch->a[i] = strip + i;
+}
+
+static bool has_gathered_strips(const Product *p) { return !p->a_rows && p->a.column_stride != 1; }
+
+static void multiply_strip(const Product *p, const Panels *panels, int64_t row) {
+  bool adds = panels->first > 0 || p->adds;
+  Patch patch;
+  patch.a_offsets = p->a_columns ? p->a_columns + panels->first : NULL;
+  patch.a_stride = p->a.column_stride;
+  patch.rows = min_int64(p->m - row, ROWS);
+  patch.depth = panels->depth;
+  patch.c_stride = p->c_stride;
+  patch.start_stride = adds ? p->c_stride : 0;
+  const number *a = (const number *)p->a.data + panels->first * p->a.column_stride;
+  for (int i = 0; i < ROWS; i++) {
+    int64_t own = row + min_int64(i, patch.rows - 1);
+    patch.a[i] = a + (p->a_rows ? p->a_rows[own] : own * p->a.row_stride);
+  }
+  number strip[GATHERED_DEPTH * ROWS];
+  if (has_gathered_strips(p) && p->a.row_stride == 1 && patch.rows == ROWS &&
+      panels->columns > COLUMNS) {
+    gather_strip(&patch, strip);
+  }
+  for (int64_t j = 0; j < panels->columns; j += patch.columns) {
+    patch.columns = panel_width(panels->columns - j);
+    patch.b = panels->data + (panels->is_packed ? j * panels->depth : j);
+    patch.b_stride = panels->is_packed ? in_whole_vectors(patch.columns) : p->b.row_stride;
+    patch.c = (number *)p->c + row * p->c_stride + panels->column + j;
+    patch.start = p->bias ? (const number *)p->bias + panels->column + j : NULL;
+    if (adds) patch.start = patch.c;
+    multiply_any_patch(&patch);
+  }
+}
+
+// b is read where it lies if it is as narrow as a panel, or if too few rows would read a copy.
+static bool needs_packing(const Product *p, const Panels *panels) {
+  if (p->b.column_stride != 1 || panels->columns % WIDTH != 0) return true;
+  return p->m > 2 * (int64_t)ROWS && p->b.row_stride > COLUMNS;
+}
+
+static void multiply_block(const Product *p, Panels panels) {
+  panels.data = (const number *)p->b.data + panels.first * p->b.row_stride +
+                panels.column * p->b.column_stride;
+  vec packed[divide_up(panels.columns, WIDTH) * panels.depth + 1];
+  if (needs_packing(p, &panels)) VARIANT(pack_panels)(&panels, &p->b, (number *)packed);
+  for (int64_t row = 0; row < p->m; row += ROWS) multiply_strip(p, &panels, row);
+}
+
+// The length of the fewest equal parts, in whole units, that are no longer than `most`.
+static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
+  if (total <= most) return total;
+  return divide_up(divide_up(total, unit), divide_up(total, most / unit * unit)) * unit;
 }
 
 void VARIANT(multiply)(const Product *p) {
-  if (min_int64(p->m, p->n) == 1 && p->a.column_stride == 1 && p->b.row_stride == 1 && !p->adds) {
-    multiply_by_dots(p);
-    return;
-  }
-  for (int64_t row = 0; row < p->m; row += BAND) {
-    // With k = 0, one round still has to write the zeros.
-    for (int64_t first = 0; first < max_int64(p->k, 1); first += DEPTH) {
-      for (int64_t column = 0; column < p->n; column += COLUMNS) {
-        multiply_panel(p, row, column, first);
-      }
+  if (VARIANT(multiply_vector)(p)) return;
+  // With k = 0, one round still has to write the zeros.
+  int64_t k = max_int64(p->k, 1);
+  int64_t depth = even_part(k, has_gathered_strips(p) ? GATHERED_DEPTH : DEPTH, WIDTH);
+  int64_t width = even_part(p->n, PACKED / depth / COLUMNS * COLUMNS, COLUMNS);
+  for (int64_t column = 0; column < p->n; column += width) {
+    for (int64_t first = 0; first < k; first += depth) {
+      multiply_block(p, (Panels){.column = column,
+                                 .columns = min_int64(width, p->n - column),
+                                 .first = first,
+                                 .depth = min_int64(depth, p->k - first)});
     }
   }
 }

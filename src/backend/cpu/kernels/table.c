@@ -23,7 +23,6 @@ const Lane VARIANT(lane) = {
     .factor_lu = VARIANT(factor_lu),
     .factor_cholesky = VARIANT(factor_cholesky),
     .substitute = VARIANT(substitute),
-    .gather_patches = VARIANT(gather_patches),
     .scatter_patches = VARIANT(scatter_patches),
     .depthwise = VARIANT(depthwise),
     .max_pool = VARIANT(max_pool),

@@ -15,6 +15,12 @@
 #define VEC_BYTES 16
 #endif
 
+#if VEC_BYTES == 64 || defined(__aarch64__)
+#define VEC_REGISTERS 32
+#else
+#define VEC_REGISTERS 16
+#endif
+
 #if VEC_BYTES > 16
 #include <immintrin.h>
 #endif

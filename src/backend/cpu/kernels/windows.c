@@ -32,14 +32,18 @@ static inline number *pixel_at(const Windows *w, const Cursor *at, int64_t i, in
   return at->image + (row * w->attrs->columns.extent + column) * w->pixel_stride;
 }
 
-// What to do with n numbers of a patch, and the pixels under them or NULL.
-typedef void (*Exchange)(number *patch, number *pixels, int64_t n);
+static inline void add_stretch(number *pixels, const number *patch, int64_t n) {
+  int64_t k = 0;
+  for (; k + WIDTH <= n; k += WIDTH) store(pixels + k, load(pixels + k) + load(patch + k));
+  for (; k < n; k++) pixels[k] += patch[k];
+}
 
 // Where a row of taps lies in one stretch of memory, it is taken at once.
-SPECIALIZED void exchange_patches(const Windows *given, number *patch, Exchange exchange) {
+void VARIANT(scatter_patches)(const Windows *given, const void *patches) {
   const WindowAttrs attrs = *given->attrs; // copies, so that no store can seem to change them
   Windows w = *given;
   w.attrs = &attrs;
+  const number *patch = patches;
   int64_t taps = attrs.columns.taps;
   bool has_stretches = attrs.columns.dilation == 1 && w.channels == w.pixel_stride;
   Cursor at = first_window(&w);
@@ -49,32 +53,11 @@ SPECIALIZED void exchange_patches(const Windows *given, number *patch, Exchange 
     int64_t step = is_whole ? taps : 1;
     for (int64_t i = 0; i < attrs.rows.taps; i++) {
       for (int64_t j = 0; j < taps; j += step, patch += step * w.channels) {
-        exchange(patch, pixel_at(&w, &at, i, j), step * w.channels);
+        number *pixels = pixel_at(&w, &at, i, j);
+        if (pixels) add_stretch(pixels, patch, step * w.channels);
       }
     }
   }
-}
-
-// The tail's vector spills over what comes next in the patch, which is written later.
-static inline void fill_patch(number *patch, number *pixels, int64_t n) {
-  int64_t k = 0;
-  for (; k + WIDTH <= n; k += WIDTH) store(patch + k, pixels ? load(pixels + k) : splat(0));
-  if (k < n) store(patch + k, pixels ? load_some(pixels + k, n - k) : splat(0));
-}
-
-static inline void add_patch(number *patch, number *pixels, int64_t n) {
-  if (!pixels) return;
-  int64_t k = 0;
-  for (; k + WIDTH <= n; k += WIDTH) store(pixels + k, load(pixels + k) + load(patch + k));
-  for (; k < n; k++) pixels[k] += patch[k];
-}
-
-void VARIANT(gather_patches)(const Windows *w, void *patches) {
-  exchange_patches(w, patches, fill_patch);
-}
-
-void VARIANT(scatter_patches)(const Windows *w, void *patches) {
-  exchange_patches(w, patches, add_patch);
 }
 
 // The n channels from `channel` on, of one window.

@@ -39,8 +39,6 @@ static Matrix rows_of(const Attention *a, const Tensor *t, int64_t head, int64_t
   return (Matrix){address_in(t, offset), row_stride, t->strides[t->ndim - 1]};
 }
 
-static Matrix transposed(Matrix m) { return (Matrix){m.data, m.column_stride, m.row_stride}; }
-
 static void multiply(const Attention *a, Product product, Matrix c) {
   product.c = (void *)c.data;
   product.c_stride = c.row_stride;
