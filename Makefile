@@ -96,7 +96,7 @@ $(BUILD)/obj/backend/reference/%.o: LOOP_FLAGS := -O3
 
 # Kernels: each file once for every instruction set, and for every lane that it serves.
 
-ISAS := baseline $(if $(filter x86_64,$(shell uname -m)),avx2 avx512)
+ISAS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 FLAGS_avx2 := -mavx2 -mfma
 FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 
@@ -104,7 +104,7 @@ NUMERIC_KERNELS := table convert arithmetic fold sequence philox gemm gemv panel
 KERNELS_bool := table convert logic
 KERNELS_i64 := $(NUMERIC_KERNELS) integer_functions
 KERNELS_f32 := $(NUMERIC_KERNELS) real_functions transpose softmax optimizer small pairs \
-  activations windows normalize
+  activations windows normalize scores
 KERNELS_f64 := $(KERNELS_f32)
 export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 
@@ -138,7 +138,7 @@ $(BUILD)/obj/host/embedded.o: src/host/embed.lua $(LUA_SOURCES) Makefile $(filte
 	@$(LUA) $< $(LUA_SOURCES) > $(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
-HOST_OBJECTS := $(BUILD)/obj/host/main.o $(BUILD)/obj/host/embedded.o
+HOST_OBJECTS := $(addprefix $(BUILD)/obj/host/,main.o heap.o embedded.o)
 
 $(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
 	@mkdir -p $(@D)
@@ -157,4 +157,4 @@ $(BUILD)/bench/floor-%: bench/floor.c bench/timing.h Makefile | libraries
 	@echo cc $< '($*)'
 	@$(COMPILE) $(KERNEL_FLAGS) $(FLAGS_$*) -fopenmp $(LDFLAGS) $< -lm -o $@
 
--include $(OBJECTS:.o=.d) $(BUILD)/obj/host/main.d
+-include $(OBJECTS:.o=.d) $(HOST_OBJECTS:.o=.d)

@@ -10,6 +10,7 @@ enum {
   TIGHT_ALLOWANCE_PER_HEAP_BYTE = 3,
   USUAL_MOST_ALLOWANCE = 128 << 20, // exceeded only to keep up with a larger heap than that
   HANDLE_SIZE = 48,                 // in Lua's heap
+  HEAP_BYTES_PER_YOUNG_HANDLE = 16 * HANDLE_SIZE,
 };
 
 static size_t load_of(const Binding *binding) {
@@ -59,16 +60,24 @@ void collect_growth(lua_State *L, Binding *binding, size_t earlier_live) {
   if (binding->ctx.allocator.live > earlier_live + heap / 2) collect_everything(L, binding);
 }
 
+// Small tensors are cheapest if they are collected while they are still in the cache. Lua's own
+// minor collections would see to that, but after a major one Lua 5.4.4 makes only major ones.
+static void collect_young(lua_State *L, Binding *binding) {
+  if (!may_collect(L)) return;
+  lua_gc(L, LUA_GCSTEP, 0);
+  binding->pacer.calls_before_step = heap_size(L) / HEAP_BYTES_PER_YOUNG_HANDLE;
+}
+
 // In generational mode a step is a minor collection, which is cheap and often enough. It misses
 // handles that have grown old, so the threshold stays put until a full collection has been made.
 void pace_collector(lua_State *L, Binding *binding) {
   Pacer *pacer = &binding->pacer;
+  if (pacer->calls_before_step == 0 || --pacer->calls_before_step == 0) collect_young(L, binding);
   size_t load = load_of(binding);
   if (load < pacer->threshold) {
     if (load + pacer->allowance < pacer->threshold) pacer->threshold = load + pacer->allowance;
     return;
   }
-  if (!may_collect(L)) return;
-  lua_gc(L, LUA_GCSTEP, 0);
+  collect_young(L, binding);
   if (load_of(binding) + pacer->allowance / 2 >= pacer->threshold) collect_everything(L, binding);
 }

@@ -50,6 +50,7 @@ static void *take_cached(Allocator *allocator, size_t index) {
   FreeBlock *block = index < SIZE_CLASSES ? allocator->free_lists[index] : NULL;
   if (!block) return NULL;
   allocator->free_lists[index] = block->next;
+  __builtin_prefetch(block->next, 1); // it was freed a collection ago, and has left the cache
   allocator->cached -= block->size;
   return block;
 }

@@ -7,6 +7,7 @@
 
 #include "binding/module.h"
 #include "host/embedded.h"
+#include "host/heap.h"
 
 static int load_embedded(lua_State *L) {
   const EmbeddedModule *module = lua_touserdata(L, lua_upvalueindex(1));
@@ -56,6 +57,8 @@ int main(int argc, char **argv) {
     fputs("wick: not enough memory to start\n", stderr);
     return EXIT_FAILURE;
   }
+  Heap heap = {0};
+  lua_setallocf(L, heap_resize, &heap);
   lua_pushcfunction(L, run);
   lua_pushlightuserdata(L, argv);
   int status = lua_pcall(L, 1, 1, 0);
@@ -64,5 +67,6 @@ int main(int argc, char **argv) {
   }
   int exit_code = status == LUA_OK && lua_toboolean(L, -1) ? EXIT_SUCCESS : EXIT_FAILURE;
   lua_close(L);
+  heap_close(&heap);
   return exit_code;
 }

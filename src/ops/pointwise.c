@@ -35,10 +35,9 @@ bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout)
   }
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *input = call->inputs[i];
-    if (!tensor_has_shape(input, shape->ndim, shape->dims) || tensor_overlaps_itself(input)) {
-      continue;
-    }
+    if (!tensor_has_shape(input, shape->ndim, shape->dims)) continue;
     if (input->is_contiguous) break;
+    if (tensor_overlaps_itself(input)) continue;
     layout_make_dense_like(layout, input->strides);
     return true;
   }
@@ -46,9 +45,17 @@ bool infer_pointwise(Context *ctx, const Call *call, int output, Layout *layout)
   return true;
 }
 
+static bool have_one_dtype(int count, Tensor *const *operands) {
+  for (int i = 0; i < count; i++) {
+    if (operands[i]->is_number || operands[i]->dtype != operands[0]->dtype) return false;
+  }
+  return count > 0;
+}
+
 // Operands rank as tensors with dimensions, then those without, then numbers. A lower rank counts
 // only if it brings a higher category.
 DType promoted_dtype(const Context *ctx, int count, Tensor *const *operands) {
+  if (have_one_dtype(count, operands)) return operands[0]->dtype;
   enum { RANKS = 3 };
   DType by_rank[RANKS] = {DTYPE_BOOL, DTYPE_BOOL, DTYPE_BOOL};
   for (int i = 0; i < count; i++) {

@@ -39,6 +39,14 @@ typedef struct {
   const void *gradient;
 } Update;
 
+// to[j, i] = from[i, j], which has so many rows and columns. Rows are contiguous.
+typedef struct {
+  void *to;
+  const void *from;
+  int64_t to_stride, from_stride, rows, columns;
+  bool exceeds_cache; // it is part of a copy whose result the cache would not keep
+} Turn;
+
 // A lane substitutes in vectors up to this n, and from this k on.
 enum { SUBSTITUTED_SIDE = 16, SUBSTITUTED_COLUMNS = 3 };
 
@@ -79,9 +87,7 @@ typedef struct {
   // Floats only.
   // second(first(in[0], in[1]), in[2]), where the first is not SUBTRACTS_FROM.
   void (*map_pair)(Arithmetic first, Arithmetic second, const Tile *tile);
-  // to[j, i] = from[i, j], which has so many rows and columns. Rows are contiguous.
-  void (*transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
-                    int64_t rows, int64_t columns);
+  void (*transpose)(const Turn *turn);
   void (*softmax)(OpId id, const Tile *line);
   void (*update)(OpId id, const Update *update, int64_t begin, int64_t end);
   // For small column-major matrices, as LAPACK's getrf and potrf('L'). Each gives whether it
@@ -105,8 +111,8 @@ typedef struct {
   // (x - x_center) factors[0] + factors[1] + other factors[2], where `other` may be NULL.
   void (*combine_deviations)(const Deviations *block, const void *factors, void *out);
   // In place: from scores to weights, and from the gradient of those to that of the scores.
-  void (*weigh_scores)(const Scores *row);
-  void (*score_slopes)(const Scores *row, const void *weights);
+  void (*weigh_scores)(const Scores *scores);
+  void (*score_slopes)(const Scores *scores, const void *weights);
 } Lane;
 
 // The lane that holds every value of `dtype`.

@@ -12,12 +12,13 @@ enum { TO = COPY_TO, FROM = COPY_FROM };
 // A transposition goes by square blocks, so that both sides use whole cache lines. A lane turns
 // them in its registers. What no lane can move goes through a buffer, where strides that are powers
 // of two cannot make a block evict itself.
-enum { LANE_BLOCK = 256, BUFFERED_BLOCK = 64, SHORTEST_SIDE = 8 };
+enum { LANE_BLOCK = 256, BUFFERED_BLOCK = 64, SHORTEST_SIDE = 8, CACHED_BYTES = 4 << 20 };
 
 typedef struct {
   const Iterator *it; // without dimension 1, along which the source is contiguous
   int64_t height, size;
   const Lane *lane; // or NULL
+  bool exceeds_cache;
 } Transposition;
 
 static void transpose_block(const Transposition *job, char *to, const char *from, int64_t width,
@@ -25,7 +26,8 @@ static void transpose_block(const Transposition *job, char *to, const char *from
   const int64_t *to_strides = job->it->strides[TO], *from_strides = job->it->strides[FROM];
   int64_t size = job->size;
   if (job->lane) {
-    job->lane->transpose(to, to_strides[1] / size, from, from_strides[0] / size, width, height);
+    job->lane->transpose(&(Turn){to, from, to_strides[1] / size, from_strides[0] / size, width,
+                                 height, job->exceeds_cache});
     return;
   }
   _Alignas(64) char buffer[BUFFERED_BLOCK * (BUFFERED_BLOCK + 1) * sizeof(Element)];
@@ -61,7 +63,7 @@ bool copy_transposed(const Context *ctx, Iterator *it, int64_t size) {
   }
   if (dim == it->ndim) return false;
   iterator_swap(it, 1, dim);
-  Transposition job = {it, it->shape[1], size, NULL};
+  Transposition job = {it, it->shape[1], size, NULL, it->count * size >= CACHED_BYTES};
   if (size >= 4 && it->strides[FROM][1] == size && it->strides[TO][0] == size) {
     job.lane = lane_for(size == 4 ? DTYPE_FLOAT32 : DTYPE_FLOAT64);
   }

@@ -55,10 +55,7 @@ SPECIALIZED void multiply_patch(const Patch *patch, int rows, int vectors, bool 
 #pragma GCC unroll 2
   for (int64_t l = 0; l < patch->depth; l++, b += patch->b_stride) {
     int64_t at = has_offsets ? patch->a_offsets[l] : l * patch->a_stride;
-#pragma GCC unroll 4
-    for (int64_t j = 0; j < (int64_t)vectors * WIDTH; j += LINE) {
-      __builtin_prefetch(b + PANEL_LEAD + j);
-    }
+    __builtin_prefetch(b + PANEL_LEAD);
 #pragma GCC unroll 6
     for (int i = 0; i < rows; i++) {
 #pragma GCC unroll 4

@@ -13,28 +13,28 @@ typedef struct {
 typedef vec (*Step)(const Row *row, int64_t i, int64_t n);
 
 // Partial sums stay short, so that the mean is accurate at any length.
-SPECIALIZED number mean_of(const Row *row, int64_t length, Step step) {
+SPECIALIZED number mean_of(Row row, int64_t length, Step step) {
   wide total = 0;
   for (int64_t i = 0; i < length;) {
     int64_t end = min_int64(i + TILE, length);
     vec even = {0}, odd = {0};
     for (; i + 2 * WIDTH <= end; i += 2 * WIDTH) {
-      even += step(row, i, WIDTH);
-      odd += step(row, i + WIDTH, WIDTH);
+      even += step(&row, i, WIDTH);
+      odd += step(&row, i + WIDTH, WIDTH);
     }
     for (; i < end; i += WIDTH) {
       int64_t n = min_int64(WIDTH, end - i);
-      even += choose(first_places(n), step(row, i, n), splat(0));
+      even += choose(first_places(n), step(&row, i, n), splat(0));
     }
     total += fold_places(even + odd, add);
   }
   return (number)(total / (wide)length);
 }
 
-SPECIALIZED void write_row(const Row *row, int64_t length, Step step) {
+SPECIALIZED void write_row(Row row, int64_t length, Step step) {
   int64_t i = 0;
-  for (; i + WIDTH <= length; i += WIDTH) store(row->out + i, step(row, i, WIDTH));
-  if (i < length) store_some(row->out + i, length - i, step(row, i, length - i));
+  for (; i + WIDTH <= length; i += WIDTH) store(row.out + i, step(&row, i, WIDTH));
+  if (i < length) store_some(row.out + i, length - i, step(&row, i, length - i));
 }
 
 SPECIALIZED vec value(const Row *row, int64_t i, int64_t n) { return load_n(row->x + i, n); }
@@ -68,23 +68,43 @@ SPECIALIZED vec gradient(const Row *row, int64_t i, int64_t n) {
   return free * row->scale;
 }
 
-void VARIANT(normalize_rows)(const NormRows *all) {
+// Each pass ends in a fold that the next must wait for, so it takes several short rows at a time.
+enum { MOST_ROWS = 8, CACHED_NUMBERS = 2048 };
+
+static void normalize_some(const NormRows *all, Row *rows, int64_t count) {
   int64_t n = all->columns;
   bool centers = all->attrs->kind == NORM_LAYER;
-  Row row = {.x = all->x, .weight = all->weight, .bias = all->bias, .out = all->out};
-  for (int64_t r = 0; r < all->rows; r++, row.x += n, row.out += n) {
-    if (centers) row.mean = mean_of(&row, n, value);
-    row.scale = (number)(1 / sqrt(mean_of(&row, n, square_deviation) + all->attrs->eps));
-    if (!all->grad) {
-      write_row(&row, n, result);
-      continue;
+  Row *end = rows + count;
+  for (Row *row = rows; centers && row < end; row++) row->mean = mean_of(*row, n, value);
+  for (Row *row = rows; row < end; row++) {
+    row->scale = (number)(1 / sqrt(mean_of(*row, n, square_deviation) + all->attrs->eps));
+  }
+  if (!all->grad) {
+    for (Row *row = rows; row < end; row++) write_row(*row, n, result);
+    return;
+  }
+  for (Row *row = rows; row < end; row++) {
+    if (centers) row->mean_pull = mean_of(*row, n, pull);
+    row->mean_stretch = mean_of(*row, n, stretch);
+  }
+  for (Row *row = rows; row < end; row++) write_row(*row, n, gradient);
+}
+
+void VARIANT(normalize_rows)(const NormRows *all) {
+  int64_t n = all->columns, step = max_int64(min_int64(CACHED_NUMBERS / n, MOST_ROWS), 1);
+  for (int64_t first = 0; first < all->rows; first += step) {
+    Row rows[MOST_ROWS];
+    int64_t count = min_int64(step, all->rows - first);
+    for (int64_t i = 0, at = first * n; i < count; i++, at += n) {
+      rows[i] = (Row){.x = (const number *)all->x + at,
+                      .weight = all->weight,
+                      .bias = all->bias,
+                      .grad = all->grad ? (const number *)all->grad + at : NULL,
+                      .out = (number *)all->out + at,
+                      .weight_sums = all->sums,
+                      .bias_sums = all->grad ? (number *)all->sums + n : NULL};
     }
-    row.grad = (const number *)all->grad + r * n;
-    row.weight_sums = all->sums;
-    row.bias_sums = row.weight_sums + n;
-    if (centers) row.mean_pull = mean_of(&row, n, pull);
-    row.mean_stretch = mean_of(&row, n, stretch);
-    write_row(&row, n, gradient);
+    normalize_some(all, rows, count);
   }
 }
 

@@ -103,9 +103,9 @@ __attribute__((noinline)) static void substitute_in_vectors(const Descent *d,
       substitute_columns(d, x, system->x.row_stride, count);
     } else {
       number turned[SUBSTITUTED_SIDE * WIDTH];
-      VARIANT(transpose)(turned, WIDTH, x, gap, count, d->n);
+      VARIANT(transpose)(&(Turn){turned, x, WIDTH, gap, count, d->n, false});
       substitute_columns(d, turned, WIDTH, count);
-      VARIANT(transpose)(x, gap, turned, WIDTH, d->n, count);
+      VARIANT(transpose)(&(Turn){x, turned, gap, WIDTH, d->n, count, false});
     }
   }
 }

@@ -1,10 +1,8 @@
-// Softmax, its logarithm, its form in attention and their gradients, for one line. A line is read
-// from memory once; the later passes find it in the cache.
+// Softmax, its logarithm and their gradients, for one line. A line is read from memory once; the
+// later passes find it in the cache.
 #include "backend/cpu/kernels/vec_math.h"
 
 // A NaN need not win here: it spoils the sum anyway.
-static inline vec larger(vec a, vec b) { return choose(a > b, a, b); }
-
 static number largest(const number *x, int64_t n) {
   vec a = splat(-INFINITY), b = a;
   int64_t i = 0;
@@ -96,27 +94,4 @@ void VARIANT(softmax)(OpId id, const Tile *line) {
   case OP_SOFTMAX_BACKWARD: softmax_backward(line->out, line->in[0], line->in[1], line->n); break;
   default: log_softmax_backward(line->out, line->in[0], line->in[1], line->n); break;
   }
-}
-
-static inline vec masked(vec score, vec bias, vec scale) { return score * scale + bias; }
-
-// Where every score is -inf, the terms and their sum are 0, and so are the weights.
-void VARIANT(weigh_scores)(const Scores *row) {
-  number *x = row->scores;
-  int64_t n = row->visible;
-  if (row->mask) {
-    store_steps(x, x, row->mask, (number)row->scale, n, masked);
-  } else {
-    store_steps(x, x, x, (number)row->scale, n, scaled);
-  }
-  number shift = largest(x, n);
-  wide sum = sum_steps(x, x, x, shift == -INFINITY ? 0 : shift, n, shifted_exponential);
-  memset(x + n, 0, (size_t)(row->width - n) * sizeof(number));
-  if (sum != 0) store_steps(x, x, x, (number)(1 / sum), row->width, scaled);
-}
-
-void VARIANT(score_slopes)(const Scores *row, const void *weights) {
-  number *x = row->scores;
-  softmax_backward(x, x, weights, row->width);
-  store_steps(x, x, x, (number)row->scale, row->width, scaled);
 }

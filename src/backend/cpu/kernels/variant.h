@@ -64,8 +64,7 @@ void VARIANT(search)(const void *sorted, int64_t length, bool goes_right, const 
 void VARIANT(random)(const RandomAttrs *attrs, const int64_t state[2], int64_t first, int64_t n,
                      void *out);
 void VARIANT(multiply)(const Product *product);
-void VARIANT(transpose)(void *to, int64_t to_stride, const void *from, int64_t from_stride,
-                        int64_t rows, int64_t columns);
+void VARIANT(transpose)(const Turn *turn);
 void VARIANT(softmax)(OpId id, const Tile *line);
 void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end);
 bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
@@ -78,8 +77,8 @@ void VARIANT(unpool)(const Windows *windows, const void *values, const int32_t *
 void VARIANT(normalize_rows)(const NormRows *rows);
 void VARIANT(sum_deviations)(const Deviations *block, void *sums);
 void VARIANT(combine_deviations)(const Deviations *block, const void *factors, void *out);
-void VARIANT(weigh_scores)(const Scores *row);
-void VARIANT(score_slopes)(const Scores *row, const void *weights);
+void VARIANT(weigh_scores)(const Scores *scores);
+void VARIANT(score_slopes)(const Scores *scores, const void *weights);
 
 // The ops that `map` leaves to the files for floats and for integers.
 void VARIANT(map_functions)(OpId id, const Tile *tile);

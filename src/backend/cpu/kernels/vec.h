@@ -40,6 +40,23 @@ static inline vec load(const number *from) {
 
 static inline void store(number *to, vec v) { memcpy(to, &v, sizeof v); }
 
+// Stores to an aligned address past the caches. Other threads see it after `finish_streams`.
+static inline void stream(number *to, vec v) {
+#if VEC_BYTES == 64
+  _mm512_stream_si512((__m512i *)to, (__m512i)v);
+#elif VEC_BYTES == 32
+  _mm256_stream_si256((__m256i *)to, (__m256i)v);
+#else
+  store(to, v);
+#endif
+}
+
+static inline void finish_streams(void) {
+#if VEC_BYTES > 16
+  _mm_sfence();
+#endif
+}
+
 static inline vec choose(mask where, vec a, vec b) {
   return (vec)(((mask)a & where) | ((mask)b & ~where));
 }
@@ -117,6 +134,17 @@ static inline mask is_nan(vec x) { return x & 0; }
 
 static inline vec add(vec a, vec b) { return a + b; }
 static inline vec multiply(vec a, vec b) { return a * b; }
+
+// Gives b if either is NaN.
+static inline vec larger(vec a, vec b) {
+#if VEC_BYTES == 64 && defined(LANE_f32)
+  return _mm512_max_ps(a, b);
+#elif VEC_BYTES == 32 && defined(LANE_f32)
+  return _mm256_max_ps(a, b);
+#else
+  return choose(a > b, a, b);
+#endif
+}
 
 // NaN wins both.
 static inline vec maximum(vec a, vec b) { return choose((a > b) | is_nan(a), a, b); }

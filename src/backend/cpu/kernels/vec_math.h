@@ -53,7 +53,7 @@ SPECIALIZED vec polynomial(vec x, const float *coefficients, int count) {
   return sum;
 }
 
-// NaN stays. The processor has these as one instruction, which compilers do not find.
+// NaN stays. The processor has this as one instruction, which compilers do not find.
 static inline vec at_most(vec x, float limit) {
 #if VEC_BYTES == 64
   return _mm512_min_ps(splat(limit), x);
@@ -64,15 +64,7 @@ static inline vec at_most(vec x, float limit) {
 #endif
 }
 
-static inline vec at_least(vec x, float limit) {
-#if VEC_BYTES == 64
-  return _mm512_max_ps(splat(limit), x);
-#elif VEC_BYTES == 32
-  return _mm256_max_ps(splat(limit), x);
-#else
-  return choose(x < limit, splat(limit), x);
-#endif
-}
+static inline vec at_least(vec x, float limit) { return larger(splat(limit), x); }
 
 // The integer nearest to x, and the same plus a bias in the low bits of a mask.
 typedef struct {
@@ -100,8 +92,12 @@ static inline vec exponential(vec x) {
   Integer n = nearest_integer(x * (float)M_LOG2E, 2 * 127);
   vec r = less_logs(x, n.value);
   vec e_r = polynomial(r, series, 5) * (r * r) + r + 1;
+#if VEC_BYTES == 64
+  return _mm512_scalef_ps(e_r, n.value);
+#else
   mask half = n.biased >> 1;
   return e_r * power_of_two(half) * power_of_two(n.biased - half);
+#endif
 }
 
 // The next two end in a division anyway. So they take e^2r as (1 + t) / (1 - t), where t = tanh(r)

@@ -11,6 +11,7 @@ enum { QUERY, KEY, VALUE, MASK };
 
 // Short blocks skip more of a causal mask, and tall ones pack the keys less often.
 enum { SHORT_BLOCK = 32, TALL_BLOCK = 96, FEW_KEYS = 256 };
+enum { WIDEST_VECTOR = 16 };
 
 typedef struct {
   const AttentionAttrs *attrs;
@@ -24,19 +25,41 @@ typedef struct {
   const Tensor *scratch;
 } Attention;
 
-// The queries from `row` on, of one head, and the keys that they see.
+// One head's matrices.
 typedef struct {
-  int64_t head, row, rows, keys;
-  void *weights, *slopes; // rows by keys
+  Matrix in[MASK + 1], grad, out[VALUE + 1];
+} Head;
+
+// The queries from `row` on, and their weights for the keys that they see.
+typedef struct {
+  int64_t row;
+  Scores scores;
 } Block;
 
-// A head's matrix in a tensor that broadcasts to the queries, from a row on.
-static Matrix rows_of(const Attention *a, const Tensor *t, int64_t head, int64_t row) {
-  int64_t row_stride = broadcast_stride(t, a->ndim, a->ndim - 2), offset = row * row_stride;
-  for (int d = a->ndim - 3; d >= 0; head /= a->in[QUERY]->shape[d--]) {
-    offset += head % a->in[QUERY]->shape[d] * broadcast_stride(t, a->ndim, d);
+static int64_t padded(int64_t keys) { return divide_up(keys, WIDEST_VECTOR) * WIDEST_VECTOR; }
+
+// The tensor broadcasts to the queries.
+static Matrix matrix_at(const Attention *a, const Tensor *t, const int64_t *index) {
+  int64_t offset = 0;
+  for (int d = 0; d < a->ndim - 2; d++) offset += index[d] * broadcast_stride(t, a->ndim, d);
+  return (Matrix){address_in(t, offset), broadcast_stride(t, a->ndim, a->ndim - 2), 1};
+}
+
+static Head find_head(const Attention *a, int64_t number) {
+  int64_t index[MAX_RANK];
+  for (int d = a->ndim - 3; d >= 0; number /= a->in[QUERY]->shape[d--]) {
+    index[d] = number % a->in[QUERY]->shape[d];
   }
-  return (Matrix){address_in(t, offset), row_stride, t->strides[t->ndim - 1]};
+  Head head = {0};
+  for (int i = QUERY; i <= MASK && a->in[i]; i++) head.in[i] = matrix_at(a, a->in[i], index);
+  for (int i = 0; i <= (a->grad ? VALUE : 0); i++) head.out[i] = matrix_at(a, a->out[i], index);
+  if (a->grad) head.grad = matrix_at(a, a->grad, index);
+  return head;
+}
+
+static Matrix from_row(const Attention *a, Matrix m, int64_t row) {
+  m.data = (const char *)m.data + row * m.row_stride * dtype_size(a->lane->dtype);
+  return m;
 }
 
 static void multiply(const Attention *a, Product product, Matrix c) {
@@ -49,64 +72,61 @@ static int64_t keys_seen(const Attention *a, int64_t query) {
   return max_int64(min_int64(query + a->attrs->horizon, a->n_keys), 0);
 }
 
-static Block weigh_block(const Attention *a, int64_t head, int64_t number, int part) {
-  Block b = {.head = head, .row = number * a->block_rows};
-  b.rows = min_int64(a->block_rows, a->n_queries - b.row);
-  b.keys = keys_seen(a, b.row + b.rows - 1);
-  b.weights = address_in(a->scratch, part * a->scratch->shape[1]);
-  b.slopes = address_in(a->scratch, part * a->scratch->shape[1] + b.rows * b.keys);
-  Matrix queries = rows_of(a, a->in[QUERY], head, b.row), keys = rows_of(a, a->in[KEY], head, 0);
-  multiply(a, (Product){b.rows, b.keys, a->key_width, queries, .b = transposed(keys)},
-           (Matrix){b.weights, b.keys, 1});
-  Matrix mask = a->in[MASK] ? rows_of(a, a->in[MASK], head, b.row) : (Matrix){0};
-  int64_t size = dtype_size(a->lane->dtype);
-  for (int64_t i = 0; i < b.rows; i++) {
-    Scores scores = {(char *)b.weights + i * b.keys * size, NULL, keys_seen(a, b.row + i), b.keys,
-                     a->attrs->scale};
-    if (mask.data) scores.mask = (const char *)mask.data + i * mask.row_stride * size;
-    a->lane->weigh_scores(&scores);
-  }
-  return b;
+static Matrix as_matrix(const Scores *s) { return (Matrix){s->scores, s->stride, 1}; }
+
+static Block weigh_block(const Attention *a, const Head *head, int64_t number, int thread) {
+  int64_t row = number * a->block_rows, rows = min_int64(a->block_rows, a->n_queries - row);
+  Scores s = {.scores = address_in(a->scratch, thread * a->scratch->strides[0]),
+              .rows = rows,
+              .width = keys_seen(a, row + rows - 1),
+              .visible = row + a->attrs->horizon,
+              .mask = a->in[MASK] ? from_row(a, head->in[MASK], row).data : NULL,
+              .mask_stride = head->in[MASK].row_stride,
+              .scale = a->attrs->scale};
+  s.stride = padded(s.width);
+  Matrix queries = from_row(a, head->in[QUERY], row);
+  multiply(a, (Product){rows, s.width, a->key_width, queries, .b = transposed(head->in[KEY])},
+           as_matrix(&s));
+  a->lane->weigh_scores(&s);
+  return (Block){row, s};
 }
 
-// The items are the blocks of all the heads. Later blocks see more, so the ends take turns.
+// The items are the blocks of all the heads.
 static void forward_share(const void *job, Share share) {
   const Attention *a = job;
   for (int64_t item = share.begin; item < share.end; item++) {
-    int64_t turn = item % a->n_blocks, number = turn % 2 ? a->n_blocks - 1 - turn / 2 : turn / 2;
-    Block b = weigh_block(a, item / a->n_blocks, number, share.part);
-    Matrix weights = {b.weights, b.keys, 1}, values = rows_of(a, a->in[VALUE], b.head, 0);
-    multiply(a, (Product){b.rows, a->value_width, b.keys, weights, .b = values},
-             rows_of(a, a->out[0], b.head, b.row));
+    Head head = find_head(a, item / a->n_blocks);
+    Block b = weigh_block(a, &head, a->n_blocks - 1 - item % a->n_blocks, share.part);
+    const Scores *s = &b.scores;
+    multiply(a, (Product){s->rows, a->value_width, s->width, as_matrix(s), .b = head.in[VALUE]},
+             from_row(a, head.out[0], b.row));
   }
 }
 
-static void differentiate_block(const Attention *a, const Block *b, bool adds) {
-  Matrix weights = {b->weights, b->keys, 1}, slopes = {b->slopes, b->keys, 1};
-  Matrix grad = rows_of(a, a->grad, b->head, b->row);
-  Matrix queries = rows_of(a, a->in[QUERY], b->head, b->row);
-  Matrix keys = rows_of(a, a->in[KEY], b->head, 0), values = rows_of(a, a->in[VALUE], b->head, 0);
-  multiply(a, (Product){b->rows, b->keys, a->value_width, grad, .b = transposed(values)}, slopes);
-  int64_t row_bytes = b->keys * dtype_size(a->lane->dtype);
-  for (int64_t i = 0; i < b->rows; i++) {
-    Scores scores = {(char *)b->slopes + i * row_bytes, .width = b->keys, .scale = a->attrs->scale};
-    a->lane->score_slopes(&scores, (const char *)b->weights + i * row_bytes);
-  }
-  multiply(a, (Product){b->rows, a->key_width, b->keys, slopes, .b = keys},
-           rows_of(a, a->out[QUERY], b->head, b->row));
-  multiply(a, (Product){b->keys, a->key_width, b->rows, transposed(slopes), queries, .adds = adds},
-           rows_of(a, a->out[KEY], b->head, 0));
-  multiply(a, (Product){b->keys, a->value_width, b->rows, transposed(weights), grad, .adds = adds},
-           rows_of(a, a->out[VALUE], b->head, 0));
+static void differentiate_block(const Attention *a, const Head *head, const Block *b, bool adds) {
+  Scores s = b->scores;
+  s.scores = (char *)s.scores + s.rows * s.stride * dtype_size(a->lane->dtype);
+  Matrix weights = as_matrix(&b->scores), slopes = as_matrix(&s);
+  Matrix grad = from_row(a, head->grad, b->row), queries = from_row(a, head->in[QUERY], b->row);
+  multiply(a, (Product){s.rows, s.width, a->value_width, grad, .b = transposed(head->in[VALUE])},
+           slopes);
+  a->lane->score_slopes(&s, weights.data);
+  multiply(a, (Product){s.rows, a->key_width, s.width, slopes, .b = head->in[KEY]},
+           from_row(a, head->out[QUERY], b->row));
+  multiply(a, (Product){s.width, a->key_width, s.rows, transposed(slopes), queries, .adds = adds},
+           head->out[KEY]);
+  multiply(a, (Product){s.width, a->value_width, s.rows, transposed(weights), grad, .adds = adds},
+           head->out[VALUE]);
 }
 
 // The items are the heads. The last block, which sees the most, starts the keys' and values' sums.
 static void backward_share(const void *job, Share share) {
   const Attention *a = job;
-  for (int64_t head = share.begin; head < share.end; head++) {
+  for (int64_t item = share.begin; item < share.end; item++) {
+    Head head = find_head(a, item);
     for (int64_t number = a->n_blocks - 1; number >= 0; number--) {
-      Block block = weigh_block(a, head, number, share.part);
-      differentiate_block(a, &block, number < a->n_blocks - 1);
+      Block block = weigh_block(a, &head, number, share.part);
+      differentiate_block(a, &head, &block, number < a->n_blocks - 1);
     }
   }
 }
@@ -140,11 +160,10 @@ static bool stage(Context *ctx, const Call *call, int first, Attention *a) {
 static bool run(Context *ctx, Attention *a, int64_t count, int64_t queries, Task task) {
   double cost = (double)queries * (double)a->n_keys * (double)(a->key_width + a->value_width + 16);
   int64_t grain = (int64_t)(GRAIN_PRODUCT / (cost + TILE)) + 1;
-  Shape scratch = {2, {count_parts(ctx, count, grain), 0}};
-  if (!multiply_extents(ctx, a->block_rows * (a->grad ? 2 : 1), a->n_keys, &scratch.dims[1]))
-    return false;
+  int threads = count_parts(ctx, count, grain);
+  Shape scratch = {3, {threads, a->block_rows * (a->grad ? 2 : 1), padded(a->n_keys)}};
   a->scratch = tensor_empty(ctx, &host_backend, a->lane->dtype, &scratch);
-  if (a->scratch) parallel_for(ctx, count, grain, task, a);
+  if (a->scratch) parallel_items(count, threads, task, a);
   return a->scratch != NULL;
 }
 

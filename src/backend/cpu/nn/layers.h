@@ -29,11 +29,12 @@ typedef struct {
   const void *x, *x_center, *other, *other_center;
 } Deviations;
 
-// One query's scores, of which the first `visible` count.
+// A row of scores for each query. Of row i, the first `visible` + i count.
 typedef struct {
   void *scores;
   const void *mask; // may be NULL
-  int64_t visible, width;
+  int64_t rows, width, visible;
+  int64_t stride, mask_stride; // the first leaves room for whole vectors
   double scale;
 } Scores;
 

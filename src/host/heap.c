@@ -1,0 +1,41 @@
+// A collection frees thousands of tensors' handles at once, far more than malloc keeps at hand.
+#include "host/heap.h"
+
+#include <stdlib.h>
+
+enum { MOST_SPARE_BYTES = 4 << 20 };
+
+typedef struct Spare {
+  struct Spare *next;
+} Spare;
+
+static void *take(Heap *heap, size_t size) {
+  Spare *spare = size <= LARGEST_SPARE ? heap->spares[size] : NULL;
+  if (!spare) return malloc(size);
+  heap->spares[size] = spare->next;
+  __builtin_prefetch(spare->next, 1);
+  heap->spare_bytes -= size;
+  return spare;
+}
+
+static void give_back(Heap *heap, Spare *block, size_t size) {
+  if (size < sizeof *block || size > LARGEST_SPARE || heap->spare_bytes > MOST_SPARE_BYTES) {
+    free(block);
+    return;
+  }
+  block->next = heap->spares[size];
+  heap->spares[size] = block;
+  heap->spare_bytes += size;
+}
+
+void *heap_resize(void *heap, void *block, size_t old_size, size_t size) {
+  if (size > 0) return block ? realloc(block, size) : take(heap, size);
+  if (block) give_back(heap, block, old_size);
+  return NULL;
+}
+
+void heap_close(Heap *heap) {
+  for (size_t size = 1; size <= LARGEST_SPARE; size++) {
+    while (heap->spares[size]) free(take(heap, size));
+  }
+}
