@@ -8,6 +8,7 @@ local PASSES = {
   "dead_code",
   "constant_folding",
   "common_subexpressions",
+  "pooling_fusion",
   "matmul_fusion",
   "pointwise_fusion",
   "buffer_reuse",

@@ -21,6 +21,9 @@ typedef struct {
   void *out;
   const void *in[3];
   int64_t n;
+  // The output starts a cache line, and may be stored past the caches. Other threads then see it
+  // after a full fence.
+  bool streams;
 } Tile;
 
 static inline bool is_predicate(OpId id) {
@@ -102,7 +105,7 @@ typedef struct {
   // Here and below, `y`, `values` and `positions` start at the first window.
   void (*depthwise)(OpId id, const Windows *windows, void *filters, void *y);
   void (*max_pool)(const Windows *windows, void *values, int32_t *positions);
-  // For the windows of one image.
+  // Sets one image, from all its windows.
   void (*unpool)(const Windows *windows, const void *values, const int32_t *positions);
   void (*normalize_rows)(const NormRows *rows);
   // Down each column, the products of the two deviations, and in a second row the other's alone.

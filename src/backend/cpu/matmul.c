@@ -43,7 +43,7 @@ static void activate(const Products *all, const Product *p) {
   int64_t rows_at_once = p->c_stride == p->n ? p->m : 1;
   for (int64_t i = 0; i < p->m; i += rows_at_once) {
     char *row = (char *)p->c + i * p->c_stride * dtype_size(all->lane->dtype);
-    all->lane->map(all->attrs->activation, &(Tile){row, {row}, rows_at_once * p->n});
+    all->lane->map(all->attrs->activation, &(Tile){row, {row}, .n = rows_at_once * p->n});
   }
 }
 

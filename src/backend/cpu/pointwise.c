@@ -1,7 +1,16 @@
+#include <stdatomic.h>
+
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/iterator.h"
 #include "backend/cpu/lane.h"
 #include "backend/cpu/pool.h"
+
+// A result of this size will have left the caches before it is read, so it goes past them, which
+// spares fetching what it overwrites.
+enum { STREAMED_BYTES = 12 << 20, CACHE_LINE = 64 };
+
+// From so many pieces on, a thread that is done helps the others.
+enum { PIECES_PER_THREAD = 8 };
 
 // Operand 0 is the output, and the inputs follow. Each position of the iterator stands for a row
 // of `width` elements: one, unless the innermost dimension is short.
@@ -13,6 +22,7 @@ typedef struct {
   int64_t strides[MAX_OPERANDS]; // within a row
   DType dtypes[MAX_OPERANDS];
   const Lane *lanes[MAX_OPERANDS]; // the form in which the kernel takes or gives each operand
+  bool may_stream;
 } Map;
 
 static void choose_rows(Map *map) {
@@ -73,9 +83,18 @@ static void map_share(const void *job, Share share) {
     }
     tile.n = run.length * map->width;
     tile.out = writes_directly ? (void *)run.data[0] : &buffers[0];
+    tile.streams = map->may_stream && writes_directly && (uintptr_t)tile.out % CACHE_LINE == 0;
     map->lane->map(map->id, &tile);
     if (!writes_directly) store_rows(map, run.data[0], &buffers[0], run.length);
   }
+  if (map->may_stream) atomic_thread_fence(memory_order_seq_cst);
+}
+
+// Each piece starts a cache line if the output does.
+static void map_pieces(const void *job, Share pieces) {
+  const Map *map = job;
+  int64_t end = min_int64(pieces.end * GRAIN_LIGHT, map->it.count);
+  map_share(map, (Share){pieces.begin * GRAIN_LIGHT, end, pieces.part});
 }
 
 // Small operands that are contiguous or single values need no iterator.
@@ -138,15 +157,22 @@ bool cpu_pointwise(Context *ctx, const Call *call) {
   if (map.id == OP_WHERE) map.lanes[1] = lane_for(DTYPE_BOOL);
   if (map_one_tile(&map, call)) return true;
 
+  map.may_stream = out->numel * dtype_size(out->dtype) >= STREAMED_BYTES;
   iterator_init(&map.it, out->ndim, out->shape);
   for (int k = 0; k <= call->n_inputs; k++) {
     const Tensor *operand = k == 0 ? out : call->inputs[k - 1];
     iterator_add(&map.it, operand);
     map.dtypes[k] = operand->dtype;
+    if (k > 0 && tensor_data(operand) == tensor_data(out)) map.may_stream = false;
   }
   iterator_sort(&map.it, 0);
   iterator_merge(&map.it);
   choose_rows(&map);
-  parallel_for(ctx, map.it.count, pointwise_grain(map.id) / map.width, map_share, &map);
+  int64_t pieces = divide_up(map.it.count, GRAIN_LIGHT);
+  if (pieces >= PIECES_PER_THREAD * (int64_t)ctx->n_threads) {
+    parallel_items(pieces, ctx->n_threads, map_pieces, &map);
+  } else {
+    parallel_for(ctx, map.it.count, pointwise_grain(map.id) / map.width, map_share, &map);
+  }
   return true;
 }

@@ -11,6 +11,7 @@ static const struct {
     [PASS_DEAD_CODE] = {"dead_code", remove_dead_code},
     [PASS_CONSTANT_FOLDING] = {"constant_folding", fold_constants},
     [PASS_COMMON_SUBEXPRESSIONS] = {"common_subexpressions", merge_common_subexpressions},
+    [PASS_POOLING_FUSION] = {"pooling_fusion", fuse_into_pooling},
     [PASS_MATMUL_FUSION] = {"matmul_fusion", fuse_into_products},
     [PASS_POINTWISE_FUSION] = {"pointwise_fusion", fuse_pointwise},
     [PASS_BUFFER_REUSE] = {"buffer_reuse", place_buffers},

@@ -15,6 +15,7 @@ const char *pass_name(PassId pass);
 bool remove_dead_code(Context *ctx, Plan *plan);
 bool fold_constants(Context *ctx, Plan *plan);
 bool merge_common_subexpressions(Context *ctx, Plan *plan);
+bool fuse_into_pooling(Context *ctx, Plan *plan);
 bool fuse_into_products(Context *ctx, Plan *plan);
 bool fuse_pointwise(Context *ctx, Plan *plan);
 

@@ -73,9 +73,9 @@ static void run_step(const Machine *m, const FusedStep *step, int64_t rows) {
     return;
   }
   char *const *places = m->places;
-  Tile tile = {places[step->out],
-               {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
-               rows * m->program->width};
+  Tile tile = {.out = places[step->out],
+               .in = {places[step->in[0]], places[step->in[1]], places[step->in[2]]},
+               .n = rows * m->program->width};
   if (step->kind == STEP_PAIR) {
     step->lane->map_pair(step->first, step->second, &tile);
   } else {

@@ -5,12 +5,24 @@
 
 #include "backend/cpu/kernels/vec.h"
 
+// The processor fetches ahead for loads, but a store waits for its line. So each asks for the same
+// place in the next tile.
+SPECIALIZED void put(number *out, vec v, bool streams) {
+  if (streams) {
+    stream(out, v);
+  } else {
+    __builtin_prefetch(out + TILE, 1);
+    store(out, v);
+  }
+}
+
 SPECIALIZED void map1(const Tile *tile, vec (*function)(vec)) {
   number *out = tile->out;
   const number *a = tile->in[0];
   int64_t n = tile->n;
+  bool streams = tile->streams;
   int64_t i = 0;
-  for (; i + WIDTH <= n; i += WIDTH) store(out + i, function(load(a + i)));
+  for (; i + WIDTH <= n; i += WIDTH) put(out + i, function(load(a + i)), streams);
   if (i < n) store_some(out + i, n - i, function(load_some(a + i, n - i)));
 }
 
@@ -19,9 +31,10 @@ SPECIALIZED void map2(const Tile *tile, vec (*function)(vec, vec)) {
   const number *a = tile->in[0];
   const number *b = tile->in[1];
   int64_t n = tile->n;
+  bool streams = tile->streams;
   int64_t i = 0;
 #pragma GCC unroll 4
-  for (; i + WIDTH <= n; i += WIDTH) store(out + i, function(load(a + i), load(b + i)));
+  for (; i + WIDTH <= n; i += WIDTH) put(out + i, function(load(a + i), load(b + i)), streams);
   if (i < n) store_some(out + i, n - i, function(load_some(a + i, n - i), load_some(b + i, n - i)));
 }
 
@@ -31,9 +44,10 @@ SPECIALIZED void map3(const Tile *tile, vec (*function)(vec, vec, vec)) {
   const number *b = tile->in[1];
   const number *c = tile->in[2];
   int64_t n = tile->n;
+  bool streams = tile->streams;
   int64_t i = 0;
   for (; i + WIDTH <= n; i += WIDTH) {
-    store(out + i, function(load(a + i), load(b + i), load(c + i)));
+    put(out + i, function(load(a + i), load(b + i), load(c + i)), streams);
   }
   if (i == n) return;
   vec last = function(load_some(a + i, n - i), load_some(b + i, n - i), load_some(c + i, n - i));

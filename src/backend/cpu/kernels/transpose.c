@@ -1,4 +1,6 @@
 // Transposition by squares in registers. It only moves bits, and so serves any dtype of its size.
+#include <stdatomic.h>
+
 #include "backend/cpu/kernels/vec.h"
 
 enum { LINE = 64 / sizeof(number), LEAD = 2 * LINE };
@@ -37,7 +39,7 @@ static void transpose_streaming(Turn t) {
       }
     }
   }
-  finish_streams();
+  atomic_thread_fence(memory_order_seq_cst);
 }
 
 // The target is written in order. There are too many rows for the processor to see what comes next.

@@ -40,7 +40,7 @@ static inline vec load(const number *from) {
 
 static inline void store(number *to, vec v) { memcpy(to, &v, sizeof v); }
 
-// Stores to an aligned address past the caches. Other threads see it after `finish_streams`.
+// Stores to an aligned address past the caches. Other threads see it after a full fence.
 static inline void stream(number *to, vec v) {
 #if VEC_BYTES == 64
   _mm512_stream_si512((__m512i *)to, (__m512i)v);
@@ -48,12 +48,6 @@ static inline void stream(number *to, vec v) {
   _mm256_stream_si256((__m256i *)to, (__m256i)v);
 #else
   store(to, v);
-#endif
-}
-
-static inline void finish_streams(void) {
-#if VEC_BYTES > 16
-  _mm_sfence();
 #endif
 }
 

@@ -114,8 +114,7 @@ typedef int32_t positions __attribute__((vector_size(WIDTH * sizeof(int32_t))));
 
 typedef struct {
   Span rows, columns;
-  const number *x;
-  number *best;
+  number *x, *best;
   int32_t *where;
 } Pool;
 
@@ -125,12 +124,16 @@ SPECIALIZED void pool_channels(const Windows *w, const Pool *p, int64_t channel,
   mask where = (mask){0} + (bits)(p->rows.first * width + p->columns.first);
   for (int64_t i = p->rows.first; i < p->rows.end; i += w->attrs->rows.dilation) {
     for (int64_t j = p->columns.first; j < p->columns.end; j += w->attrs->columns.dilation) {
-      vec x = load_n(p->x + (i * width + j) * w->channels + channel, n);
+      const number *pixel = p->x + (i * width + j) * w->channels + channel;
+      __builtin_prefetch(pixel + TILE);
+      vec x = load_n(pixel, n);
       mask stays = (x <= best) | is_nan(best);
       best = choose(stays, best, x);
       where = (where & stays) | ((bits)(i * width + j) & ~stays);
     }
   }
+  __builtin_prefetch(p->best + channel + TILE, 1);
+  __builtin_prefetch(p->where + channel + TILE, 1);
   store_n(p->best + channel, n, best);
   positions narrow = __builtin_convertvector(where + 1, positions);
   memcpy(p->where + channel, &narrow, (size_t)n * sizeof(int32_t));
@@ -144,16 +147,63 @@ void VARIANT(max_pool)(const Windows *given, void *best, int32_t *where) {
   for (int64_t k = 0; k < w.count; k++, next_window(&w, &at)) {
     Pool pool = {span_of(&attrs.rows, at.row), span_of(&attrs.columns, at.column), at.image,
                  (number *)best + k * w.channels, where + k * w.channels};
-    int64_t c = 0;
-    for (; c + WIDTH <= w.channels; c += WIDTH) pool_channels(&w, &pool, c, WIDTH);
-    if (c < w.channels) pool_channels(&w, &pool, c, w.channels - c);
+    if (w.channels < WIDTH) pool_channels(&w, &pool, 0, w.channels);
+    for (int64_t c = 0; c < w.channels && w.channels >= WIDTH; c += WIDTH) {
+      pool_channels(&w, &pool, min_int64(c, w.channels - WIDTH), WIDTH);
+    }
+  }
+}
+
+static inline void unpool_channels(const Windows *w, const Pool *p, int64_t channel) {
+  int64_t width = w->attrs->columns.extent;
+  vec value = load(p->best + channel);
+  positions narrow;
+  memcpy(&narrow, p->where + channel, sizeof narrow);
+  mask where = __builtin_convertvector(narrow - 1, mask);
+  for (int64_t i = p->rows.first; i < p->rows.end; i++) {
+    for (int64_t j = p->columns.first; j < p->columns.end; j++) {
+      number *pixel = p->x + (i * width + j) * w->channels + channel;
+      __builtin_prefetch(pixel + TILE, 1);
+      store(pixel, choose(where == (bits)(i * width + j), value, splat(0)));
+    }
+  }
+}
+
+// The last window of each row and column takes the pixels that are left over, too.
+static inline Span tile_of(const WindowAxis *axis, int64_t window) {
+  Span span = span_of(axis, window);
+  if (window == axis->count - 1) span.end = axis->extent;
+  return span;
+}
+
+static bool has_tiles(const WindowAxis *axis) {
+  return axis->stride == axis->taps && axis->dilation == 1;
+}
+
+// Each pixel lies in one window, which writes all of it. The last vector may overlap the one before.
+static void unpool_tiles(const Windows *given, number *values, int32_t *where) {
+  const WindowAttrs attrs = *given->attrs;
+  Windows w = *given;
+  w.attrs = &attrs;
+  Cursor at = first_window(&w);
+  for (int64_t k = 0; k < w.count; k++, next_window(&w, &at)) {
+    Pool pool = {tile_of(&attrs.rows, at.row), tile_of(&attrs.columns, at.column), at.image,
+                 values + k * w.channels, where + k * w.channels};
+    for (int64_t c = 0; c < w.channels; c += WIDTH) {
+      unpool_channels(&w, &pool, min_int64(c, w.channels - WIDTH));
+    }
   }
 }
 
 void VARIANT(unpool)(const Windows *w, const void *values, const int32_t *where) {
+  int64_t channels = w->channels;
+  if (channels >= WIDTH && has_tiles(&w->attrs->rows) && has_tiles(&w->attrs->columns)) {
+    unpool_tiles(w, (number *)values, (int32_t *)where);
+    return;
+  }
   number *image = first_window(w).image;
   const number *from = values;
-  int64_t channels = w->channels;
+  memset(image, 0, (size_t)image_size(w) * sizeof(number));
   for (int64_t k = 0; k < w->count; k++, from += channels, where += channels) {
     for (int64_t c = 0; c < channels; c++) image[(where[c] - 1) * channels + c] += from[c];
   }

@@ -90,7 +90,7 @@ static bool find_weight_gradient(Context *ctx, Conv *c, const Tensor *weight) {
   if (!c->is_depthwise && !correlate_by_products(ctx, c, copies)) return false;
   void *total = tensor_data(c->filters);
   for (int64_t copy = 1; copy < copies; copy++) {
-    c->lane->map(OP_ADD, &(Tile){total, {total, filters_of(c, copy, 0)}, size});
+    c->lane->map(OP_ADD, &(Tile){total, {total, filters_of(c, copy, 0)}, .n = size});
   }
   Layout layout = usual_layout(c, weight);
   const Tensor *to = tensor_view(ctx, weight, &layout);

@@ -27,15 +27,13 @@ bool cpu_max_pool(Context *ctx, const Call *call) {
   return true;
 }
 
-// An image is cleared just before its values are added, which then find it in the cache.
+// The items are images.
 static void unpool_share(const void *job, Share share) {
   const Pooling *p = job;
   Windows w = p->all;
   w.count = windows_per_image(w.attrs);
-  int64_t image_size = p->images->numel / p->images->shape[0];
   for (int64_t image = share.begin; image < share.end; image++) {
     w.first = image * w.count;
-    clear_elements(p->images, image * image_size, image_size);
     lane_for(p->values->dtype)
         ->unpool(&w, address_in(p->values, w.first * w.channels),
                  address_in(p->positions, w.first * w.channels));
