@@ -33,22 +33,6 @@ bool blas_can_read(const Matrix *matrix, int64_t rows, int64_t columns) {
   return form_of(matrix, rows, columns).lead > 0;
 }
 
-// y += matrix x, where the matrix has `rows` rows.
-static void add_matrix_vector(DType dtype, const Matrix *matrix, int64_t rows, int64_t columns,
-                              const void *x, int64_t x_stride, void *y, int64_t y_stride) {
-  Form form = form_of(matrix, rows, columns);
-  int m = (int)(form.transpose == CblasNoTrans ? rows : columns);
-  int n = (int)(form.transpose == CblasNoTrans ? columns : rows);
-  int x_step = columns == 1 ? 1 : (int)x_stride;
-  if (dtype == DTYPE_FLOAT32) {
-    cblas_sgemv(CblasRowMajor, form.transpose, m, n, 1, matrix->data, form.lead, x, x_step, 1, y,
-                (int)y_stride);
-  } else {
-    cblas_dgemv(CblasRowMajor, form.transpose, m, n, 1, matrix->data, form.lead, x, x_step, 1, y,
-                (int)y_stride);
-  }
-}
-
 // c[m, n] = alpha a[m, k] b[k, n] + beta c
 typedef struct {
   enum CBLAS_ORDER order;
@@ -71,14 +55,17 @@ static void gemm(const Gemm *g, DType dtype) {
   }
 }
 
-// c = a b + beta c
-static void multiply_matrices(const Product *p, DType dtype, float beta) {
+void blas_multiply(const Product *p, DType dtype) {
+  int64_t size = dtype_size(dtype);
+  for (int64_t i = 0; p->bias && i < p->m; i++) {
+    memcpy((char *)p->c + i * p->c_stride * size, p->bias, (size_t)(p->n * size));
+  }
   Gemm product = {.order = CblasRowMajor,
                   .m = p->m,
                   .n = p->n,
                   .k = p->k,
                   .alpha = 1,
-                  .beta = beta,
+                  .beta = p->bias ? 1 : 0,
                   .of_a = form_of(&p->a, p->m, p->k),
                   .of_b = form_of(&p->b, p->k, p->n),
                   .a = p->a.data,
@@ -86,31 +73,6 @@ static void multiply_matrices(const Product *p, DType dtype, float beta) {
                   .c = p->c,
                   .c_lead = p->c_stride};
   gemm(&product, dtype);
-}
-
-static void start_from_bias(const Product *p, int64_t size) {
-  for (int64_t i = 0; i < p->m; i++) {
-    char *row = (char *)p->c + i * p->c_stride * size;
-    if (p->bias) {
-      memcpy(row, p->bias, (size_t)(p->n * size));
-    } else {
-      memset(row, 0, (size_t)(p->n * size));
-    }
-  }
-}
-
-void blas_multiply(const Product *p, DType dtype) {
-  // gemv scales y by beta even when that is 0, which would keep a stale NaN; so it always adds.
-  bool adds = p->bias || p->m == 1 || p->n == 1;
-  if (adds) start_from_bias(p, dtype_size(dtype));
-  if (p->n == 1) {
-    add_matrix_vector(dtype, &p->a, p->m, p->k, p->b.data, p->b.row_stride, p->c, p->c_stride);
-  } else if (p->m == 1) {
-    Matrix b_transposed = transposed(p->b);
-    add_matrix_vector(dtype, &b_transposed, p->n, p->k, p->a.data, p->a.column_stride, p->c, 1);
-  } else {
-    multiply_matrices(p, dtype, adds);
-  }
 }
 
 // A triangular system as BLAS takes it: both matrices in the order of x, and t as a transpose if

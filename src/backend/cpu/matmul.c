@@ -2,7 +2,6 @@
 // batch is too small for that. Each block goes to BLAS or to the lane's own kernel.
 #include <limits.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
@@ -105,11 +104,10 @@ static bool blas_can_multiply(const Product *p, const Lane *lane) {
          blas_can_read(&p->a, p->m, p->k) && blas_can_read(&p->b, p->k, p->n);
 }
 
-// Measured over a grid of shapes: BLAS leads on a matrix times a vector, and from about 256^3 on
-// unless a side is thin. Below that the lane's kernel is up to twice as fast.
+// Measured over a grid of shapes: BLAS packs both operands, which pays only where every side is
+// long, and sooner where the lane's kernel would have to gather the rows of a.
 static bool favours_blas(const Product *p) {
-  if (getenv("BLAS")) return atoi(getenv("BLAS"));
-  return min_int64(min_int64(p->m, p->n), p->k) >= 768;
+  return min_int64(min_int64(p->m, p->n), p->k) >= (p->a.column_stride == 1 ? 1536 : 768);
 }
 
 bool cpu_matmul(Context *ctx, const Call *call) {

@@ -25,7 +25,6 @@ SPECIALIZED void dot_rows(const Gemv *g, int64_t first, int rows) {
       vec x = load_n(g->x + l, n);
 #pragma GCC unroll 8
       for (int i = 0; i < rows; i++) {
-        __builtin_prefetch(matrix + (i + rows) * g->line_stride + l, 0, 2);
         sums[i] += load_n(matrix + i * g->line_stride + l, n) * x;
       }
     }
@@ -55,7 +54,6 @@ SPECIALIZED void add_columns(const Gemv *g, int64_t first, int columns) {
     vec sum = {0};
 #pragma GCC unroll 8
     for (int l = 0; l < columns; l++) {
-      __builtin_prefetch(matrix + (l + columns) * stride + i, 0, 2);
       sum += load_n(matrix + l * stride + i, n) * x[l];
     }
     store_n(y + i, n, load_n(y + i, n) + sum);
@@ -87,7 +85,8 @@ bool VARIANT(multiply_vector)(const Product *p) {
     multiply_by_dots(&g);
     return true;
   }
-  if (matrix.row_stride != 1 || g.y_stride != 1 || g.count <= COLUMNS) return false;
+  bool is_one_patch = p->m == 1 && p->n <= COLUMNS; // whose sums can stay in registers
+  if (matrix.row_stride != 1 || g.y_stride != 1 || is_one_patch) return false;
   g.line_stride = matrix.column_stride;
   multiply_by_columns(&g);
   return true;
