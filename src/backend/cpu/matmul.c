@@ -20,7 +20,7 @@ typedef struct {
   const Lane *lane;
   bool uses_blas;
   const ProductAttrs *attrs; // may be NULL
-  int64_t height, width; // of a block
+  int64_t height, width;     // of a block
   int64_t row_blocks, column_blocks;
 } Products;
 

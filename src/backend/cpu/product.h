@@ -11,7 +11,9 @@ typedef struct {
   int64_t row_stride, column_stride;
 } Matrix;
 
-static inline Matrix transposed(Matrix m) { return (Matrix){m.data, m.column_stride, m.row_stride}; }
+static inline Matrix transposed(Matrix m) {
+  return (Matrix){m.data, m.column_stride, m.row_stride};
+}
 
 // c[m, n] = a[m, k] b[k, n] + bias[n], where the bias may be NULL and c's rows are contiguous.
 typedef struct {

@@ -11,7 +11,7 @@ enum {
   DEPTH = 512,
   GATHERED_DEPTH = 256, // for a strip that takes a few numbers from each of so many cache lines
   PACKED = (256 << 10) / sizeof(number), // the most of b at once: half of a small L2
-  PANEL_LEAD = 1024 / sizeof(number), // how far ahead a panel is fetched into L1
+  PANEL_LEAD = 1024 / sizeof(number),    // how far ahead a panel is fetched into L1
   LINE = 64 / sizeof(number),
 };
 

@@ -26,7 +26,8 @@ static number prepare_row(const Scores *s, int64_t i) {
   return fold_places(largest, larger);
 }
 
-// Gives the sum. What is hidden is shifted to 0 first, since an exponential that underflows is slow.
+// Gives the sum. What is hidden is shifted to 0 first, since an exponential that underflows is
+// slow.
 static number exponentiate_row(const Scores *s, int64_t i, number shift) {
   number *x = row_of(s, i);
   wide total = 0;

@@ -180,7 +180,8 @@ static bool has_tiles(const WindowAxis *axis) {
   return axis->stride == axis->taps && axis->dilation == 1;
 }
 
-// Each pixel lies in one window, which writes all of it. The last vector may overlap the one before.
+// Each pixel lies in one window, which writes all of it. The last vector may overlap the one
+// before.
 static void unpool_tiles(const Windows *given, number *values, int32_t *where) {
   const WindowAttrs attrs = *given->attrs;
   Windows w = *given;

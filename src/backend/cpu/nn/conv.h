@@ -10,7 +10,7 @@ typedef struct {
   const Lane *lane;
   Windows all; // over the first group's channels
   const Tensor *x, *y, *bias;
-  bool is_depthwise;         // each channel has one filter of its own, and all count as one group
+  bool is_depthwise; // each channel has one filter of its own, and all count as one group
   int64_t groups, patch_size, group_outputs;
   // As [groups, patch, outputs of a group], with the last two turned for scattering. The weight's
   // gradient is summed in several copies of them.

@@ -15,8 +15,9 @@ static bool reaches_padding(const WindowAxis *axis) {
 }
 
 static FootprintAxis plan_axis(const WindowAxis *axis, int64_t windows, bool is_copied) {
-  FootprintAxis plan = {*axis, windows, divide_up(axis->count, windows), axis->stride,
-                        axis->dilation, axis->extent, false};
+  FootprintAxis plan = {*axis,        windows,        divide_up(axis->count, windows),
+                        axis->stride, axis->dilation, axis->extent,
+                        false};
   if (!is_copied) return plan;
   plan.length = (windows - 1) * axis->stride + (axis->taps - 1) * axis->dilation + 1;
   if (plan.length / 2 <= windows * axis->taps) return plan;
@@ -116,7 +117,8 @@ Footprint take_footprint(const Footprints *plan, int64_t block, int thread) {
       int64_t source = source_of(rows, row, i);
       bool is_padding = !is_in_image(&rows->axis, source);
       copy_line(columns, column, pixel_size, to,
-                is_padding ? NULL : address_in(images, (image * rows->axis.extent + source) * line));
+                is_padding ? NULL
+                           : address_in(images, (image * rows->axis.extent + source) * line));
     }
   }
   return footprint;
