@@ -23,11 +23,20 @@
 
 #if VEC_BYTES > 16
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 enum { WIDTH = VEC_BYTES / sizeof(number) };
 
+// SLEEF's functions take NEON's own types, which compilers hold apart from plain vectors.
+#if defined(__aarch64__) && defined(LANE_f32)
+typedef float32x4_t vec;
+#elif defined(__aarch64__) && defined(LANE_f64)
+typedef float64x2_t vec;
+#else
 typedef number vec __attribute__((vector_size(VEC_BYTES)));
+#endif
 typedef bits mask __attribute__((vector_size(VEC_BYTES)));
 
 static inline vec splat(number value) { return value - (vec){0}; }
