@@ -5,7 +5,7 @@
 # make lint    runs the formatters' checks, the linters and the type checker
 # make bench   times the workloads beside PyTorch and JAX
 #
-# Goals combine, as in `make deps demo`.
+# Goals combine, as in `make deps demo`. `make test-arm64` runs the specs on an emulated Arm64.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -18,7 +18,7 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all deps demo test lint format bench clean install-rock libraries
+.PHONY: all deps demo test test-arm64 lint format bench clean install-rock libraries
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so
@@ -40,6 +40,9 @@ BUSTED = $(shell command -v busted)
 test: all
 	$(LUA) $(or $(BUSTED),$(error busted is missing: run `make deps`)) \
 	  --cpath='$(BUILD)/lib/?.so' $(SPECS)
+
+test-arm64: | $(FIRST)
+	+@sh scripts/test-arm64.sh $(SPECS)
 
 lint format:
 	@sh scripts/lint.sh $@ $(C_FLAGS) $(INCLUDES)

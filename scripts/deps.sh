@@ -2,9 +2,7 @@
 # Installs what building, the specs and the demo need, and any packages given as arguments.
 set -eu
 
-packages="gcc libc6-dev pkg-config lua5.4 liblua5.4-dev libopenblas-dev liblapacke-dev
-  libsleef-dev zlib1g-dev libjansson-dev libzip-dev libcsv-dev lua-busted lua-dkjson
-  dataset-fashion-mnist"
+packages="gcc pkg-config $(xargs <"$(dirname "$0")/packages.txt") dataset-fashion-mnist"
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
   cat >&2 <<EOF
