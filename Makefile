@@ -99,7 +99,8 @@ $(BUILD)/obj/backend/reference/%.o: LOOP_FLAGS := -O3
 
 # Kernels: each file once for every instruction set, and for every lane that it serves.
 
-ISAS := baseline $(if $(filter x86_64-%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+TARGET := $(shell $(CC) -dumpmachine)
+ISAS := baseline $(if $(filter x86_64-%,$(TARGET)),avx2 avx512)
 FLAGS_avx2 := -mavx2 -mfma
 FLAGS_avx512 := -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma
 
@@ -114,6 +115,12 @@ export KERNELS_bool KERNELS_i64 KERNELS_f32 KERNELS_f64
 # Loops over a few elements lose by the set-up that unrolling and vectorizing add.
 $(BUILD)/obj/kernels/%/small.o: LOOP_FLAGS := -O2 -fno-tree-vectorize
 $(BUILD)/obj/kernels/%/pairs.o: LOOP_FLAGS := -ffp-contract=off
+
+# On Arm, GCC's early scheduling hoists loads until a product's sums no longer fit the registers.
+# Clang has no such pass.
+ifneq ($(filter aarch64-%,$(TARGET)),)
+$(BUILD)/obj/kernels/%/gemm.o: LOOP_FLAGS := -fno-schedule-insns -Wno-ignored-optimization-argument
+endif
 
 define VARIANT
 OBJECTS += $(KERNELS_$(2):%=$(BUILD)/obj/kernels/$(1)_$(2)/%.o)
