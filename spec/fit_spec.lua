@@ -313,6 +313,64 @@ describe("training that is stopped and resumed", function()
     assert.equal(expected, (support.run_host(program:format(2, path, 1))))
   end)
 
+  --- Released files look like this, so it may never change. It is SGD on the loss w, from w = 1.
+  local function first_format()
+    local function exact(value)
+      return wick.tensor(value, { dtype = "float64" })
+    end
+    return {
+      ["model.weight"] = wick.tensor { { 0.5 } },
+      ["best.weight"] = wick.tensor { { 0.5 } },
+      ["optimizer.lr"] = exact(0.25),
+      ["optimizer.initial_lr"] = exact(0.5),
+      ["optimizer.momentum"] = exact(0.5),
+      ["optimizer.dampening"] = exact(0),
+      ["optimizer.weight_decay"] = exact(0),
+      ["optimizer.nesterov"] = wick.tensor(false),
+      ["optimizer.maximize"] = wick.tensor(false),
+      ["optimizer.state.0.step"] = wick.tensor(1):long(),
+      ["optimizer.state.0.momentum_buffer"] = wick.tensor { { 1 } },
+      ["scheduler.gamma"] = exact(0.5),
+      ["scheduler.last_epoch"] = exact(1),
+      ["scheduler.last_lr"] = exact { 0.25 },
+      ["scheduler.base_lrs"] = exact { 0.5 },
+      ["history.epoch"] = exact { { 1, 1 } },
+      ["history.lr"] = exact { { 1, 0.5 } },
+      ["history.loss"] = exact { { 1, 1 } },
+      ["run.rng_state"] = wick.tensor({ 7, 20 }):long(),
+    }
+  end
+
+  local function resume_from(tensors, metadata)
+    wick.save(path, tensors, { metadata = metadata })
+    local model, ones = nn.Linear(1, 1, false), wick.ones(1, 1)
+    local options = { data = { ones, ones }, epochs = 2, checkpoint = path, progress = false }
+    options.scheduler = S.ExponentialLR(wick.optim.SGD(model:parameters()), 0.9)
+    options.loss = function(output)
+      return output:sum()
+    end
+    return wick.fit(model, options), model.weight:item()
+  end
+
+  it("continues from a checkpoint in the first format", function()
+    local history, weight = resume_from(first_format(), { wick_checkpoint = "1" })
+    assert.same(
+      { { epoch = 1, lr = 0.5, loss = 1 }, { epoch = 2, lr = 0.25, loss = 0.5 } },
+      history
+    )
+    assert.equal(0.125, weight)
+    assert.same({ wick_checkpoint = "1" }, select(2, wick.load(path, { metadata = true })))
+  end)
+
+  it("is refused from a later format, and from a file of weights", function()
+    fails(function()
+      resume_from(first_format(), { wick_checkpoint = "2" })
+    end, path, "format 2", "newer wick")
+    fails(function()
+      resume_from { model = { weight = wick.ones(1, 1) } }
+    end, path, "no checkpoint of wick.fit", "load_state_dict")
+  end)
+
   it("is refused whole, and the file kept, if the checkpoint is of another run", function()
     wick.fit(scheduled_run(1, { checkpoint = path, epochs = 1 }))
     local bytes = files.read(path)

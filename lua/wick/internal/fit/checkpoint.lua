@@ -8,6 +8,10 @@ local checkpoint = {}
 
 local NO_SUCH_FILE = 2 -- ENOENT
 
+--- The format's number, in the file's metadata. A change of format takes the next one, and the
+--- earlier formats must stay readable.
+local FORMAT_KEY, FORMAT = "wick_checkpoint", "1"
+
 --- For each name, a row of an epoch and a value for every epoch that has a number under it.
 ---@param history wick.Epoch[]
 ---@return wick.internal.Dict
@@ -37,7 +41,20 @@ function checkpoint.save(run)
       best = run.stopping.weights,
       history = history_dict(run.history),
       run = { rng_state = wick.get_rng_state(), order = run.order },
-    })
+    }, { metadata = { [FORMAT_KEY] = FORMAT } })
+  end
+end
+
+---@param path string
+---@param format? string
+local function check_format(path, format)
+  if not format then
+    local message = "%s is no checkpoint of wick.fit; name another file, and to start from the "
+      .. "weights in this one, give them to load_state_dict"
+    check.fail("fit", message, path)
+  elseif format ~= FORMAT then
+    local message = "%s is a checkpoint in format %s, and %s reads format %s; use a newer wick"
+    check.fail("fit", message, path, format, wick._VERSION, FORMAT)
   end
 end
 
@@ -46,7 +63,9 @@ end
 ---@return table<string, wick.internal.Dict>
 local function read_parts(path)
   local parts = { model = {}, optimizer = {}, scheduler = {}, best = {}, history = {}, run = {} }
-  for name, tensor in pairs(wick.load(path)) do
+  local tensors, metadata = wick.load(path, { metadata = true })
+  check_format(path, metadata[FORMAT_KEY])
+  for name, tensor in pairs(tensors) do
     local part, rest = name:match "^([^.]*)%.(.*)$"
     if not parts[part] then
       check.fail("fit", "%s is no checkpoint of wick.fit, as it has '%s'", path, name)

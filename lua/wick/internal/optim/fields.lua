@@ -6,7 +6,8 @@ local wick = require "wick"
 local fields = {}
 
 ---@class wick.internal.Kind
----@field choices? string[] The one that is chosen is saved as its position, and none as 0.
+---@field choices? string[] The one that is chosen is saved as its position, and none as 0. So a new
+--- choice goes last.
 ---@field has_any_length? boolean A saved list may be of another length than the present one.
 
 fields.number = check.kind("a number", function(value)
