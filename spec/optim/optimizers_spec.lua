@@ -255,7 +255,7 @@ for _, name in ipairs { "SGD", "Adam" } do
     it("leaves the parameter when lr is no number", function()
       local w = P { 1 }
       local optimizer = new { w }
-      w.grad, optimizer.lr = T { 1 }, "fast"
+      w.grad, optimizer.param_groups[1].lr = T { 1 }, "fast"
       fails(function()
         optimizer:step()
       end, "step:", "lr")
@@ -340,10 +340,14 @@ describe("an optimizer's state", function()
     fails(function()
       target:load_state_dict(dict)
     end, "lr is part of a graph of placeholders")
-    dict.lr = T(-1)
+    dict.lr = T(0 / 0)
     fails(function()
       target:load_state_dict(dict)
-    end, "load_state_dict: lr must be a number from 0 up")
+    end, "load_state_dict: lr must be a number")
+    dict.lr, dict.eps = T(1), T(-1)
+    fails(function()
+      target:load_state_dict(dict)
+    end, "load_state_dict: eps must be a number from 0 up")
     assert.is_false(target.centered)
     assert.is_nil(target:state_dict()["state.0.step"])
   end)
@@ -370,5 +374,18 @@ describe("an optimizer's state", function()
     descend(optimizer, module.w, 2)
     module:to("float64"):to "reference"
     close(expected, descend(optimizer, module.w, 18))
+  end)
+end)
+
+describe("an option that is assigned to an optimizer", function()
+  it("is checked at once", function()
+    local optimizer = optim.Adam { wick.ones({ 1 }, { requires_grad = true }) }
+    for name, value in pairs { lr = 0 / 0, betas = 0.9, eps = -1, amsgrad = 1 } do
+      local before = optimizer[name]
+      fails(function()
+        optimizer[name] = value
+      end, "optimizers_spec.lua", "Adam: " .. name .. " must be")
+      assert.equal(before, optimizer[name])
+    end
   end)
 end)

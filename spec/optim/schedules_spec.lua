@@ -268,3 +268,31 @@ describe("a schedule", function()
     assert.equal(1, optimizer.lr)
   end)
 end)
+
+describe("a schedule that runs down", function()
+  local function new_optimizer()
+    return optim.SGD({ wick.ones({ 1 }, { requires_grad = true }) }, 1)
+  end
+
+  it("ends at exactly 0 if it is linear", function()
+    for total = 1, 12 do
+      local schedule = S.LinearLR(new_optimizer(), 0.1, 0, total)
+      for _ = 1, total do
+        schedule:step()
+      end
+      assert.same({ 0 }, schedule:get_last_lr())
+    end
+  end)
+
+  it("can be saved and loaded with its optimizer after it has passed 0", function()
+    local function decay(steps)
+      return 1 - steps * 1.5
+    end
+    local source, target = S.LambdaLR(new_optimizer(), decay), S.LambdaLR(new_optimizer(), decay)
+    source:step()
+    target.optimizer:load_state_dict(source.optimizer:state_dict())
+    assert.equal(-0.5, target.optimizer.lr)
+    target:load_state_dict(source:state_dict())
+    assert.equal(1, target.last_epoch)
+  end)
+end)

@@ -119,7 +119,8 @@ define("LinearLR", {
   { "total_iters", check.size, default = 5 },
 }, function(self, epoch, lr)
   local function factor(steps)
-    return self.start_factor + (self.end_factor - self.start_factor) * steps / self.total_iters
+    local done = steps / self.total_iters
+    return self.start_factor * (1 - done) + self.end_factor * done -- exact at both ends
   end
   if epoch == 0 then
     return lr * self.start_factor

@@ -14,6 +14,11 @@ fields.number = check.kind("a number", function(value)
   return type(value) == "number"
 end)
 
+--- A rate once training has begun. A schedule may take it below 0, if only by rounding.
+fields.rate = check.kind("a number", function(value)
+  return type(value) == "number" and value == value
+end)
+
 fields.share = check.kind("a number from 0 to 1", function(value)
   return check.amount.accepts(value) and value <= 1
 end)

@@ -34,21 +34,20 @@ local metatable = { __name = "wick.optimizer" }
 
 ---@param optimizer wick.optim.Optimizer
 ---@param key any
----@return boolean
-local function is_option(optimizer, key)
+---@return wick.internal.Param?
+local function option_named(optimizer, key)
   for _, option in ipairs(optimizer._algorithm.options) do
     if option[1] == key then
-      return true
+      return option
     end
   end
-  return false
 end
 
 ---@param optimizer wick.optim.Optimizer
 ---@param key any
 ---@return any
 function metatable.__index(optimizer, key)
-  if not Optimizer[key] and is_option(optimizer, key) then
+  if not Optimizer[key] and option_named(optimizer, key) then
     return optimizer.param_groups[1][key]
   end
   return Optimizer[key]
@@ -58,9 +57,14 @@ end
 ---@param key any
 ---@param value any
 function metatable.__newindex(optimizer, key, value)
-  if not is_option(optimizer, key) then
+  local option = option_named(optimizer, key)
+  if not option then
     rawset(optimizer, key, value)
     return
+  end
+  local is_rate = key == "lr"
+  if not (is_rate and wick.is_tensor(value) or option.optional and value == nil) then
+    check.value(optimizer._algorithm.name, key, is_rate and fields.rate or option[2], value)
   end
   for _, group in ipairs(optimizer.param_groups) do
     group[key] = value
@@ -127,7 +131,7 @@ function Optimizer:add_param_group(group)
   table.insert(self.param_groups, groups.new("add_param_group", self, group))
 end
 
-local SCHEDULED = { { "initial_lr", check.amount, optional = true } }
+local SCHEDULED = { { "initial_lr", fields.rate, optional = true } }
 
 --- The first group's options go by their bare names, as the optimizer's own fields do.
 ---@param number integer
@@ -169,6 +173,23 @@ local function check_fit(optimizer, dict)
   state.refuse(state.compare(shapes, dict), state.ALL_KINDS)
 end
 
+local RATES = { { "lr", fields.rate }, SCHEDULED[1] }
+
+--- A group's options in a dict that fits. All but the rates must suit the constructor.
+---@param algorithm wick.internal.Algorithm
+---@param prefix string
+---@param dict wick.internal.Dict
+---@return table
+local function saved_options(algorithm, prefix, dict)
+  local others = {}
+  for _, option in ipairs(algorithm.options) do
+    others[#others + 1] = option[1] ~= "lr" and option or nil
+  end
+  local options =
+    groups.read_options("load_state_dict", algorithm, fields.read(others, prefix, dict))
+  return fields.assign(RATES, options, fields.read(RATES, prefix, dict))
+end
+
 --- Takes the options and the state from a state dict, or changes nothing if it does not fit.
 ---@param dict wick.internal.Dict
 function Optimizer:load_state_dict(dict)
@@ -178,10 +199,7 @@ function Optimizer:load_state_dict(dict)
   check_fit(self, dict)
   local algorithm, options = self._algorithm, {}
   for number = 1, #self.param_groups do
-    local prefix = optimizers.prefix_of_group(number)
-    local values = fields.read(algorithm.options, prefix, dict)
-    options[number] = groups.read_options(where, algorithm, values)
-    options[number].initial_lr = fields.read(SCHEDULED, prefix, dict).initial_lr
+    options[number] = saved_options(algorithm, optimizers.prefix_of_group(number), dict)
   end
   self._state = algorithm.read(self, dict, options)
   for number, group in ipairs(self.param_groups) do

@@ -75,7 +75,7 @@ local function visit_parts(schedule, prefix, visit)
   end
 end
 
-local rate_list = fields.list_of("a list of numbers from 0 up", check.amount)
+local rate_list = fields.list_of("a list of numbers", fields.rate)
 local RATES = { { "last_lr", rate_list }, { "base_lrs", rate_list } }
 
 --- The rates are saved too, so that it does not matter whether the optimizer is loaded before or
