@@ -95,3 +95,22 @@ describe("parameter groups", function()
     assert.equal(2, #optimizer.param_groups)
   end)
 end)
+
+describe("a list with a nil inside", function()
+  it("is refused, and not cut short", function()
+    local a, b = wick.nn.Parameter(wick.ones(1)), wick.nn.Parameter(wick.ones(1))
+    local optimizer = wick.optim.SGD { a, b }
+    for _, call in ipairs {
+      { wick.optim.SGD, { a, nil, b } },
+      { wick.nn.utils.clip_grad_norm_, { a, nil, b }, 1 },
+      { wick.placeholder, { nil, 4 } },
+      { wick.eval, { a, nil, b } },
+      { wick.jvp, wick.neg, { a, nil, b }, { a, nil, b } },
+      { wick.optim.lr_scheduler.MultiStepLR, optimizer, { 1, nil, 3 } },
+    } do
+      support.assert_fails(function()
+        call[1](table.unpack(call, 2))
+      end, "list")
+    end
+  end)
+end)

@@ -130,13 +130,17 @@ end
 ---@param name string
 ---@param list table
 function check.list(where, name, list)
+  local count, last = 0, 0
   for key in pairs(list) do
     if type(key) == "string" then
       local message = "%s must be a list, but has the key '%s'; names go in a table of their own"
       check.fail(where, message, name, key)
-    elseif math.type(key) ~= "integer" or key < 1 or key > #list then
-      check.fail(where, "%s must be a list that starts at 1 and has no gaps", name)
     end
+    local is_position = math.type(key) == "integer" and key >= 1
+    count, last = count + 1, math.max(last, is_position and key or math.huge)
+  end
+  if last > count then
+    check.fail(where, "%s must be a list that starts at 1 and has no gaps (no nil)", name)
   end
 end
 
@@ -184,7 +188,8 @@ function check.arguments(where, params, ...)
     named, given.n = given[given.n], given.n - 1
   end
   if given.n > #params then
-    check.fail(where, "has %d arguments too many", given.n - #params)
+    local extra = given.n - #params
+    check.fail(where, "has %d argument%s too many", extra, extra == 1 and "" or "s")
   end
 
   local values = {}

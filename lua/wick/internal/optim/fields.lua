@@ -47,8 +47,10 @@ function fields.list_of(wanted, element)
     if type(list) ~= "table" or getmetatable(list) then
       return false
     end
-    for key, value in pairs(list) do
-      if math.type(key) ~= "integer" or key < 1 or key > #list or not element.accepts(value) then
+    local count = 0
+    for _ in pairs(list) do
+      count = count + 1
+      if not element.accepts(list[count]) then
         return false
       end
     end
