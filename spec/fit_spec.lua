@@ -167,6 +167,27 @@ describe("wick.fit", function()
     assert.is_true(model[1].weight:equal(weights[4]))
   end)
 
+  it("refuses a plateau that would take a rising accuracy for no gain", function()
+    local model, options = new_run(1, { metrics = { "accuracy" }, monitor = "accuracy" })
+    options.scheduler = S.ReduceLROnPlateau(options.optimizer)
+    fails(function()
+      wick.fit(model, options)
+    end, "ReduceLROnPlateau watches accuracy", "mode = 'max'")
+  end)
+
+  it("trains a tensor outside the model, which the loss uses", function()
+    for _, compile in ipairs { false, true } do
+      local temperature = nn.Parameter(wick.ones(1))
+      local model, options =
+        new_run(1, { optimizer = wick.optim.SGD { temperature }, compile = compile })
+      function options.loss(output, target)
+        return F.cross_entropy(output / temperature, target)
+      end
+      wick.fit(model, options)
+      assert.not_equal(1, temperature:item())
+    end
+  end)
+
   it("calls each callback, and stops when one returns true", function()
     local calls = {}
     local callbacks = {
@@ -211,6 +232,14 @@ describe("wick.fit", function()
       ["did you mean 'on_epoch_end'"] = { callbacks = { on_epoch = print } },
       ["ends in .safetensors"] = { checkpoint = "run.pt" },
       ["does not exist"] = { checkpoint = "no/such/folder/run.safetensors" },
+      ["shuffle is for data that is a list"] = {
+        data = wick.data.batches { X, LABELS },
+        shuffle = true,
+      },
+      ["batch_size is for data that is a list"] = { data = wick.data.batches { X, LABELS } },
+      ["none of this model's parameters"] = {
+        optimizer = wick.optim.SGD(nn.Linear(4, 3):parameters()),
+      },
       ["gave no batch"] = { batch_size = 51, drop_last = true },
       ["the loss must be a tensor of one value"] = {
         loss = function(output)

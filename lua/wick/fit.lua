@@ -53,6 +53,9 @@ local function train(run, step, row)
   run.model:train()
   for number, batch in run:batches("training", row.epoch) do
     local loss, output = step(run, batch)
+    if number == 1 then
+      run:check_optimizer()
+    end
     tally:add(loss, output, batch[#batch])
     if run.scheduler and run.scheduler_interval == "batch" then
       run.scheduler:step()

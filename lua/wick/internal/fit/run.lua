@@ -4,6 +4,7 @@ local Stopping = require "wick.internal.fit.stopping"
 local Tally = require "wick.internal.fit.tally"
 local check = require "wick.internal.check"
 local fields = require "wick.internal.optim.fields"
+local identify = require("wick.core").private.identify
 local members = require "wick.internal.members"
 local optimizers = require "wick.internal.optim.optimizer"
 local schedules = require "wick.internal.optim.schedule"
@@ -119,6 +120,17 @@ local function settle_monitor(run)
 end
 
 ---@param run wick.internal.Run
+---@param scheduler wick.optim.Schedule One that watches the monitor.
+local function check_plateau(run, scheduler)
+  local name, mode = scheduler._rule.name, Stopping.mode_of(run.monitor)
+  if run.scheduler_interval == "batch" then
+    check.fail("fit", "%s steps after an epoch, not a batch", name)
+  elseif mode and scheduler.mode ~= mode then
+    check.fail("fit", "%s watches %s, so it needs mode = '%s'", name, run.monitor, mode)
+  end
+end
+
+---@param run wick.internal.Run
 local function settle_optimizer(run)
   local scheduler = run.scheduler
   run.optimizer = run.optimizer
@@ -126,9 +138,26 @@ local function settle_optimizer(run)
     or wick.optim.Adam(run.model:parameters())
   if scheduler and scheduler.optimizer ~= run.optimizer then
     check.fail("fit", "the scheduler belongs to another optimizer")
-  elseif scheduler and scheduler._rule.needs_metric and run.scheduler_interval == "batch" then
-    check.fail("fit", "%s steps after an epoch, not a batch", scheduler._rule.name)
+  elseif scheduler and scheduler._rule.needs_metric then
+    check_plateau(run, scheduler)
   end
+end
+
+--- Refuses, after a step, an optimizer that was made for another model. One for tensors outside
+--- the model, which the loss uses, is fine.
+function Run:check_optimizer()
+  local is_models = {}
+  for _, parameter in ipairs(self.model:parameters()) do
+    is_models[identify(parameter)] = true
+  end
+  for _, group in ipairs(self.optimizer.param_groups) do
+    for _, parameter in ipairs(group.params) do
+      if is_models[identify(parameter)] or parameter.grad then
+        return
+      end
+    end
+  end
+  check.fail("fit", "the optimizer has none of this model's parameters, so nothing would learn")
 end
 
 --- For a `for` loop over the numbers and the batches of a pass, with a bar if that is wanted.
@@ -202,6 +231,7 @@ return function(model, options)
   local run = setmetatable(check.arguments("fit", params, options), Run)
   run.model, run.history = model, {}
   run.metrics, run.callbacks = read_metrics(run.metrics), read_callbacks(run.callbacks)
+  sources.check_options(options)
   settle_monitor(run)
   settle_optimizer(run)
   run.stopping = Stopping.new(model, run.monitor, run.early_stopping)

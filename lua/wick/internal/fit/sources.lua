@@ -96,6 +96,23 @@ local function split(run, training, validation)
   }
 end
 
+--- Refuses an option that would do nothing, as the data comes in batches already.
+---@param options table As the user gave them.
+function sources.check_options(options)
+  if not check.callable.accepts(options.data) then
+    return
+  end
+  local cuts_validation = options.validation_data
+    and not check.callable.accepts(options.validation_data)
+  for _, name in ipairs { "shuffle", "drop_last", not cuts_validation and "batch_size" or nil } do
+    if options[name] ~= nil then
+      local message =
+        "%s is for data that is a list of tensors; give it to wick.data.batches instead"
+      check.fail("fit", message, name)
+    end
+  end
+end
+
 ---@param run wick.internal.Run
 ---@return table<string, wick.internal.Source> sources "training", and perhaps "validation".
 function sources.of(run)

@@ -23,13 +23,19 @@ local params = {
 local MODES = { loss = "min", mae = "min", accuracy = "max" }
 local NEVER = { patience = math.huge, min_delta = 0, mode = "min", restore_best = false }
 
+---@param monitor string
+---@return "min"|"max"|nil mode Nil for a metric of the user's own.
+function Stopping.mode_of(monitor)
+  return MODES[monitor:gsub("^val_", "")]
+end
+
 ---@param model wick.nn.Module
 ---@param monitor string
 ---@param given? integer|table The patience, or that and the other options.
 ---@return wick.internal.Stopping
 function Stopping.new(model, monitor, given)
   local options = given and check.arguments("fit: early_stopping", params, given) or NEVER
-  options.mode = options.mode or MODES[monitor:gsub("^val_", "")]
+  options.mode = options.mode or Stopping.mode_of(monitor)
   if not options.mode then
     check.fail("fit", "early_stopping needs a mode, 'min' or 'max', to judge '%s'", monitor)
   end
