@@ -27,6 +27,19 @@ describe("CSV", function()
     end, "read_csv:", ...)
   end
 
+  it("never takes the comma of 1.234,5 for the delimiter of a file with semicolons", function()
+    local text = "sum;n\n1.234,50;2\n-2.000,75;3\n"
+    refused(text, { columns = 1 }, "'1.234,50'", "thousands")
+    assert.same({ { { 2 }, { 3 } }, { "n" } }, read(text, { columns = 2 }))
+    assert.same({ { { 1.234, 50 }, { 2.125, 7 } } }, read "1.234,50\n2.125,7\n")
+  end)
+
+  it("is written with tabs under the name .tsv", function()
+    local path = folder.path .. "/a.TSV"
+    wick.write_csv(path, wick.tensor { { 1, 2.5 } }, { "x", "y" })
+    assert.equal("x\ty\n1\t2.5\n", files.read(path))
+  end)
+
   describe("is read like the clean file", function()
     for form, text in pairs {
       ["as it is"] = "x,y\n1.5,2\n-3,4.25\n",
@@ -102,6 +115,7 @@ describe("CSV", function()
       ['x,y\n"1,200",2'] = "thousands",
       ["x;y\n1.200;2,5"] = "'1.200' may have a thousands separator",
       ["x\ty\n1,200\t2"] = "'1,200' may have a thousands separator",
+      ["x;y\n1.234,5;2"] = "row 2, column 1 (x): '1.234,5' is not a number; write no thousands",
       ["x\n1,5\n2,25"] = "decimal commas",
       ["x y\n1 2"] = "pass the delimiter",
       ["\xff\xfex\0\n\0"] = "UTF-16",

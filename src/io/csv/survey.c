@@ -8,6 +8,8 @@
 
 enum { SAMPLE_ROWS = 1000 };
 
+static const char DIGITS[] = "0123456789";
+
 // What one row is made of.
 typedef struct {
   int64_t number, width, extent;
@@ -45,6 +47,15 @@ static bool is_value(const Sample *sample, const char *cell) {
          (sample->options->dtype == DTYPE_BOOL && is_truth_value(cell));
 }
 
+// As in 1.234,5. That is refused, but shows that its comma is no delimiter.
+static bool has_thousands_points(const char *cell) {
+  const char *at = cell + (*cell == '-' || *cell == '+');
+  size_t first = strspn(at, DIGITS);
+  if (first < 1 || first > 3 || at[first] != '.') return false;
+  for (at += first; *at == '.' && strspn(at + 1, DIGITS) == 3;) at += 4;
+  return *at == ',' && at[1] && !at[1 + strspn(at + 1, DIGITS)];
+}
+
 static bool is_digits(const char *cell) { return !cell[strspn(cell, "+-0123456789eE")]; }
 
 static bool sketch_row(void *state, const Row *row) {
@@ -54,7 +65,7 @@ static bool sketch_row(void *state, const Row *row) {
   while (!*cell_at(row, sketch.indent)) sketch.indent++;
   for (int64_t column = sketch.indent; column < row->extent; column++) {
     const char *cell = cell_at(row, column);
-    if (is_value(sample, cell)) {
+    if (is_value(sample, cell) || (sample->delimiter != ',' && has_thousands_points(cell))) {
       sketch.numbers++;
       sample->numeric_bytes += row->width > 1 ? (int64_t)strlen(cell) + 1 : 0;
     } else if (*cell) {

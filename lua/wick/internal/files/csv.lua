@@ -69,7 +69,7 @@ end
 
 local write_params = {
   { "names", check.table, optional = true },
-  { "delimiter", delimiter_kind, default = "," },
+  { "delimiter", delimiter_kind, optional = true },
 }
 
 ---@param path string
@@ -81,7 +81,8 @@ function csv.write_csv(path, tensor, ...)
   access.check_tensor(where, "the value", tensor)
   local args = check.arguments(where, write_params, ...)
   local names = args.names and checked_list(where, "names", access.text, args.names)
-  private.write_csv(path, tensor, args.delimiter, names)
+  local delimiter = args.delimiter or path:lower():match "%.tsv$" and "\t" or ","
+  private.write_csv(path, tensor, delimiter, names)
 end
 
 return csv
