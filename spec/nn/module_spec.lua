@@ -268,3 +268,13 @@ describe("a module", function()
     assert.equal("Sequential()\n  " .. table.concat(lines, "\n  "), tostring(model))
   end)
 end)
+
+describe("a module's half, float and double", function()
+  it("convert it in place, as a tensor's methods of those names convert a tensor", function()
+    local layer, one = nn.Linear(1, 1), T(1)
+    for _, method in ipairs { "half", "double", "float" } do
+      assert.equal(layer, layer[method](layer))
+      assert.equal(one[method](one).dtype, layer.weight.dtype)
+    end
+  end)
+end)

@@ -270,6 +270,13 @@ function Module:to(...)
   return self
 end
 
+for method, dtype in pairs { half = "float16", float = "float32", double = "float64" } do
+  Module[method] = function(module)
+    check_self(method, module)
+    return module:to(dtype)
+  end
+end
+
 --- Drops the parameters' gradients.
 function Module:zero_grad()
   check_self("zero_grad", self)
