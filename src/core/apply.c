@@ -73,6 +73,7 @@ static bool run_kernel(Context *ctx, Kernel kernel, const Call *call, bool is_in
   if (ctx->tracer) return ctx->tracer->record(ctx, call, kernel, is_in_place);
   Scope scope = scope_open(ctx);
   if (ctx->observer) count_flops(ctx, call);
+  // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only a trace may be without a kernel
   bool ok = kernel(ctx, call);
   scope_close(ctx, scope);
   return ok;

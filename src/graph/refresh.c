@@ -22,8 +22,9 @@ static bool depends_on_choices(const Node *node) {
                                         "max",      "median", "min",  "pinv",  "quantile",
                                         "solve",    "sort",   "topk", "unique"};
   const Call *call = &node->call;
-  if (call->op->id == OP_NORMALIZE)
+  if (call->op->id == OP_NORMALIZE) {
     return ((const NormalizeAttrs *)call->attrs)->kind >= NORM_BATCH;
+  }
   bool has_choices = false;
   for (int i = 0; i < node->call.n_inputs; i++) {
     const Tensor *edge = node->call.inputs[i];

@@ -118,8 +118,9 @@ static Tensor *draw_bits(Context *ctx, const Spec *spec) {
 static Tensor *draw_fair_bits(Context *ctx, const Spec *spec, int64_t count) {
   Tensor *bits = draw_bits(ctx, spec);
   if (count <= UINT32_MAX) return bits;
-  if (ctx->tracer)
+  if (ctx->tracer) {
     return abandon_trace(ctx, "randint over more than 2^32 values may draw again"), NULL;
+  }
   int64_t lowest_fair = INT64_MIN + (int64_t)(-(uint64_t)count % (uint64_t)count);
   for (;;) {
     Scope scope = scope_open(ctx);

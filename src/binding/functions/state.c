@@ -143,10 +143,11 @@ static int identify(lua_State *L) {
 
 // The table that a placeholder, or what is computed from one, carries. Nil for any other value.
 static int symbol_of(lua_State *L) {
-  if (!to_handle(L, binding_of(L), 1))
+  if (!to_handle(L, binding_of(L), 1)) {
     lua_pushnil(L);
-  else
+  } else {
     lua_getiuservalue(L, 1, 1);
+  }
   return 1;
 }
 

@@ -100,8 +100,9 @@ static bool move_relu_behind(Context *ctx, Plan *plan, size_t position) {
 
 bool fuse_into_pooling(Context *ctx, Plan *plan) {
   for (size_t position = 1; position <= plan->instructions.count; position++) {
-    if (runs_op(plan, position, OP_MAX_POOL) && !move_relu_behind(ctx, plan, position))
+    if (runs_op(plan, position, OP_MAX_POOL) && !move_relu_behind(ctx, plan, position)) {
       return false;
+    }
   }
   return true;
 }

@@ -160,8 +160,9 @@ static Tensor *additive_mask(Context *ctx, Tensor *mask, Tensor *const *inputs) 
 static bool share_batch(Context *ctx, Tensor **inputs) {
   Shape batch = {0};
   for (int i = QUERY; i <= VALUE; i++) {
-    if (!inputs[i] || !shape_broadcast(ctx, &batch, inputs[i]->ndim - 2, inputs[i]->shape))
+    if (!inputs[i] || !shape_broadcast(ctx, &batch, inputs[i]->ndim - 2, inputs[i]->shape)) {
       return false;
+    }
   }
   for (int i = QUERY; i <= VALUE; i++) {
     Shape shape = batch;

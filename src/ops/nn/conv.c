@@ -95,8 +95,9 @@ static Tensor *convolve_apart(Context *ctx, const MappedCall *b) {
 static bool batch_conv(Context *ctx, MappedCall *b) {
   bool shares_weight = b->call.op->id != OP_CONV_WEIGHT && b->is_mapped[0] && !b->is_mapped[1];
   Tensor *result = shares_weight ? convolve_together(ctx, b) : convolve_apart(ctx, b);
-  if (b->call.n_inputs > 2)
+  if (b->call.n_inputs > 2) {
     result = op_add(ctx, result, op_unsqueeze(ctx, batch_input(ctx, b, 2), 1));
+  }
   return batch_gives(b, result);
 }
 

@@ -73,8 +73,9 @@ static Tensor *along_channels(Context *ctx, Tensor *vector, const Tensor *x) {
 }
 
 Tensor *op_group_norm(Context *ctx, Tensor *x, int64_t groups, Affine affine) {
-  if (!check_channels(ctx, x, &affine) || !check_at_least(ctx, "num_groups", groups, 1))
+  if (!check_channels(ctx, x, &affine) || !check_at_least(ctx, "num_groups", groups, 1)) {
     return NULL;
+  }
   if (x->shape[1] % groups != 0) {
     return fail(ctx, "the %" PRId64 " channels of shape %s cannot be split into %" PRId64 " groups",
                 x->shape[1], tensor_shape_text(x).text, groups);

@@ -70,15 +70,15 @@ void VARIANT(update)(OpId id, const Update *update, int64_t begin, int64_t end);
 bool VARIANT(factor_lu)(void *matrix, int64_t m, int64_t n, int32_t *pivots);
 bool VARIANT(factor_cholesky)(void *matrix, int64_t n);
 void VARIANT(substitute)(const TriangularSystem *system);
-void VARIANT(scatter_patches)(const Windows *windows, const void *patches);
-void VARIANT(depthwise)(OpId id, const Windows *windows, void *filters, void *y);
-void VARIANT(max_pool)(const Windows *windows, void *values, int32_t *positions);
-void VARIANT(unpool)(const Windows *windows, const void *values, const int32_t *positions);
-void VARIANT(normalize_rows)(const NormRows *rows);
-void VARIANT(sum_deviations)(const Deviations *block, void *sums);
-void VARIANT(combine_deviations)(const Deviations *block, const void *factors, void *out);
-void VARIANT(weigh_scores)(const Scores *scores);
-void VARIANT(score_slopes)(const Scores *scores, const void *weights);
+void VARIANT(scatter_patches)(const Windows *given, const void *patches);
+void VARIANT(depthwise)(OpId id, const Windows *w, void *weight, void *y);
+void VARIANT(max_pool)(const Windows *given, void *best, int32_t *where);
+void VARIANT(unpool)(const Windows *w, const void *values, const int32_t *where);
+void VARIANT(normalize_rows)(const NormRows *all);
+void VARIANT(sum_deviations)(const Deviations *d, void *sums);
+void VARIANT(combine_deviations)(const Deviations *d, const void *factors, void *out);
+void VARIANT(weigh_scores)(const Scores *given);
+void VARIANT(score_slopes)(const Scores *given, const void *all_weights);
 
 // The ops that `map` leaves to the files for floats and for integers.
 void VARIANT(map_functions)(OpId id, const Tile *tile);

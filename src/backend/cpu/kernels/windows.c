@@ -71,8 +71,9 @@ SPECIALIZED void convolve_channels(OpId id, const Windows *w, const Cursor *at, 
       vec x = pixel ? load_n(pixel + channel, n) : splat(0);
       if (id == OP_CONV) own += x * load_n(weight, n);
       if (id == OP_CONV_WEIGHT) store_n(weight, n, load_n(weight, n) + own * x);
-      if (id == OP_CONV_TRANSPOSE && pixel)
+      if (id == OP_CONV_TRANSPOSE && pixel) {
         store_n(pixel + channel, n, x + own * load_n(weight, n));
+      }
     }
   }
   if (id == OP_CONV) store_n(y + channel, n, own);

@@ -177,7 +177,8 @@ bool cpu_attention_backward(Context *ctx, const Call *call) {
   Attention a;
   if (!stage(ctx, call, 1, &a)) return false;
   bool has_unseen_keys = a.n_queries == 0 || keys_seen(&a, a.n_queries - 1) < a.n_keys;
-  for (int i = KEY; i <= VALUE && has_unseen_keys; i++)
+  for (int i = KEY; i <= VALUE && has_unseen_keys; i++) {
     clear_elements(a.out[i], 0, a.out[i]->numel);
+  }
   return run(ctx, &a, a.n_heads, a.n_queries, backward_share);
 }

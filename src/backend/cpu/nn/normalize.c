@@ -111,8 +111,9 @@ static bool normalize_columns(Context *ctx, Norm *n, double *totals) {
       factors[0] = moves_moments ? -gain * scale * totals[j] / (double)n->rows : 0;
       factors[1] = moves_moments ? -gain * totals[columns + j] / (double)n->rows : 0;
     }
-    for (int k = 0; k < 3; k++)
+    for (int k = 0; k < 3; k++) {
       set_real(address_in(n->factors, k * columns), n->lane->dtype, j, factors[k]);
+    }
   }
   run_blocks(ctx, n, combine_share);
   return true;
@@ -127,8 +128,9 @@ static bool stage(Context *ctx, const Call *call, int first, Norm *n) {
               .block_rows = BLOCK_ROWS,
               .out = call->outputs[0]};
   if (first > 0) n->grad = stage_input(ctx, call->inputs[0], x->dtype);
-  for (int i = first; i < call->n_inputs; i++)
+  for (int i = first; i < call->n_inputs; i++) {
     n->in[i - first] = stage_input(ctx, call->inputs[i], x->dtype);
+  }
   return !ctx->has_failed;
 }
 
@@ -142,8 +144,9 @@ bool cpu_normalize(Context *ctx, const Call *call) {
 }
 
 static void store_totals(const Tensor *to, const double *totals, double factor) {
-  for (int64_t j = 0; j < to->numel; j++)
+  for (int64_t j = 0; j < to->numel; j++) {
     set_real(tensor_data(to), to->dtype, j, totals[j] * factor);
+  }
 }
 
 bool cpu_normalize_backward(Context *ctx, const Call *call) {
