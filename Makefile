@@ -49,13 +49,14 @@ lint format:
 
 # WORKLOADS narrows the first script to some workloads, and GPT2 names the folder of a model.
 BENCH_PEERS = --peers $(abspath $(BUILD)/peers)
-bench: all $(BUILD)/bench/lapacke
+bench: all $(BUILD)/bench/lapacke $(BUILD)/bench/products
 	@sh scripts/conda.sh $(BUILD)/peers python=3.12 pytorch-cpu jax einops safetensors transformers
 	$(BUILD)/bin/wick bench/run.lua $(BENCH_PEERS) --lapacke $(BUILD)/bench/lapacke $(WORKLOADS)
 	$(BUILD)/bin/wick bench/figures.lua $(BENCH_PEERS) --floor $(BUILD)/bench
 	$(BUILD)/bin/wick bench/files.lua $(BENCH_PEERS)
 	$(if $(GPT2),$(BUILD)/bin/wick bench/gpt2.lua '$(GPT2)' $(BENCH_PEERS))
 	$(BUILD)/bin/wick bench/footprint.lua
+	$(BUILD)/bench/products
 
 # For the rockspec, which names the folders.
 install-rock: all
@@ -159,6 +160,11 @@ $(BUILD)/bench/lapacke: bench/lapacke.c bench/timing.h Makefile | libraries
 	@mkdir -p $(@D)
 	@echo cc $<
 	@$(COMPILE) $(LDFLAGS) $< $(LIBS) -o $@
+
+$(BUILD)/bench/products: bench/products.c bench/timing.h $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo cc $<
+	@$(COMPILE) $(LDFLAGS) $< $(OBJECTS) $(LUA_LIBS) $(LIBS) -o $@
 
 bench: $(ISAS:%=$(BUILD)/bench/floor-%)
 
