@@ -1,13 +1,14 @@
 -- The matrix products of `cpu`. Their operands are small whole numbers, so that every order of
 -- summing gives one result and the backends must match exactly.
 
+local agreement = require "spec.backend.agreement"
 local inputs = require "spec.support.inputs"
 local wick = require "wick"
 
 local F = wick.nn.functional
 
 local function whole_numbers(dtype, ...)
-  return wick.randint(-4, 4, { ... }, { backend = "cpu" }):to(dtype)
+  return agreement.whole_numbers({ ... }, dtype)
 end
 
 local layouts = {
@@ -45,6 +46,65 @@ end
 
 local function check_sizes(dtype, m, n, k, ...)
   check(whole_numbers(dtype, m, k), whole_numbers(dtype, k, n), ...)
+end
+
+--- Runs `fn` on the product of a and b in each pair of layouts, without a bias and with it.
+local function each_product(a, b, bias, names, fn)
+  for _, left in ipairs(names) do
+    for _, right in ipairs(names) do
+      local x, y = layouts[left](a), layouts[right](b)
+      local what = ("%s %dx%dx%d, %s by %s, %d threads"):format(
+        a.dtype,
+        #a,
+        #bias,
+        #b,
+        left,
+        right,
+        wick.get_num_threads()
+      )
+      fn(x:matmul(y), false, what)
+      fn(F.linear(x, y.mT, bias), true, what .. ", with a bias")
+    end
+  end
+end
+
+local function check_lanes(m, n, k, names, threads)
+  local a, b = whole_numbers("int64", m, k), whole_numbers("int64", k, n)
+  local bias = whole_numbers("int64", n)
+  local product = a:to("reference"):matmul(b:to "reference"):to "cpu"
+  local function compare(c, has_bias, what)
+    inputs.assert_match((has_bias and product + bias or product):to(c.dtype), c, 0, what)
+  end
+  for _, dtype in ipairs { "float32", "float64", "int64" } do
+    local x, y, shift = a:to(dtype), b:to(dtype), bias:to(dtype)
+    for _, count in ipairs(threads or { 1 }) do
+      inputs.with_threads(count, each_product, x, y, shift, names, compare)
+    end
+  end
+end
+
+--- Every m by n by k from three lists.
+local function check_grid(heights, widths, depths, names)
+  for _, m in ipairs(heights) do
+    for _, n in ipairs(widths) do
+      for _, k in ipairs(depths) do
+        check_lanes(m, n, k, names)
+      end
+    end
+  end
+end
+
+--- For products too large for the reference: c v must be a (b v), which needs no matrix product.
+local function check_by_vector(dtype, m, n, k, names)
+  local function times(matrix, vector)
+    return (matrix * vector):sum(2)
+  end
+  local a, b, bias = whole_numbers(dtype, m, k), whole_numbers(dtype, k, n), whole_numbers(dtype, n)
+  local v = wick.randint(1, 1000, { n }):double()
+  local expected, shift = times(a, times(b, v)), (bias * v):sum()
+  each_product(a, b, bias, names, function(c, has_bias, what)
+    inputs.assert_match(has_bias and expected + shift or expected, times(c, v), 0, what)
+  end)
 end
 
 describe("matrix products", function()
@@ -128,6 +188,60 @@ describe("matrix products", function()
       end
     end)
   end
+
+  it("agree around the widths of panels, whether those are packed or read in place", function()
+    local widths = { 8, 16, 32, 40, 41, 47, 48, 63, 64, 65, 72, 79, 80, 81, 96, 128, 129, 144 }
+    check_grid({ 4, 12, 13 }, widths, { 17 }, { "rows", "columns", "padded_rows" })
+  end)
+
+  it("agree around the depth of a block, which is less for strips that are gathered", function()
+    check_grid({ 7 }, { 16, 67 }, { 255, 256, 257, 511, 512, 513, 1025 }, DENSE)
+  end)
+
+  it("agree around the most columns that are packed at once", function()
+    check_grid({ 7 }, { 64, 65, 128, 129 }, { 512 }, DENSE)
+    check_grid({ 13 }, { 128, 256, 257 }, { 256 }, DENSE)
+    check_grid({ 7 }, { 2048, 2049, 4097 }, { 16 }, DENSE)
+  end)
+
+  it("agree on a vector at either side, around 8 lines, a panel and a partial sum", function()
+    local counts = { 7, 8, 9, 16, 17, 33, 64, 65 }
+    check_grid({ 1 }, counts, { 7, 8, 17 }, ALL)
+    check_grid(counts, { 1 }, { 7, 8, 17 }, ALL)
+    check_grid({ 1, 9 }, { 1, 9 }, { 4096, 4097 }, DENSE)
+  end)
+
+  it("agree where threads get blocks of rows, of columns or of both", function()
+    for _, size in ipairs {
+      { 385, 17, 151 },
+      { 5, 1041, 191 },
+      { 131, 149, 101 },
+      { 1, 771, 301 },
+      { 771, 1, 301 },
+    } do
+      check_lanes(size[1], size[2], size[3], DENSE, { 2, 4, 7, 64 })
+    end
+  end)
+
+  it("are right on both sides of the sizes from which BLAS takes them", function()
+    inputs.with_threads(1, check_by_vector, "float32", 768, 768, 767, { "columns" })
+    inputs.with_threads(1, check_by_vector, "float32", 768, 768, 768, DENSE)
+    inputs.with_threads(4, check_by_vector, "float64", 769, 771, 773, { "padded_columns" })
+    inputs.with_threads(3, check_by_vector, "float32", 1536, 1537, 1536, { "rows" })
+  end)
+
+  it("apply a compiled activation to each thread's block", function()
+    local function layer(x, weight, bias)
+      return F.linear(x, weight, bias):relu()
+    end
+    for _, size in ipairs { { 131, 149 }, { 5, 1041 }, { 385, 17 } } do
+      local m, n = table.unpack(size)
+      local x, weight = whole_numbers("float32", m, 101), whole_numbers("float32", n, 101)
+      local bias = whole_numbers("float32", n)
+      local actual = inputs.with_threads(4, wick.compile(layer), x, weight, bias)
+      inputs.assert_match(layer(x, weight, bias), actual, 0)
+    end
+  end)
 
   it("agree on batches that broadcast", function()
     for _, shapes in ipairs {
