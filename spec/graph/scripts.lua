@@ -51,6 +51,8 @@ local EXPRESSIONS = [[
   $:matmul($) / n
   ($:matmul($) + $):tanh()
   F.linear($, w, b):relu() / n
+  F.max_pool1d($, 3, 1, 1)
+  F.max_pool1d($:relu().T, 3, 1, 1)
   $:index_select(1, { 2, 1, 2 })
   wick.cat({ $, $ })[{ { 1, n } }]
   wick.stack({ $, $ }):mean(1)
@@ -69,6 +71,7 @@ local EXPRESSIONS = [[
   wick.autograd.grad(($ * @):sum(), { w }, { allow_unused = true, retain_graph = true })[1]
   wick.autograd.grad(($ * b):sin(), { b }, { create_graph = true })[1] / n
   wick.grad(function(t) return (t * $):tanh():sum() end)($)
+  wick.grad(function(t) return (F.max_pool1d(t:relu().T, 3, 1, 1) * $):sum() end)($)
   wick.vmap(function(t) return t * t:mean() end)($)
   select(2, wick.jvp(wick.sin, { $ }, { $ }))
   wick.checkpoint(function(t) return F.dropout(t:tanh()):sin() end, $)
