@@ -87,6 +87,16 @@ describe("the product", function()
     assert.equal((1 << 60) + (1 << 31) + 2, big:dot(big):item())
   end)
 
+  it("needs little stack, in the caller and in the workers", function()
+    local code = [[
+      local wick = require "wick"
+      wick.set_num_threads(3)
+      local ones = wick.ones({ 512, 512 }, { backend = "cpu" })
+      io.write(ones:matmul(ones):amin():long():item())
+    ]]
+    assert.same({ "512", 0 }, { support.run_host(code, "ulimit -s 128;") })
+  end)
+
   it("of 16-bit floats is summed in a wider type", function()
     for _, dtype in ipairs { "float16", "bfloat16" } do
       local ones = wick.ones({ 4096 }, { dtype = dtype })

@@ -16,6 +16,10 @@
 // this many offers before it sleeps: a few hundred microseconds, which spans the gaps between ops.
 enum { POLLS_PER_YIELD = 64, YIELDS_BEFORE_SLEEP = 256 };
 
+// The default may be 128 KiB, less the libraries' thread-local data, which is too little for a
+// task.
+enum { LEAST_STACK = 1 << 20 };
+
 typedef struct {
   Task task;
   const void *job;
@@ -98,6 +102,20 @@ static void forget_workers(void) {
 
 static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_workers); }
 
+static bool start_worker(Seat *seat) {
+  pthread_attr_t attributes;
+  if (pthread_attr_init(&attributes) != 0) return false;
+  size_t stack = 0;
+  pthread_attr_getstacksize(&attributes, &stack);
+  if (stack < LEAST_STACK) pthread_attr_setstacksize(&attributes, LEAST_STACK);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_cond_init(&seat->wake, NULL);
+  pthread_t thread;
+  bool has_started = pthread_create(&thread, &attributes, work, seat) == 0;
+  pthread_attr_destroy(&attributes);
+  return has_started;
+}
+
 // Workers block every signal, which leaves signals to the host's threads. If the system refuses a
 // thread, the caller does its shares.
 static void hire_workers(int wanted) {
@@ -106,12 +124,7 @@ static void hire_workers(int wanted) {
   sigset_t all, old;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &old);
-  for (pthread_t thread; pool.n_workers < wanted; pool.n_workers++) {
-    Seat *seat = &pool.seats[pool.n_workers + 1];
-    pthread_cond_init(&seat->wake, NULL);
-    if (pthread_create(&thread, NULL, work, seat) != 0) break;
-    pthread_detach(thread);
-  }
+  while (pool.n_workers < wanted && start_worker(&pool.seats[pool.n_workers + 1])) pool.n_workers++;
   pthread_sigmask(SIG_SETMASK, &old, NULL);
 }
 

@@ -5,13 +5,14 @@
 // packed. A strip of a's rows crosses the whole block while it stays in L1. So a is read once for
 // each block, and c is written in order, once for each DEPTH of k.
 #include "backend/cpu/kernels/panels.h"
+#include "backend/cpu/workspace.h"
 
 enum {
   ROWS = 6,
   DEPTH = 512,
   GATHERED_DEPTH = 256, // for a strip that takes a few numbers from each of so many cache lines
-  PACKED = (256 << 10) / sizeof(number), // the most of b at once: half of a small L2
-  PANEL_LEAD = 1024 / sizeof(number),    // how far ahead a panel is fetched into L1
+  STACKED = (8 << 10) / sizeof(number), // so much of b may be packed on the stack
+  PANEL_LEAD = 1024 / sizeof(number),   // how far ahead a panel is fetched into L1
   LINE = 64 / sizeof(number),
 };
 
@@ -143,11 +144,10 @@ static bool needs_packing(const Product *p, const Panels *panels) {
   return p->m > 2 * (int64_t)ROWS && p->b.row_stride > COLUMNS;
 }
 
-static void multiply_block(const Product *p, Panels panels) {
+static void multiply_block(const Product *p, Panels panels, number *packed) {
   panels.data = (const number *)p->b.data + panels.first * p->b.row_stride +
                 panels.column * p->b.column_stride;
-  vec packed[divide_up(panels.columns, WIDTH) * panels.depth + 1];
-  if (needs_packing(p, &panels)) VARIANT(pack_panels)(&panels, &p->b, (number *)packed);
+  if (needs_packing(p, &panels)) VARIANT(pack_panels)(&panels, &p->b, packed);
   for (int64_t row = 0; row < p->m; row += ROWS) multiply_strip(p, &panels, row);
 }
 
@@ -157,18 +157,30 @@ static int64_t even_part(int64_t total, int64_t most, int64_t unit) {
   return divide_up(divide_up(total, unit), divide_up(total, most / unit * unit)) * unit;
 }
 
-void VARIANT(multiply)(const Product *p) {
-  if (VARIANT(multiply_vector)(p)) return;
+// `packed` has room for so many numbers of b.
+static void multiply_by_blocks(const Product *p, number *packed, int64_t room) {
   // With k = 0, one round still has to write the zeros.
   int64_t k = max_int64(p->k, 1);
-  int64_t depth = even_part(k, has_gathered_strips(p) ? GATHERED_DEPTH : DEPTH, WIDTH);
-  int64_t width = even_part(p->n, PACKED / depth / COLUMNS * COLUMNS, COLUMNS);
+  int64_t most_depth = min_int64(has_gathered_strips(p) ? GATHERED_DEPTH : DEPTH, room / COLUMNS);
+  int64_t depth = even_part(k, most_depth, WIDTH);
+  int64_t width = even_part(p->n, room / depth / COLUMNS * COLUMNS, COLUMNS);
   for (int64_t column = 0; column < p->n; column += width) {
     for (int64_t first = 0; first < k; first += depth) {
-      multiply_block(p, (Panels){.column = column,
-                                 .columns = min_int64(width, p->n - column),
-                                 .first = first,
-                                 .depth = min_int64(depth, p->k - first)});
+      Panels panels = {.column = column,
+                       .columns = min_int64(width, p->n - column),
+                       .first = first,
+                       .depth = min_int64(depth, p->k - first)};
+      multiply_block(p, panels, packed);
     }
   }
+}
+
+// The stack serves a b that is one small block anyway, and a thread that can get no workspace.
+void VARIANT(multiply)(const Product *p) {
+  if (VARIANT(multiply_vector)(p)) return;
+  bool is_small = p->k * divide_up(p->n, COLUMNS) <= STACKED / COLUMNS;
+  number *workspace = is_small ? NULL : thread_workspace();
+  _Alignas(64) number stacked[STACKED];
+  multiply_by_blocks(p, workspace ? workspace : stacked,
+                     workspace ? WORKSPACE_BYTES / sizeof(number) : STACKED);
 }
