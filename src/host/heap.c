@@ -3,7 +3,12 @@
 
 #include <stdlib.h>
 
+// A build for a memory checker keeps none, like the engine's allocator.
+#if defined(WICK_CACHE_CEILING) && WICK_CACHE_CEILING == 0
+enum { MOST_SPARE_BYTES = 0 };
+#else
 enum { MOST_SPARE_BYTES = 4 << 20 };
+#endif
 
 typedef struct Spare {
   struct Spare *next;
@@ -19,7 +24,7 @@ static void *take(Heap *heap, size_t size) {
 }
 
 static void give_back(Heap *heap, Spare *block, size_t size) {
-  if (size < sizeof *block || size > LARGEST_SPARE || heap->spare_bytes > MOST_SPARE_BYTES) {
+  if (size < sizeof *block || size > LARGEST_SPARE || heap->spare_bytes + size > MOST_SPARE_BYTES) {
     free(block);
     return;
   }
