@@ -74,6 +74,27 @@ describe("convolution", function()
     close({ { 1.5, 10.5, 102.5, 20.5, 200.5, 0.5 } }, y)
   end)
 
+  it("refuses more groups under vmap than can be counted", function()
+    local slope = wick.grad(function(weight, x)
+      return F.conv2d(x, weight, { groups = 1 << 62 }):sum()
+    end)
+    fails(function()
+      wick.vmap(slope)(wick.ones(4, 0, 0, 1, 1), wick.ones(4, 1, 0, 2, 2))
+    end, "too large")
+  end)
+
+  it("sets no memory aside for threads that a transposition cannot use", function()
+    local y = wick.ones({ 1, 1, 2000 }, { backend = "cpu" })
+    local weight = wick.ones({ 1, 1, 2000 }, { backend = "cpu" })
+    local function peak(threads)
+      local before = support.settled_memory()
+      wick.reset_peak_memory()
+      inputs.with_threads(threads, F.conv_transpose1d, y, weight)
+      return wick.memory().peak - before
+    end
+    assert.is_true(peak(16) < 2 * peak(1))
+  end)
+
   it("keeps the channels innermost through a block of layers", function()
     local y = F.conv2d(wick.ones(2, 3, 6, 6), wick.ones(4, 3, 3, 3))
     y = F.max_pool2d(F.batch_norm(y, { training = true }):relu(), 2)
@@ -189,6 +210,12 @@ describe("normalization", function()
     F.batch_norm(T { { 1 }, { 50 } }, mean, variance, { training = true })
     y:sum():backward()
     close({ { 0.5 }, { 0.5 } }, x.grad)
+  end)
+
+  it("has a gradient in evaluation that does not depend on the input", function()
+    local x = P { { inf }, { nan }, { 1 } }
+    F.batch_norm(x, T { 7 }, T { 4 }, T { 3 }, T { 5 }, { eps = 0 }):sum():backward()
+    close({ { 1.5 }, { 1.5 }, { 1.5 } }, x.grad)
   end)
 
   it("makes unit vectors, and takes zeros", function()

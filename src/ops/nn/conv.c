@@ -84,7 +84,7 @@ static Tensor *convolve_apart(Context *ctx, const MappedCall *b) {
   OpId id = b->call.op->id;
   int64_t channels = id == OP_CONV_TRANSPOSE ? second->shape[2] * attrs.groups
                                              : (id == OP_CONV ? second->shape[1] : first->shape[2]);
-  attrs.groups *= max_int64(b->size, 1);
+  if (!multiply_extents(ctx, attrs.groups, max_int64(b->size, 1), &attrs.groups)) return NULL;
   second = id == OP_CONV_WEIGHT ? batch_as_channels(ctx, second) : op_flatten(ctx, second, 0, 1);
   Tensor *result = apply_pair(ctx, b->call.op, batch_as_channels(ctx, first), second, &attrs);
   Shape split = {2, {b->size, channels}};

@@ -3,7 +3,7 @@
 #include "backend/cpu/nn/conv.h"
 #include "backend/cpu/pool.h"
 
-enum { BLOCK_BYTES = 1 << 17, FEWEST_WINDOWS = 96, MOST_WINDOWS = 240 };
+enum { BLOCK_BYTES = 1 << 17, FEWEST_WINDOWS = 96, MOST_WINDOWS = 240, WINDOW_UNIT = 48 };
 
 typedef struct {
   const Conv *conv;
@@ -53,14 +53,21 @@ static void scatter_share(const void *opaque, Share share) {
   }
 }
 
-bool convolve_by_scattering(Context *ctx, const Conv *c) {
+// More bands than there are rows, of pixels or of windows, would only make the same patches again.
+static int64_t count_bands(const Conv *c) {
   int64_t batch = c->x->shape[0], threads = c->threads;
-  int64_t block = BLOCK_BYTES / dtype_size(c->x->dtype) / c->patch_size / 48 * 48;
-  block = min_int64(min_int64(max_int64(block, FEWEST_WINDOWS), MOST_WINDOWS), c->all.count);
-  Job job = {c, block, batch % threads == 0 ? 1 : min_int64(divide_up(4 * threads, batch), threads),
-             NULL};
-  Shape patches = {2, {threads, c->is_depthwise ? 0 : block * c->patch_size}};
+  if (batch % threads == 0) return 1;
+  int64_t rows = min_int64(c->all.attrs->rows.extent, c->all.attrs->rows.count);
+  return min_int64(min_int64(divide_up(4 * threads, batch), threads), rows);
+}
+
+bool convolve_by_scattering(Context *ctx, const Conv *c) {
+  int64_t block = BLOCK_BYTES / dtype_size(c->x->dtype) / c->patch_size / WINDOW_UNIT * WINDOW_UNIT;
+  block = min_int64(max_int64(block, FEWEST_WINDOWS), MOST_WINDOWS);
+  Job job = {c, min_int64(block, windows_per_image(c->all.attrs)), count_bands(c), NULL};
+  int64_t items = c->x->shape[0] * job.bands, threads = min_int64(c->threads, items);
+  Shape patches = {2, {threads, c->is_depthwise ? 0 : job.block * c->patch_size}};
   job.patches = tensor_empty(ctx, &host_backend, c->x->dtype, &patches);
-  if (job.patches) parallel_items(batch * job.bands, c->threads, scatter_share, &job);
+  if (job.patches) parallel_items(items, (int)threads, scatter_share, &job);
   return job.patches != NULL;
 }

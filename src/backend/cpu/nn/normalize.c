@@ -77,6 +77,11 @@ static void combine_share(const void *job, Share share) {
   const Norm *n = job;
   for (int64_t block = share.begin; block < share.end; block++) {
     Deviations d = block_of(n, block);
+    if (d.other && n->attrs->kind == NORM_RUNNING) {
+      // This gradient does not depend on x, which may not be finite. Its zero shifts serve as
+      // centers.
+      d = (Deviations){d.rows, d.columns, d.other, .x_center = address_in(n->factors, d.columns)};
+    }
     n->lane->combine_deviations(&d, tensor_data(n->factors), block_out(n, block));
   }
 }
@@ -108,7 +113,7 @@ static bool normalize_columns(Context *ctx, Norm *n, double *totals) {
     if (totals) {
       totals[j] *= scale;
       bool moves_moments = n->attrs->kind == NORM_BATCH;
-      factors[0] = moves_moments ? -gain * scale * totals[j] / (double)n->rows : 0;
+      factors[0] = moves_moments ? -gain * scale * totals[j] / (double)n->rows : gain;
       factors[1] = moves_moments ? -gain * totals[columns + j] / (double)n->rows : 0;
     }
     for (int k = 0; k < 3; k++) {
