@@ -114,7 +114,7 @@ describe("wick.load of an IDX file", function()
     for _, shape in ipairs { { most }, { 1 << 16, 1 << 16 }, { most, most, most, most } } do
       for _, path in plain_and_gzipped(header(0x0E, shape) .. ("\0"):rep(8)) do
         wick.reset_peak_memory()
-        local before = wick.memory().live
+        local before = wick.memory().peak
         assert_refused(path, "truncated")
         assert.is_true(wick.memory().peak < before + (1 << 20))
       end

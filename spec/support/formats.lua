@@ -55,7 +55,7 @@ end
 --- Asserts that loading fails with the file's name and these texts, and allocates little.
 function formats.assert_refused(path, ...)
   wick.reset_peak_memory()
-  local before = wick.memory().live
+  local before = wick.memory().peak
   local message = support.assert_fails(function()
     wick.load(path)
   end, "load:", path, ...)
