@@ -13,12 +13,14 @@ PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/p
   make all BUILD="$BUILD/arm64/cross" WERROR=1 CC="aarch64-linux-gnu-gcc --sysroot=$root"
 
 # The specs start wick and Lua, and the kernel may not know how to run an Arm program.
-emulate() {
-  printf '#!/bin/sh\nexec qemu-aarch64 -cpu neoverse-n1 -L "%s" "%s" "$@"\n' "$root" "$1" >"$2"
-  chmod +x "$2"
-}
-emulate "$arm/cross/bin/wick" "$arm/bin/wick"
-emulate "$root/usr/bin/lua5.4" "$arm/bin/lua5.4"
+for program in "$arm/cross/bin/wick" "$root/usr/bin/lua5.4"; do
+  name=$(basename "$program")
+  cat >"$arm/bin/$name" <<EOF
+#!/bin/sh
+exec qemu-aarch64 -cpu neoverse-n1 -L "$root" -0 $name "$program" "\$@"
+EOF
+  chmod +x "$arm/bin/$name"
+done
 ln -sfn cross/lib "$arm/lib"
 
 BUILD=$arm PATH=$arm/bin:$PATH exec lua5.4 "$root/usr/bin/busted" --cpath="$arm/lib/?.so" "$@"
