@@ -136,8 +136,8 @@ function check.list(where, name, list)
       local message = "%s must be a list, but has the key '%s'; names go in a table of their own"
       check.fail(where, message, name, key)
     end
-    local is_position = math.type(key) == "integer" and key >= 1
-    count, last = count + 1, math.max(last, is_position and key or math.huge)
+    local position = math.type(key) == "integer" and math.tointeger(key) or 0
+    count, last = count + 1, math.max(last, position >= 1 and position or math.huge)
   end
   if last > count then
     check.fail(where, "%s must be a list that starts at 1 and has no gaps (no nil)", name)
