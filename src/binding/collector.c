@@ -72,7 +72,9 @@ static void collect_young(lua_State *L, Binding *binding) {
 // handles that have grown old, so the threshold stays put until a full collection has been made.
 void pace_collector(lua_State *L, Binding *binding) {
   Pacer *pacer = &binding->pacer;
-  if (pacer->calls_before_step == 0 || --pacer->calls_before_step == 0) collect_young(L, binding);
+  bool is_step_due = pacer->calls_before_step == 0 || --pacer->calls_before_step == 0;
+  // While graphs hold functions, each step brings a review of cycles, and memory peaks higher.
+  if (is_step_due && !binding->cycles.known) collect_young(L, binding);
   size_t load = load_of(binding);
   if (load < pacer->threshold) {
     if (load + pacer->allowance < pacer->threshold) pacer->threshold = load + pacer->allowance;
