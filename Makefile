@@ -69,11 +69,12 @@ install-rock: all
 LUA_PACKAGE ?= lua5.4
 PACKAGES := lapacke openblas sleef zlib jansson libzip
 once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
-PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES))
+PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES) libedit)
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,--libs $(PACKAGES))
 LIBS = $(PACKAGE_LIBS) -lcsv -lm -pthread
 LUA_LIBS = $(call once,LUA_LIBS,--libs $(LUA_PACKAGE))
+HOST_LIBS = $(LUA_LIBS) $(call once,EDITOR_LIBS,--libs libedit)
 
 libraries: | $(FIRST)
 	@$(PKG_CONFIG) --print-errors --exists $(LUA_PACKAGE) $(PACKAGES) || \
@@ -149,12 +150,13 @@ $(BUILD)/obj/host/embedded.o: src/host/embed.lua $(LUA_SOURCES) Makefile $(filte
 	@$(LUA) $< $(LUA_SOURCES) > $(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
-HOST_OBJECTS := $(addprefix $(BUILD)/obj/host/,main.o heap.o embedded.o)
+HOST_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/host/*.c)) \
+  $(BUILD)/obj/host/embedded.o
 
 $(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo link $@
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LUA_LIBS) $(LIBS) -o $@
+	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) $(LIBS) -o $@
 
 $(BUILD)/bench/lapacke: bench/lapacke.c bench/timing.h Makefile | libraries
 	@mkdir -p $(@D)
@@ -172,5 +174,7 @@ $(BUILD)/bench/floor-%: bench/floor.c bench/timing.h Makefile | libraries
 	@mkdir -p $(@D)
 	@echo cc $< '($*)'
 	@$(COMPILE) $(KERNEL_FLAGS) $(FLAGS_$*) -fopenmp $(LDFLAGS) $< -lm -o $@
+
+include $(wildcard make/*.mk)
 
 -include $(OBJECTS:.o=.d) $(HOST_OBJECTS:.o=.d)

@@ -1,3 +1,4 @@
+local support = require "spec.support"
 local wick = require "wick"
 
 --- The Lua examples of a page, as one program in which each keeps its line number.
@@ -15,19 +16,7 @@ local function program_of(path)
 end
 
 describe("the examples in", function()
-  for _, path in ipairs {
-    "README.md",
-    "docs/tensors.md",
-    "docs/einops.md",
-    "docs/linalg.md",
-    "docs/training.md",
-    "docs/layers.md",
-    "docs/optimizers.md",
-    "docs/transforms.md",
-    "docs/files.md",
-    "docs/graphs.md",
-    "docs/debugging.md",
-  } do
+  for path in support.run("grep -l '^```lua' *.md docs/*.md"):gmatch "[^\n]+" do
     it(path .. " run", function()
       local program, count = program_of(path)
       assert.is_true(count > 0)
