@@ -8,6 +8,7 @@
 #include "io/csv/table.h"
 #include "io/idx.h"
 #include "io/npz.h"
+#include "io/output.h"
 #include "io/safetensors.h"
 #include "ops/convert.h"
 #include "ops/view.h"
@@ -218,6 +219,22 @@ static Tensor *call_write_csv(Invocation *in) {
   return NULL;
 }
 
+static const Param write_file_params[] = {PATH, REQUIRED("bytes", ARG_ANY), END};
+
+static Tensor *call_write_file(Invocation *in) {
+  int index = in->args[1].index;
+  if (lua_type(in->L, index) != LUA_TSTRING) {
+    return refuse_value(in, "bytes", "a string", index), NULL;
+  }
+  size_t size;
+  const char *bytes = lua_tolstring(in->L, index, &size);
+  Output output;
+  if (open_output(in->ctx, path_of(in), &output)) {
+    close_output(&output, write_bytes(&output, bytes, size));
+  }
+  return NULL;
+}
+
 // A pipe cannot be read or written again.
 enum { ONE_PASS = MECHANISM | NO_RETRY };
 
@@ -238,5 +255,7 @@ const KeyedFunction file_functions[] = {
      {"read_csv", call_read_csv, read_csv_params, ONE_PASS, 0,
       "An empty delimiter is to be found out."}},
     {"write_csv", {"write_csv", call_write_csv, write_csv_params, ONE_PASS, 0, "Writes CSV."}},
+    {"write_file",
+     {"save", call_write_file, write_file_params, ONE_PASS, 0, "Saves a string as a whole file."}},
     {0},
 };

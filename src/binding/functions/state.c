@@ -171,16 +171,17 @@ static int nearest(lua_State *L) {
   return 1;
 }
 
-// The columns of the terminal that a Lua file is, or nil if it is none.
+// The columns and rows of the terminal that a Lua file is, or nil if it is none.
 static int terminal_width(lua_State *L) {
   const luaL_Stream *stream = luaL_testudata(L, 1, LUA_FILEHANDLE);
   struct winsize size;
   if (!stream || !stream->closef || ioctl(fileno(stream->f), TIOCGWINSZ, &size) != 0) {
     lua_pushnil(L);
-  } else {
-    lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
+    return 1;
   }
-  return 1;
+  lua_pushinteger(L, size.ws_col ? size.ws_col : 80);
+  lua_pushinteger(L, size.ws_row ? size.ws_row : 24);
+  return 2;
 }
 
 void add_state_functions(lua_State *L, Binding *binding, int members) {
