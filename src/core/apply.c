@@ -1,6 +1,7 @@
 #include "core/apply.h"
 
 #include "core/event.h"
+#include "core/interrupt.h"
 #include "core/lift.h"
 #include "core/node.h"
 #include "core/tracer.h"
@@ -70,13 +71,15 @@ static bool has_elements_to_write(const Call *call) {
 
 static bool run_kernel(Context *ctx, Kernel kernel, const Call *call, bool is_in_place) {
   if (!has_elements_to_write(call)) return true;
-  if (ctx->tracer) return ctx->tracer->record(ctx, call, kernel, is_in_place);
+  if (ctx->tracer) {
+    return !take_interrupt(ctx) && ctx->tracer->record(ctx, call, kernel, is_in_place);
+  }
   Scope scope = scope_open(ctx);
   if (ctx->observer) count_flops(ctx, call);
   // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): only a trace may be without a kernel
   bool ok = kernel(ctx, call);
   scope_close(ctx, scope);
-  return ok;
+  return !take_interrupt(ctx) && ok;
 }
 
 // Moves values between any two backends by way of the host, a piece at a time.
@@ -213,7 +216,9 @@ bool apply_into(Context *ctx, Call *call) {
   if (!kernel || is_lifted || highest_level(call->n_outputs, call->outputs)) return false;
   Event event;
   event_start(ctx, &event, call->op->name, false);
+  hold_interrupts();
   bool ok = run_kernel(ctx, kernel, call, true);
+  release_interrupts();
   for (int i = 0; ok && i < call->n_outputs; i++) call->outputs[i]->storage->version++;
   return event_finish(ctx, &event, ok);
 }

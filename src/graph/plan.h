@@ -184,7 +184,8 @@ typedef struct {
   bool skips[PASS_COUNT];
   int64_t savings[PASS_COUNT]; // the instructions that each pass removed
   size_t n_traced;
-  bool prunes_hooks; // a callback that has outputs runs only if they are needed
+  size_t n_revocable; // the instructions before the first write that has no backup
+  bool prunes_hooks;  // a callback that has outputs runs only if they are needed
 
   bool is_ready;            // to be matched with a call, and, unless it is eager, to be run
   const char *eager_reason; // if set, it only stands for calls that cannot be compiled

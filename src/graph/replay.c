@@ -2,6 +2,7 @@
 
 #include "core/callbacks.h"
 #include "core/event.h"
+#include "core/interrupt.h"
 #include "graph/history.h"
 #include "ops/convert.h"
 #include "ops/write.h"
@@ -164,18 +165,30 @@ static void undo(Context *ctx, const Plan *plan, size_t count) {
   }
 }
 
-static bool run_instructions(Context *ctx, Plan *plan) {
+static bool run_range(Context *ctx, Plan *plan, size_t first, size_t end) {
   Scope scope = scope_open(ctx);
-  for (size_t i = 0; i < plan->instructions.count; i++) {
+  for (size_t i = first; i < end; i++) {
     const Instruction *instruction = plan->instructions.items[i];
     ctx->caller = instruction->caller;
     bool ok = ctx->observer ? execute_observed(ctx, instruction) : execute(ctx, instruction);
     if (scope_open(ctx) > scope) scope_close(ctx, scope);
-    if (ok) continue;
+    if (!take_interrupt(ctx) && ok) continue;
     plan->failed = instruction;
+    hold_interrupts();
     undo(ctx, plan, i);
+    release_interrupts();
     return false;
   }
+  return true;
+}
+
+// An interrupt waits once the call can no longer be taken back.
+static bool run_instructions(Context *ctx, Plan *plan) {
+  if (!run_range(ctx, plan, 0, plan->n_revocable)) return false;
+  hold_interrupts();
+  bool ok = run_range(ctx, plan, plan->n_revocable, plan->instructions.count);
+  release_interrupts();
+  if (!ok) return false;
   for (size_t i = 0; i < plan->outer.count; i++) {
     const Buffer *buffer = plan->outer.items[i];
     buffer->real->version += buffer->is_mutable;

@@ -216,6 +216,7 @@ function Module:load_state_dict(dict, ...)
       target:copy_(target) -- a broadcast view is refused now, before anything has been loaded
     end
   end
+  local _ <close> = private.hold_interrupts()
   -- In the order of the fields, so that a tied weight given two values always takes the later.
   for _, member in ipairs(members.walk(self)) do
     if targets[member.name] and dict[member.name] then

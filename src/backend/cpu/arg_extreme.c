@@ -19,7 +19,7 @@ static int64_t search_line(const Search *search, const char *x) {
   Element best;
   lane->load(&best, x, search->dtype, 0, 1);
   int64_t found = 0;
-  for (int64_t first = 0; first < search->length; first += TILE) {
+  for (int64_t first = 0; first < search->length && !is_interrupted(); first += TILE) {
     int64_t n = min_int64(TILE, search->length - first);
     const void *tile =
         lane_view(lane, &buffer, x + first * search->stride, search->dtype, search->stride, n);
@@ -31,8 +31,8 @@ static int64_t search_line(const Search *search, const char *x) {
 
 static void search_share(const void *job, Share share) {
   const Search *search = job;
-  for (Run run = run_first(&search->lines, share.begin, share.end, 1); run.length > 0;
-       run_next(&run)) {
+  for (Run run = run_first(&search->lines, share.begin, share.end, 1);
+       run.length > 0 && !is_interrupted(); run_next(&run)) {
     *(int64_t *)run.data[OUT] = search_line(search, run.data[IN]) + 1;
   }
 }

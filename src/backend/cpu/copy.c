@@ -11,7 +11,10 @@ enum { TO = COPY_TO, FROM = COPY_FROM };
 typedef struct {
   Iterator it;
   DType to, from;
+  bool may_stop; // at an interrupt; a kernel that has staged an operand relies on its values
 } Copy;
+
+enum { ELEMENTS_PER_POLL = 1 << 26 };
 
 const Lane *conversion_lane(DType to, DType from) {
   if (to == DTYPE_BOOL || dtype_is_float(to)) return lane_for(to);
@@ -38,15 +41,17 @@ static void copy_run(const Copy *copy, char *to, const char *from, int64_t n) {
 
 static void copy_share(const void *job, Share share) {
   const Copy *copy = job;
-  int64_t max_length = copy->to == copy->from ? INT64_MAX : TILE;
+  int64_t max_length = copy->to == copy->from ? ELEMENTS_PER_POLL : TILE;
   for (Run run = run_first(&copy->it, share.begin, share.end, max_length); run.length > 0;
        run_next(&run)) {
+    if (is_interrupted() && copy->may_stop) return;
     copy_run(copy, run.data[TO], run.data[FROM], run.length);
   }
 }
 
-void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
+static void copy_all(Context *ctx, const Tensor *to, const Tensor *from, bool may_stop) {
   Copy copy;
+  copy.may_stop = may_stop;
   copy.to = to->dtype;
   copy.from = from->dtype;
   iterator_init(&copy.it, to->ndim, to->shape);
@@ -62,8 +67,12 @@ void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
   parallel_for(ctx, to->numel, GRAIN_LIGHT, copy_share, &copy);
 }
 
+void copy_values(Context *ctx, const Tensor *to, const Tensor *from) {
+  copy_all(ctx, to, from, false);
+}
+
 bool cpu_copy(Context *ctx, const Call *call) {
-  copy_values(ctx, call->outputs[0], call->inputs[0]);
+  copy_all(ctx, call->outputs[0], call->inputs[0], true);
   return true;
 }
 

@@ -11,7 +11,7 @@ static void range_share(const void *job, Share share) {
   int64_t size = dtype_size(range->dtype);
   char *out = tensor_data(call->outputs[0]);
   TileBuffer tile;
-  for (int64_t first = share.begin; first < share.end; first += TILE) {
+  for (int64_t first = share.begin; first < share.end && !is_interrupted(); first += TILE) {
     int64_t n = min_int64(TILE, share.end - first);
     for (int64_t i = 0; i < n; i++) {
       if (is_real) {
@@ -35,7 +35,8 @@ static void random_share(const void *job, Share share) {
   const Call *call = job;
   const Tensor *out = call->outputs[0];
   const Lane *lane = lane_for(out->dtype);
-  for (int64_t first = share.begin * TILE; first < share.end * TILE; first += TILE) {
+  for (int64_t first = share.begin * TILE; first < share.end * TILE && !is_interrupted();
+       first += TILE) {
     lane->random(call->attrs, tensor_data(call->inputs[0]), first,
                  min_int64(TILE, out->numel - first),
                  (char *)tensor_data(out) + first * dtype_size(out->dtype));

@@ -60,7 +60,7 @@ static void run_lines(Context *ctx, const Lines *lines, Task task) {
 
 static void scan_share(const void *job, Share share) {
   const Lines *lines = job;
-  for (int64_t line = share.begin; line < share.end; line++) {
+  for (int64_t line = share.begin; line < share.end && !is_interrupted(); line++) {
     Tile tile = line_tile(lines, line);
     lines->lane->scan(lines->id, lines->attrs->reverse, &tile);
   }
@@ -68,7 +68,7 @@ static void scan_share(const void *job, Share share) {
 
 static void softmax_share(const void *job, Share share) {
   const Lines *lines = job;
-  for (int64_t line = share.begin; line < share.end; line++) {
+  for (int64_t line = share.begin; line < share.end && !is_interrupted(); line++) {
     Tile tile = line_tile(lines, line);
     lines->lane->softmax(lines->id, &tile);
   }
@@ -90,7 +90,7 @@ static int64_t sort_words(const Lines *lines) { return (1 + SORT_SCRATCH_WORDS) 
 static void argsort_share(const void *job, Share share) {
   const Lines *lines = job;
   uint64_t *keys = lines->scratch + share.part * sort_words(lines);
-  for (int64_t line = share.begin; line < share.end; line++) {
+  for (int64_t line = share.begin; line < share.end && !is_interrupted(); line++) {
     Tile tile = line_tile(lines, line);
     lines->lane->sort_keys(keys, tile.in[0], tile.n);
     for (int64_t i = 0; lines->attrs->reverse && i < tile.n; i++) keys[i] = ~keys[i];
@@ -121,10 +121,10 @@ static void search_share(const void *job, Share share) {
   const Search *search = job;
   int64_t width = search->values->shape[1];
   int64_t size = dtype_size(search->lane->dtype);
-  for (int64_t first = share.begin; first < share.end;) {
+  for (int64_t first = share.begin; first < share.end && !is_interrupted();) {
     Tile tile = {.out = (int64_t *)tensor_data(search->out) + first,
                  .in = {(char *)tensor_data(search->values) + first * size},
-                 .n = min_int64(share.end - first, width - first % width)};
+                 .n = min_int64(min_int64(share.end - first, width - first % width), GRAIN_LIGHT)};
     search->lane->search(line_of(search->sorted, first / width), search->sorted->shape[1],
                          search->goes_right, &tile);
     first += tile.n;

@@ -52,7 +52,7 @@ static void multiply_share(const void *job, Share share) {
   int64_t blocks = all->row_blocks * all->column_blocks;
   Run item = run_first(&all->batch, share.begin / blocks, all->batch.count, 1);
   int64_t block = share.begin % blocks;
-  for (int64_t i = share.begin; i < share.end; i++) {
+  for (int64_t i = share.begin; i < share.end && !is_interrupted(); i++) {
     Product p = all->product;
     p.a.data = item.data[A];
     p.b.data = item.data[B];

@@ -71,7 +71,8 @@ static void map_share(const void *job, Share share) {
   TileBuffer buffers[MAX_OPERANDS];
   const char *repeated[MAX_OPERANDS] = {0};
   Tile tile;
-  for (Run run = run_first(it, share.begin, share.end, most_rows); run.length > 0; run_next(&run)) {
+  for (Run run = run_first(it, share.begin, share.end, most_rows);
+       run.length > 0 && !is_interrupted(); run_next(&run)) {
     for (int k = 1; k < it->n_operands; k++) {
       if (it->strides[k][0] != 0) {
         tile.in[k - 1] = load_rows(map, k, &buffers[k], run.data[k], run.length);

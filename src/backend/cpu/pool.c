@@ -193,7 +193,7 @@ static void drain_queues(const void *job, Share own) {
   const Queues *all = job;
   for (int turn = 0; turn < all->parts; turn++) {
     Queue *queue = &all->queues[(own.part + turn) % all->parts];
-    while (atomic_load(&queue->next) < queue->end) {
+    while (atomic_load(&queue->next) < queue->end && !is_interrupted()) {
       int64_t item = atomic_fetch_add(&queue->next, 1);
       if (item < queue->end) all->task(all->job, (Share){item, item + 1, own.part});
     }

@@ -2,7 +2,7 @@
 #ifndef WICK_BACKEND_CPU_POOL_H
 #define WICK_BACKEND_CPU_POOL_H
 
-#include "core/context.h"
+#include "core/interrupt.h"
 
 // One thread's share of a job: the items [begin, end). `part` is below `count_parts`.
 typedef struct {
@@ -22,6 +22,7 @@ void parallel_for(const Context *ctx, int64_t count, int64_t grain, Task task, c
 
 // Shares out items in the same way among so many threads, but one that finishes early goes on to
 // the items that others have not begun. So a task may get any items, and `part` names its thread.
+// After an interrupt, some items may be left out.
 void parallel_items(int64_t count, int parts, Task task, const void *job);
 
 #endif

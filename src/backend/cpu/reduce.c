@@ -50,7 +50,7 @@ static void fold_rows(const Reduction *r, Element *totals, int64_t width, const 
   int64_t step = is_direct ? n : TILE;
   TileBuffer buffer;
   for (int64_t j = 0; j < width; j++, x += r->kept.strides[IN][0]) {
-    for (int64_t i = 0; i < n; i += step) {
+    for (int64_t i = 0; i < n && !is_interrupted(); i += step) {
       int64_t length = min_int64(step, n - i);
       const void *row = lane_view(r->lane, &buffer, x + i * stride, r->in, stride, length);
       r->lane->reduce_row(r->id, &totals[j], row, length);
@@ -80,7 +80,8 @@ static void fold_columns(const Reduction *r, Element *totals, int64_t width, con
 static void fold(const Reduction *r, Element *totals, const Run *outputs, int64_t begin,
                  int64_t end) {
   start_totals(r->id, r->wide, totals, outputs->length);
-  for (Run run = run_first(&r->reduced, begin, end, INT64_MAX); run.length > 0; run_next(&run)) {
+  for (Run run = run_first(&r->reduced, begin, end, INT64_MAX); run.length > 0 && !is_interrupted();
+       run_next(&run)) {
     const char *x = outputs->data[IN] + (run.data[0] - r->reduced.data[0]);
     (r->by_columns ? fold_columns : fold_rows)(r, totals, outputs->length, x, run.length);
   }
@@ -90,8 +91,8 @@ static void fold(const Reduction *r, Element *totals, const Run *outputs, int64_
 static void reduce_outputs(const void *job, Share share) {
   const Reduction *r = job;
   Element totals[MAX_WIDTH];
-  for (Run run = run_first(&r->kept, share.begin, share.end, MAX_WIDTH); run.length > 0;
-       run_next(&run)) {
+  for (Run run = run_first(&r->kept, share.begin, share.end, MAX_WIDTH);
+       run.length > 0 && !is_interrupted(); run_next(&run)) {
     fold(r, totals, &run, 0, r->reduced.count);
     finish_totals(r, totals, &run);
   }

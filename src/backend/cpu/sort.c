@@ -1,9 +1,13 @@
 #include "backend/cpu/sort.h"
+#include "core/interrupt.h"
+#include "core/shape.h"
 
 #include <string.h>
 
 // Up to this many results, insertion beats counting; random keys seldom enter a short list.
 enum { INSERTION_LIMIT = 64, RADIX_BITS = 8, RADIX = 1 << RADIX_BITS };
+
+enum { KEYS_PER_POLL = 1 << 20 };
 
 static void insert_smallest(int64_t *out, int64_t count, const uint64_t *keys, int64_t n) {
   uint64_t smallest[INSERTION_LIMIT];
@@ -33,10 +37,12 @@ static void sort_by_digit(Entries to, Entries from, int64_t n, int shift) {
     next[digit] = start;
     start += count;
   }
-  for (int64_t i = 0; i < n; i++) {
-    int64_t at = next[from.keys[i] >> shift & (RADIX - 1)]++;
-    to.keys[at] = from.keys[i];
-    to.positions[at] = from.positions[i];
+  for (int64_t first = 0; first < n && !is_interrupted(); first += KEYS_PER_POLL) {
+    for (int64_t i = first, end = min_int64(first + KEYS_PER_POLL, n); i < end; i++) {
+      int64_t at = next[from.keys[i] >> shift & (RADIX - 1)]++;
+      to.keys[at] = from.keys[i];
+      to.positions[at] = from.positions[i];
+    }
   }
 }
 
@@ -57,6 +63,7 @@ void sort_positions(int64_t *out, int64_t count, uint64_t *keys, int64_t n, uint
   for (int shift = 0; shift < 64; shift += RADIX_BITS) {
     if ((varying >> shift & (RADIX - 1)) == 0) continue;
     sort_by_digit(spare, sorted, n, shift);
+    if (is_interrupted()) return;
     Entries swapped = sorted;
     sorted = spare;
     spare = swapped;

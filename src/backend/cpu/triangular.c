@@ -57,7 +57,7 @@ static void solve_share(const void *job, Share share) {
   Run item = run_first(&all->batch, share.begin / all->blocks, all->batch.count, 1);
   int64_t block = share.begin % all->blocks;
   int64_t width = divide_up(system.k, all->blocks * BLOCK_COLUMNS) * BLOCK_COLUMNS;
-  for (int64_t i = share.begin; i < share.end; i++) {
+  for (int64_t i = share.begin; i < share.end && !is_interrupted(); i++) {
     system.k = min_int64(width, all->first.k - block * width);
     system.t.data = item.data[T];
     if (system.k > 0) {

@@ -11,14 +11,14 @@ bool reference_copy(Context *ctx, const Call *call) {
     Line from = line_at(call->inputs[0], &place, out->ndim - 1);
     Line to = line_at(out, &place, out->ndim - 1);
     line_copy(to, from, last_extent(out));
-  } while (next_line(&place, out->shape));
+  } while (next_line(&place, out->shape) && !is_interrupted());
   return true;
 }
 
 bool reference_range(Context *ctx, const Call *call) {
   (void)ctx;
   const RangeAttrs *range = call->attrs;
-  for (int64_t i = 0; i < range->count; i++) {
+  for (int64_t i = 0; i < range->count && !is_interrupted(); i++) {
     Scalar value = scalar_add(range->start, scalar_multiply(scalar_integer(i), range->step));
     element_set(call->outputs[0], &(Place){1, {i}}, value);
   }
@@ -71,7 +71,7 @@ static Scalar random_element(const Call *call, int64_t i) {
 bool reference_random(Context *ctx, const Call *call) {
   (void)ctx;
   const Tensor *out = call->outputs[0];
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place place = place_of(i, out->ndim, out->shape);
     element_set(out, &place, random_element(call, i));
   }

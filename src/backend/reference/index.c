@@ -21,7 +21,7 @@ static bool locate(Context *ctx, const Call *call, int first_index, const Place 
 
 bool reference_take(Context *ctx, const Call *call) {
   const Tensor *out = call->outputs[0];
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place selected = place_of(i, out->ndim, out->shape);
     Place source;
     if (!locate(ctx, call, 1, &selected, &source)) return false;
@@ -35,12 +35,12 @@ bool reference_put(Context *ctx, const Call *call) {
   const Tensor *values = call->inputs[1];
   const Tensor *out = call->outputs[0];
   Place target;
-  for (int64_t i = 0; i < values->numel; i++) {
+  for (int64_t i = 0; i < values->numel && !is_interrupted(); i++) {
     Place selected = place_of(i, values->ndim, values->shape);
     if (!locate(ctx, call, 2, &selected, &target)) return false;
   }
   reference_copy(ctx, call);
-  for (int64_t i = 0; i < values->numel; i++) {
+  for (int64_t i = 0; i < values->numel && !is_interrupted(); i++) {
     Place selected = place_of(i, values->ndim, values->shape);
     locate(ctx, call, 2, &selected, &target);
     Scalar value = element_get(values, &selected);
@@ -55,7 +55,7 @@ bool reference_nonzero(Context *ctx, const Call *call) {
   const Tensor *mask = call->inputs[0];
   const Tensor *out = call->outputs[0];
   int64_t row = 0;
-  for (int64_t i = 0; i < mask->numel && row < out->shape[0]; i++) {
+  for (int64_t i = 0; i < mask->numel && row < out->shape[0] && !is_interrupted(); i++) {
     Place place = place_of(i, mask->ndim, mask->shape);
     if (!element_get(mask, &place).integer) continue;
     for (int d = 0; d < mask->ndim; d++) {

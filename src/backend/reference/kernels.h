@@ -2,6 +2,7 @@
 #ifndef WICK_BACKEND_REFERENCE_KERNELS_H
 #define WICK_BACKEND_REFERENCE_KERNELS_H
 
+#include "core/interrupt.h"
 #include "core/primitive.h"
 
 // A place in a tensor, as an offset along each dimension.

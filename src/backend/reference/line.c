@@ -1,6 +1,4 @@
 // Kernels that work along one dimension.
-#include <stdlib.h>
-
 #include "backend/reference/kernels.h"
 
 static int64_t count_lines(const Tensor *out, int dim) { return out->numel / out->shape[dim]; }
@@ -16,10 +14,10 @@ bool reference_arg_extreme(Context *ctx, const Call *call) {
   int dim = ((const LineAttrs *)call->attrs)->dim;
   const Tensor *x = call->inputs[0];
   const Tensor *out = call->outputs[0];
-  for (int64_t line = 0; line < count_lines(out, dim); line++) {
+  for (int64_t line = 0; line < count_lines(out, dim) && !is_interrupted(); line++) {
     Place start = line_start(out, dim, line);
     Place best = start;
-    for (Place place = start; place.at[dim] < x->shape[dim]; place.at[dim]++) {
+    for (Place place = start; place.at[dim] < x->shape[dim] && !is_interrupted(); place.at[dim]++) {
       if (scalar_beats(element_get(x, &place), element_get(x, &best), call->op->id == OP_ARGMAX)) {
         best = place;
       }
@@ -34,19 +32,28 @@ typedef struct {
   int64_t position;
 } Entry;
 
-// Ties go by position, which makes the sort stable.
-static int by_order_then_position(int order, const Entry *a, const Entry *b) {
-  return order ? order : (a->position > b->position) - (a->position < b->position);
+// Merges the two sorted parts of from[0, count) that meet at `middle`. A tie goes to the first.
+static void merge(Entry *to, const Entry *from, int64_t middle, int64_t count, int direction) {
+  for (int64_t i = 0, left = 0, right = middle; i < count && !is_interrupted(); i++) {
+    bool takes_left =
+        right == count ||
+        (left < middle && direction * scalar_compare(from[left].value, from[right].value) <= 0);
+    to[i] = from[takes_left ? left++ : right++];
+  }
 }
 
-static int ascending(const void *a, const void *b) {
-  int order = scalar_compare(((const Entry *)a)->value, ((const Entry *)b)->value);
-  return by_order_then_position(order, a, b);
-}
-
-static int descending(const void *a, const void *b) {
-  int order = scalar_compare(((const Entry *)b)->value, ((const Entry *)a)->value);
-  return by_order_then_position(order, a, b);
+// A stable sort, by way of as many spare entries. Gives whichever array has the result.
+static const Entry *sort(Entry *entries, Entry *spare, int64_t count, int direction) {
+  for (int64_t width = 1; width < count && !is_interrupted(); width *= 2) {
+    for (int64_t first = 0; first < count; first += 2 * width) {
+      int64_t length = min_int64(2 * width, count - first);
+      merge(spare + first, entries + first, min_int64(width, length), length, direction);
+    }
+    Entry *merged = spare;
+    spare = entries;
+    entries = merged;
+  }
+  return entries;
 }
 
 bool reference_argsort(Context *ctx, const Call *call) {
@@ -54,18 +61,19 @@ bool reference_argsort(Context *ctx, const Call *call) {
   const Tensor *x = call->inputs[0];
   const Tensor *out = call->outputs[0];
   int dim = attrs->dim;
-  Entry *entries = scope_allocate(ctx, x->shape[dim], sizeof(Entry));
+  Entry *entries = scope_allocate(ctx, x->shape[dim], 2 * sizeof(Entry));
   if (!entries) return false;
-  for (int64_t line = 0; line < count_lines(out, dim); line++) {
+  for (int64_t line = 0; line < count_lines(out, dim) && !is_interrupted(); line++) {
     Place place = line_start(out, dim, line);
-    for (int64_t i = 0; i < x->shape[dim]; i++) {
+    for (int64_t i = 0; i < x->shape[dim] && !is_interrupted(); i++) {
       place.at[dim] = i;
       entries[i] = (Entry){element_get(x, &place), i + 1};
     }
-    qsort(entries, (size_t)x->shape[dim], sizeof(Entry), attrs->reverse ? descending : ascending);
-    for (int64_t i = 0; i < attrs->length; i++) {
+    const Entry *sorted =
+        sort(entries, entries + x->shape[dim], x->shape[dim], attrs->reverse ? -1 : 1);
+    for (int64_t i = 0; i < attrs->length && !is_interrupted(); i++) {
       place.at[dim] = i;
-      element_set(out, &place, scalar_integer(entries[i].position));
+      element_set(out, &place, scalar_integer(sorted[i].position));
     }
   }
   return true;
@@ -76,7 +84,7 @@ bool reference_search(Context *ctx, const Call *call) {
   const Tensor *sorted = call->inputs[0];
   const Tensor *out = call->outputs[0];
   bool goes_right = ((const SearchAttrs *)call->attrs)->goes_right;
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place place = place_of(i, 2, out->shape);
     Scalar value = element_get(call->inputs[1], &place);
     int64_t low = 0, high = sorted->shape[1];
@@ -107,10 +115,10 @@ bool reference_scan(Context *ctx, const Call *call) {
   const LineAttrs *attrs = call->attrs;
   const Tensor *out = call->outputs[0];
   const Tensor *first_values = call->inputs[call->n_inputs - 1];
-  for (int64_t line = 0; line < count_lines(out, attrs->dim); line++) {
+  for (int64_t line = 0; line < count_lines(out, attrs->dim) && !is_interrupted(); line++) {
     Place place = line_start(out, attrs->dim, line);
     Scalar running = {0};
-    for (int64_t i = 0; i < attrs->length; i++) {
+    for (int64_t i = 0; i < attrs->length && !is_interrupted(); i++) {
       place.at[attrs->dim] = attrs->reverse ? attrs->length - 1 - i : i;
       running = i == 0 ? element_get(first_values, &place) : scan_step(call, &place, running);
       element_set(out, &place, running);

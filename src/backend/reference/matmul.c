@@ -2,7 +2,7 @@
 #include "backend/reference/kernels.h"
 
 static void multiply_integers(const Tensor *a, const Tensor *b, const Tensor *out) {
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place place = place_of(i, out->ndim, out->shape);
     Place in_a = place, in_b = place;
     in_a.at[out->ndim - 1] = in_b.at[out->ndim - 2] = 0;
@@ -54,7 +54,7 @@ static bool multiply_floats(Context *ctx, const Tensor *a, const Tensor *b, cons
     if (place.at[last - 1] == 0) read_matrix(b, place, matrix);
     multiply_row(line_at(a, &place, last), depth, matrix, width, sums);
     line_copy(line_at(out, &place, last), line_of_doubles(sums), width);
-  } while (next_line(&place, out->shape));
+  } while (next_line(&place, out->shape) && !is_interrupted());
   return true;
 }
 

@@ -192,7 +192,7 @@ static bool check_divisor(Context *ctx, const Tensor *divisor) {
 }
 
 static void map_converting(OpId id, DType compute, const Line in[3], Line out, int64_t length) {
-  for (int64_t i = 0; i < length; i++) {
+  for (int64_t i = 0; i < length && !is_interrupted(); i++) {
     Scalar x[3];
     for (int k = 0; k < 3; k++) x[k] = scalar_convert(line_get(in[k], i), compute);
     line_set(out, i,
@@ -210,6 +210,9 @@ __attribute__((flatten)) static void map_doubles(OpId id, Line a, Line b, Line c
   }
 }
 
+// A longer line takes the slower loop, which notices an interrupt.
+enum { MOST_UNPOLLED = 1 << 22 };
+
 // The first operand stands in for those that the op lacks.
 static void map_line(const Call *call, const Place *start, int64_t length) {
   DType compute = ((const PointwiseAttrs *)call->attrs)->compute;
@@ -219,7 +222,7 @@ static void map_line(const Call *call, const Place *start, int64_t length) {
     in[k] = k == 0 || k < call->n_inputs ? line_at(call->inputs[k], start, start->ndim - 1) : in[0];
     are_doubles &= in[k].dtype == DTYPE_FLOAT64;
   }
-  if (are_doubles) {
+  if (are_doubles && length <= MOST_UNPOLLED) {
     map_doubles(call->op->id, in[0], in[1], in[2], out, length);
   } else {
     map_converting(call->op->id, compute, in, out, length);
@@ -249,6 +252,6 @@ bool reference_pointwise(Context *ctx, const Call *call) {
   bool is_whole = is_one_line(call);
   do {
     map_line(call, &place, is_whole ? out->numel : last_extent(out));
-  } while (!is_whole && next_line(&place, out->shape));
+  } while (!is_whole && next_line(&place, out->shape) && !is_interrupted());
   return true;
 }

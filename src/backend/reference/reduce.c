@@ -14,11 +14,12 @@ static Scalar fold_block(const Call *call, const Place *start, const Shape *redu
   Scalar total = scalar_integer(id == OP_PROD);
   int64_t length = reduced->ndim > 0 ? reduced->dims[reduced->ndim - 1] : 1;
   Place within = {.ndim = reduced->ndim};
-  for (int64_t k = 0; k < count; k += length, next_line(&within, reduced->dims)) {
+  for (int64_t k = 0; k < count && !is_interrupted();
+       k += length, next_line(&within, reduced->dims)) {
     Place place = within;
     for (int d = 0; d < place.ndim; d++) place.at[d] += start->at[d];
     Line line = line_at(call->inputs[0], &place, place.ndim - 1);
-    for (int64_t i = 0; i < length; i++) {
+    for (int64_t i = 0; i < length && !is_interrupted(); i++) {
       total = k + i == 0 ? line_get(line, i) : fold(id, total, line_get(line, i));
     }
   }
@@ -36,7 +37,7 @@ bool reference_reduce(Context *ctx, const Call *call) {
 
   // The output is row-major, and so has its results in the order of the places that are kept.
   Line results = {tensor_data(out), dtype_size(out->dtype), out->dtype};
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place start = place_of(i, kept.ndim, kept.dims);
     line_set(results, i, fold_block(call, &start, &reduced, x->numel / out->numel));
   }

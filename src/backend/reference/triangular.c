@@ -27,7 +27,7 @@ bool reference_triangular_solve(Context *ctx, const Call *call) {
   const Tensor *x = call->outputs[0];
   if (!triangle->has_unit_diagonal && !check_diagonals(ctx, t)) return false;
   int64_t n = t->shape[t->ndim - 1];
-  for (int64_t i = 0; i < x->numel; i++) {
+  for (int64_t i = 0; i < x->numel && !is_interrupted(); i++) {
     Place place = place_of(triangle->is_upper ? x->numel - 1 - i : i, x->ndim, x->shape);
     int64_t row = place.at[x->ndim - 2];
     int64_t column = place.at[x->ndim - 1];

@@ -41,7 +41,7 @@ static void visit_window(const Convolution *c, int64_t at_y) {
 // `source` broadcasts to the tensor, or is NULL for zeros.
 static double *doubles_like(Context *ctx, const Tensor *tensor, const Tensor *source) {
   double *values = scope_zeroed(ctx, tensor->numel, sizeof(double));
-  for (int64_t i = 0; values && source && i < tensor->numel; i++) {
+  for (int64_t i = 0; values && source && i < tensor->numel && !is_interrupted(); i++) {
     Place place = place_of(i, 4, tensor->shape);
     values[i] = element_get(source, &place).real;
   }
@@ -57,8 +57,8 @@ bool reference_conv(Context *ctx, const Call *call) {
   Convolution c = {a, b, out, as, bs, outs, id, call->attrs};
   if (id == OP_CONV_TRANSPOSE) c = (Convolution){out, b, a, outs, bs, as, id, call->attrs};
   if (id == OP_CONV_WEIGHT) c = (Convolution){b, out, a, bs, outs, as, id, call->attrs};
-  for (int64_t i = 0; i < c.y->numel; i++) visit_window(&c, i);
-  for (int64_t i = 0; i < out->numel; i++) {
+  for (int64_t i = 0; i < c.y->numel && !is_interrupted(); i++) visit_window(&c, i);
+  for (int64_t i = 0; i < out->numel && !is_interrupted(); i++) {
     Place place = place_of(i, 4, out->shape);
     element_set(out, &place, scalar_real(outs[i]));
   }
@@ -69,7 +69,7 @@ bool reference_max_pool(Context *ctx, const Call *call) {
   (void)ctx;
   const WindowAttrs *attrs = call->attrs;
   const WindowAxis *rows = &attrs->rows, *columns = &attrs->columns;
-  for (int64_t i = 0; i < call->outputs[0]->numel; i++) {
+  for (int64_t i = 0; i < call->outputs[0]->numel && !is_interrupted(); i++) {
     Place y = place_of(i, 4, call->outputs[0]->shape);
     double best = 0;
     int64_t position = 0;

@@ -6,6 +6,7 @@
 #include "binding/cycles.h"
 #include "binding/functions/functions.h"
 #include "binding/spelling.h"
+#include "core/interrupt.h"
 #include "core/lift.h"
 #include "core/tracer.h"
 
@@ -184,6 +185,29 @@ static int terminal_width(lua_State *L) {
   return 2;
 }
 
+static int end_hold(lua_State *L) {
+  (void)L;
+  release_interrupts();
+  return 0;
+}
+
+// Gives a value for a `<close>` variable, until whose end Ctrl-C waits.
+static int begin_hold(lua_State *L) {
+  hold_interrupts();
+  lua_pushvalue(L, lua_upvalueindex(1));
+  return 1;
+}
+
+static void add_hold(lua_State *L) {
+  lua_newtable(L);
+  lua_newtable(L);
+  lua_pushcfunction(L, end_hold);
+  lua_setfield(L, -2, "__close");
+  lua_setmetatable(L, -2);
+  lua_pushcclosure(L, begin_hold, 1);
+  lua_setfield(L, -2, "hold_interrupts");
+}
+
 void add_state_functions(lua_State *L, Binding *binding, int members) {
   static const luaL_Reg functions[] = {{"adopt", adopt},
                                        {"raise", raise_message},
@@ -206,4 +230,5 @@ void add_state_functions(lua_State *L, Binding *binding, int members) {
   lua_pushlightuserdata(L, binding);
   lua_pushvalue(L, members);
   luaL_setfuncs(L, functions, 2);
+  add_hold(L);
 }

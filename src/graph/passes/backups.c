@@ -35,6 +35,17 @@ static Instruction *backup_of(Context *ctx, Plan *plan, Tensor *target, const ch
   return call->outputs[0] ? backup : NULL;
 }
 
+// Those before the first write to a tensor from outside that has not been saved.
+static size_t count_revocable(const Plan *plan, size_t first_unsaved) {
+  for (size_t n = first_unsaved; n < plan->instructions.count; n++) {
+    const Call *call = &((Instruction *)plan->instructions.items[n])->call;
+    for (int i = 0; i < call->n_outputs; i++) {
+      if (buffer_of(call->outputs[i])->kind == BUFFER_OUTER) return n;
+    }
+  }
+  return plan->instructions.count;
+}
+
 bool add_backups(Context *ctx, Plan *plan) {
   size_t last_risk = last_at_risk(plan, RISK_MEMORY);
   List list = {0};
@@ -48,7 +59,9 @@ bool add_backups(Context *ctx, Plan *plan) {
     }
     ok = ok && list_add(ctx, &list, instruction);
   }
+  size_t n_backups = ok ? list.count - plan->instructions.count : 0;
   list_free(ctx, &plan->instructions);
   plan->instructions = list;
+  plan->n_revocable = count_revocable(plan, last_risk > 0 ? last_risk - 1 + n_backups : 0);
   return ok;
 }

@@ -1,5 +1,6 @@
 // Runs once, while planning, the kernels that read only numbers and lists. No tensor from outside
 // is a constant, since its values may change.
+#include "core/interrupt.h"
 #include "graph/passes/passes.h"
 
 // A constant takes memory for as long as its plan lives, and reading a large one back is no faster
@@ -33,7 +34,7 @@ static bool fold(Context *ctx, const Instruction *instruction) {
     Buffer *buffer = buffer_of(call->outputs[i]);
     ok = buffer_bind(buffer, storage_new(ctx, buffer->storage.backend, buffer->storage.size));
   }
-  ok = ok && instruction->kernel(ctx, call);
+  ok = ok && instruction->kernel(ctx, call) && !is_interrupted();
   scope_close(ctx, scope);
   clear_error(ctx);
   for (int i = 0; i < call->n_outputs; i++) {

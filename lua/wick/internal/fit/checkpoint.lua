@@ -1,6 +1,7 @@
 --- The file from which wick.fit carries on: all that the next epoch depends on.
 
 local check = require "wick.internal.check"
+local hold_interrupts = require("wick.core").private.hold_interrupts
 local state = require "wick.internal.state"
 local wick = require "wick"
 
@@ -133,6 +134,7 @@ local function load(run)
   local parts = read_parts(run.checkpoint)
   local random, optimizer = wick.get_rng_state(), run.optimizer:state_dict()
   local scheduler = run.scheduler and run.scheduler:state_dict()
+  local _ <close> = hold_interrupts()
   local ok, problem = pcall(load_parts, run, parts)
   if not ok then
     wick.set_rng_state(random)

@@ -1,5 +1,6 @@
 --- The optimizers that update each parameter by itself, in one pass over it and its buffers.
 
+local hold_interrupts = require("wick.core").private.hold_interrupts
 local optimizers = require "wick.internal.optim.optimizer"
 local settings = require "wick.internal.graph.settings"
 local symbol_of = require("wick.core").private.symbol_of
@@ -81,6 +82,7 @@ end
 ---@return any loss
 local function step(optimizer, closure)
   local loss = closure and wick.enable_grad(closure)
+  local _ <close> = hold_interrupts()
   local algorithm = optimizer._algorithm --[[@as wick.internal.FusedAlgorithm]]
   for _, group in ipairs(optimizer.param_groups) do
     local names = algorithm.buffers(group)

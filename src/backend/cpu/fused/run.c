@@ -98,7 +98,9 @@ static int64_t run_tile(Machine *m, int64_t row, int64_t end) {
 static void map_share(const void *job, Share share) {
   Machine m;
   start(&m, job);
-  for (int64_t row = share.begin; row < share.end;) row += run_tile(&m, row, share.end);
+  for (int64_t row = share.begin; row < share.end && !is_interrupted();) {
+    row += run_tile(&m, row, share.end);
+  }
 }
 
 // Folds the n elements from position `first` on into totals that start at output `base`.
@@ -142,7 +144,7 @@ static void fold_share(const void *job, Share share) {
     int64_t count = fold->partials ? fold->kept : (end - row) * p->width / fold->reduced;
     Element *totals = fold->partials ? fold->partials + chunk * fold->kept : own;
     start_totals(fold->id, fold->wide, totals, count);
-    for (int64_t rows; row < end; row += rows) {
+    for (int64_t rows; row < end && !is_interrupted(); row += rows) {
       rows = run_tile(&m, row, end);
       fold_tile(fold, totals, base, m.places[fold->place], row * p->width, rows * p->width);
     }

@@ -6,6 +6,7 @@
 // each block, and c is written in order, once for each DEPTH of k.
 #include "backend/cpu/kernels/panels.h"
 #include "backend/cpu/workspace.h"
+#include "core/interrupt.h"
 
 enum {
   ROWS = 6,
@@ -148,7 +149,9 @@ static void multiply_block(const Product *p, Panels panels, number *packed) {
   panels.data = (const number *)p->b.data + panels.first * p->b.row_stride +
                 panels.column * p->b.column_stride;
   if (needs_packing(p, &panels)) VARIANT(pack_panels)(&panels, &p->b, packed);
-  for (int64_t row = 0; row < p->m; row += ROWS) multiply_strip(p, &panels, row);
+  for (int64_t row = 0; row < p->m && !is_interrupted(); row += ROWS) {
+    multiply_strip(p, &panels, row);
+  }
 }
 
 // The length of the fewest equal parts, in whole units, that are no longer than `most`.
@@ -165,7 +168,7 @@ static void multiply_by_blocks(const Product *p, number *packed, int64_t room) {
   int64_t depth = even_part(k, most_depth, WIDTH);
   int64_t width = even_part(p->n, room / depth / COLUMNS * COLUMNS, COLUMNS);
   for (int64_t column = 0; column < p->n; column += width) {
-    for (int64_t first = 0; first < k; first += depth) {
+    for (int64_t first = 0; first < k && !is_interrupted(); first += depth) {
       Panels panels = {.column = column,
                        .columns = min_int64(width, p->n - column),
                        .first = first,

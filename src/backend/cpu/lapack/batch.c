@@ -39,7 +39,7 @@ static void run_share(const void *opaque, Share share) {
   problem.work = workspace;
   problem.integers = (lapack_int *)(workspace + job->work_bytes);
   Fault fault = {0};
-  for (int64_t i = share.begin; i < share.end && !fault.text; i++) {
+  for (int64_t i = share.begin; i < share.end && !fault.text && !is_interrupted(); i++) {
     for (int k = 0; k < MAX_ARRAYS; k++) {
       if (problem.arrays[k]) problem.arrays[k] = (char *)job->first.arrays[k] + i * job->steps[k];
     }

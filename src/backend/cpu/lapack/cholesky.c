@@ -55,7 +55,7 @@ static bool factor_by_panels(const Problem *p) {
     panel.below = p->n - panel.first - panel.width;
     void *block = place_of(p, panel.first, panel.first);
     if (LAPACK(p, potrf, 'L', (lapack_int)panel.width, block, p->n) != 0) return false;
-    if (panel.below == 0) break;
+    if (panel.below == 0 || is_interrupted()) break;
     int64_t strips = divide_up(panel.below, STRIP);
     panel.parts = count_parts(p->pool, strips, STRIPS_GRAIN);
     parallel_for(p->pool, strips, STRIPS_GRAIN, divide_share, &panel);

@@ -63,6 +63,7 @@ static bool factor_by_panels(const Problem *p) {
   lapack_int *pivots = p->arrays[PIVOTS];
   bool is_regular = true;
   for (Panel panel = {.problem = p}; panel.first < side; panel.first = panel.end) {
+    if (is_interrupted()) return true;
     panel.end = (lapack_int)min_int64(panel.first + PANEL_WIDTH, side);
     is_regular &= LAPACK(p, getrf, p->m - panel.first, panel.end - panel.first,
                          place_of(p, panel.first, panel.first), p->m, pivots + panel.first) == 0;

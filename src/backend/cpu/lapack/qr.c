@@ -113,7 +113,7 @@ static void apply_block(Block block, char transpose, int64_t column, int64_t end
   block.column = column;
   block.end = end;
   int64_t strips = divide_up(end - column, STRIP);
-  if (strips == 0) return;
+  if (strips == 0 || is_interrupted()) return;
   if (block.problem->pool) {
     parallel_for(block.problem->pool, strips, 1, apply_share, &block);
   } else {

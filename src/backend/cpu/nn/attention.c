@@ -94,7 +94,7 @@ static Block weigh_block(const Attention *a, const Head *head, int64_t number, i
 // The items are the blocks of all the heads.
 static void forward_share(const void *job, Share share) {
   const Attention *a = job;
-  for (int64_t item = share.begin; item < share.end; item++) {
+  for (int64_t item = share.begin; item < share.end && !is_interrupted(); item++) {
     Head head = find_head(a, item / a->n_blocks);
     Block b = weigh_block(a, &head, a->n_blocks - 1 - item % a->n_blocks, share.part);
     const Scores *s = &b.scores;
@@ -122,9 +122,9 @@ static void differentiate_block(const Attention *a, const Head *head, const Bloc
 // The items are the heads. The last block, which sees the most, starts the keys' and values' sums.
 static void backward_share(const void *job, Share share) {
   const Attention *a = job;
-  for (int64_t item = share.begin; item < share.end; item++) {
+  for (int64_t item = share.begin; item < share.end && !is_interrupted(); item++) {
     Head head = find_head(a, item);
-    for (int64_t number = a->n_blocks - 1; number >= 0; number--) {
+    for (int64_t number = a->n_blocks - 1; number >= 0 && !is_interrupted(); number--) {
       Block block = weigh_block(a, &head, number, share.part);
       differentiate_block(a, &head, &block, number < a->n_blocks - 1);
     }

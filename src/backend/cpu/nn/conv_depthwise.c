@@ -12,7 +12,7 @@ typedef struct {
 static void convolve_share(const void *job, Share share) {
   const Conv *c = job;
   size_t pixel_size = (size_t)(c->all.channels * dtype_size(c->y->dtype));
-  for (int64_t block = share.begin; block < share.end; block++) {
+  for (int64_t block = share.begin; block < share.end && !is_interrupted(); block++) {
     Windows w = c->all;
     w.first = block * BLOCK;
     w.count = min_int64(BLOCK, c->all.count - w.first);

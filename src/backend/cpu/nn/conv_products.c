@@ -32,7 +32,7 @@ static void convolve_share(const void *opaque, Share share) {
   const Job *job = opaque;
   const Conv *c = job->conv;
   int64_t width = c->group_outputs, y_stride = c->y->shape[3];
-  for (int64_t item = share.begin; item < share.end; item++) {
+  for (int64_t item = share.begin; item < share.end && !is_interrupted(); item++) {
     Footprint footprint = take_footprint(&job->footprints, item / job->slices, share.part);
     Slice slice = slice_of(y_stride, job->slices, item % job->slices);
     for (int64_t line = slice.begin, n; line < slice.end; line += n) {
@@ -88,10 +88,10 @@ static void correlate_share(const void *opaque, Share share) {
   const Job *job = opaque;
   const Conv *c = job->conv;
   int64_t n_blocks = job->footprints.n_blocks;
-  for (int64_t item = share.begin; item < share.end; item++) {
+  for (int64_t item = share.begin; item < share.end && !is_interrupted(); item++) {
     int64_t copy = item / job->slices, end = n_blocks * (copy + 1) / job->copies;
     Slice slice = slice_of(c->groups * c->patch_size, job->slices, item % job->slices);
-    for (int64_t block = n_blocks * copy / job->copies; block < end; block++) {
+    for (int64_t block = n_blocks * copy / job->copies; block < end && !is_interrupted(); block++) {
       Footprint footprint = take_footprint(&job->footprints, block, share.part);
       correlate_block(job, &footprint, copy, slice);
     }

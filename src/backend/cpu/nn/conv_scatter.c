@@ -17,7 +17,7 @@ static void scatter_group(const Job *job, Windows w, int64_t group, int thread) 
   int64_t k = c->patch_size, n = c->group_outputs, y_stride = c->y->shape[3];
   void *patches = address_in(job->patches, thread * job->patches->shape[1]);
   w.images = address_in(c->x, group * w.channels);
-  for (int64_t end = w.first + w.count; w.first < end; w.first += job->block) {
+  for (int64_t end = w.first + w.count; w.first < end && !is_interrupted(); w.first += job->block) {
     w.count = min_int64(job->block, end - w.first);
     void *y = address_in(c->y, w.first * y_stride + group * n);
     if (c->is_depthwise) {
@@ -38,7 +38,7 @@ static void scatter_share(const void *opaque, Share share) {
   const Conv *c = job->conv;
   const WindowAxis *rows = &c->all.attrs->rows;
   int64_t row_size = c->x->shape[2] * c->x->shape[3], columns = c->all.attrs->columns.count;
-  for (int64_t item = share.begin; item < share.end; item++) {
+  for (int64_t item = share.begin; item < share.end && !is_interrupted(); item++) {
     int64_t image = item / job->bands, band = item % job->bands;
     Windows w = c->all;
     w.top = rows->extent * band / job->bands;
