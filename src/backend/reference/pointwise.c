@@ -12,9 +12,11 @@ static double sigmoid(double x) { return x < 0 ? exp(x) / (1 + exp(x)) : 1 / (1 
 static double normal_share(double x) { return erfc(-x * M_SQRT1_2) / 2; }
 static double gelu_argument(double x) { return x * (GELU_LINEAR + GELU_CUBIC * x * x); }
 
-// The derivative of x sigmoid(u), where u has this slope.
-static double gate_slope(double x, double u, double slope) {
-  return sigmoid(u) + x * sigmoid(u) * sigmoid(-u) * slope;
+// The derivative of x sigmoid(u), where u = x (linear + cubic x^2).
+static double gate_slope(double x, double linear, double cubic) {
+  double u = x * (linear + cubic * x * x);
+  double bend = x * sigmoid(u) * sigmoid(-u); // first, since it is 0 where x^2 would overflow
+  return sigmoid(u) + bend * linear + bend * x * x * 3 * cubic;
 }
 
 static double limited(double logarithm) {
@@ -109,9 +111,8 @@ static double real_function(OpId id, double a, double b, double c) {
   case OP_XLOGY: return a == 0 && !isnan(b) ? 0 : a * log(b);
   case OP_BINARY_CROSS_ENTROPY: return (b - 1) * limited(log1p(-a)) - b * limited(log(a));
   case OP_GELU_BACKWARD: return a * (normal_share(b) + b * BELL_HEIGHT * exp(-b * b / 2));
-  case OP_GELU_TANH_BACKWARD:
-    return a * gate_slope(b, gelu_argument(b), GELU_LINEAR + 3 * GELU_CUBIC * b * b);
-  case OP_SILU_BACKWARD: return a * gate_slope(b, b, 1);
+  case OP_GELU_TANH_BACKWARD: return a * gate_slope(b, GELU_LINEAR, GELU_CUBIC);
+  case OP_SILU_BACKWARD: return a * gate_slope(b, 1, 0);
   case OP_POLYGAMMA: return polygamma(a, b);
   case OP_RELU_BACKWARD: return b <= 0 ? 0 : a;
   case OP_TANH_BACKWARD: return a * (1 - b * b);

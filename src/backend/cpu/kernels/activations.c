@@ -36,8 +36,8 @@ SPECIALIZED vec gelu_tanh(vec x) { return x * gelu_gate(x); }
 
 SPECIALIZED vec gelu_tanh_backward(vec grad, vec x) {
   vec gate = gelu_gate(x);
-  vec slope = (number)GELU_LINEAR + (number)(3 * GELU_CUBIC) * x * x;
-  return grad * (gate + x * gate * (1 - gate) * slope);
+  vec bend = x * gate * (1 - gate); // first, since it is 0 where x^2 would overflow
+  return grad * (gate + bend * (number)GELU_LINEAR + bend * x * x * (number)(3 * GELU_CUBIC));
 }
 
 SPECIALIZED vec silu(vec x) { return x * sigmoid(x); }

@@ -13,11 +13,57 @@ SPECIALIZED vec within(vec x, number limit, vec result, double (*beyond)(double)
   return result;
 }
 
+// Others halve their argument, which loses the least number. At that size f(x) rounds to x.
+static inline vec unless_tiny(vec x, vec result) { return choose(absolute(x) < 1e-30f, x, result); }
+
 static inline vec sinh_of(vec x) { return within(x, 88, SLEEF(sinh, u10)(x), sinh); }
 static inline vec cosh_of(vec x) { return within(x, 88, SLEEF(cosh, u10)(x), cosh); }
-static inline vec asinh_of(vec x) { return within(x, 1e18f, SLEEF(asinh, u10)(x), asinh); }
 static inline vec acosh_of(vec x) { return within(x, 1e18f, SLEEF(acosh, u10)(x), acosh); }
-static inline vec log1p_of(vec x) { return within(x, 1e37f, SLEEF(log1p, u10)(x), log1p); }
+
+static inline vec asinh_of(vec x) {
+  return unless_tiny(x, within(x, 1e18f, SLEEF(asinh, u10)(x), asinh));
+}
+
+static inline vec log1p_of(vec x) {
+  return unless_tiny(x, within(x, 1e37f, SLEEF(log1p, u10)(x), log1p));
+}
+
+static double log_gamma(double x) { return lgamma_r(x, &(int){0}); } // lgamma writes to a global
+static inline vec lgamma_of(vec x) { return within(x, 1e36f, SLEEF(lgamma, u10)(x), log_gamma); }
+
+// In SLEEF 3, one large argument changes how the plain sin, cos and tan round its whole vector.
+// Their twins, with FMA and without, keep the places apart.
+#if SLEEF_VERSION_MAJOR > 3
+#define SLEEF_APART(name, ulps) SLEEF(name, ulps)
+#elif VEC_BYTES == 16 && defined(__x86_64__)
+#define SLEEF_APART(name, ulps) SLEEF(cinz_##name, ulps)
+#else
+#define SLEEF_APART(name, ulps) SLEEF(finz_##name, ulps)
+#endif
+
+static inline vec tangent(vec x) { return unless_tiny(x, SLEEF_APART(tan, u10)(x)); }
+
+// In float64, SLEEF's exp and pow overflow two millionths too soon.
+#ifdef LANE_f64
+static inline vec exp_of(vec x) {
+  vec result = exponential(x);
+  for (int i = 0; i < WIDTH && any(x > 709); i++) {
+    if (x[i] > 709) result[i] = exp(x[i]);
+  }
+  return result;
+}
+
+static inline vec power(vec a, vec b) {
+  vec result = SLEEF(pow, u10)(a, b);
+  for (int i = 0; i < WIDTH; i++) {
+    if (isinf(result[i])) result[i] = pow(a[i], b[i]);
+  }
+  return result;
+}
+#else
+static inline vec exp_of(vec x) { return exponential(x); }
+static inline vec power(vec a, vec b) { return SLEEF(pow, u10)(a, b); }
+#endif
 
 static inline vec reciprocal(vec x) { return 1 / x; }
 static inline vec reciprocal_root(vec x) { return 1 / square_root(x); }
@@ -98,7 +144,7 @@ static void map_unary(OpId id, const Tile *tile) {
   case OP_FLOOR: map1(tile, (Unary)SLEEF_EXACT(floor)); break;
   case OP_ROUND: map1(tile, (Unary)SLEEF_EXACT(rint)); break;
   case OP_TRUNC: map1(tile, (Unary)SLEEF_EXACT(trunc)); break;
-  case OP_EXP: map1(tile, exponential); break;
+  case OP_EXP: map1(tile, exp_of); break;
   case OP_EXP2: map1(tile, (Unary)SLEEF(exp2, u10)); break;
   case OP_EXPM1: map1(tile, (Unary)SLEEF(expm1, u10)); break;
   case OP_LOG: map1(tile, (Unary)SLEEF(log, u10)); break;
@@ -108,9 +154,9 @@ static void map_unary(OpId id, const Tile *tile) {
   case OP_SQRT: map1(tile, square_root); break;
   case OP_RSQRT: map1(tile, reciprocal_root); break;
   case OP_RECIPROCAL: map1(tile, reciprocal); break;
-  case OP_SIN: map1(tile, (Unary)SLEEF(sin, u35)); break;
-  case OP_COS: map1(tile, (Unary)SLEEF(cos, u35)); break;
-  case OP_TAN: map1(tile, (Unary)SLEEF(tan, u10)); break;
+  case OP_SIN: map1(tile, (Unary)SLEEF_APART(sin, u35)); break;
+  case OP_COS: map1(tile, (Unary)SLEEF_APART(cos, u35)); break;
+  case OP_TAN: map1(tile, tangent); break;
   case OP_ASIN: map1(tile, (Unary)SLEEF(asin, u10)); break;
   case OP_ACOS: map1(tile, (Unary)SLEEF(acos, u10)); break;
   case OP_ATAN: map1(tile, (Unary)SLEEF(atan, u10)); break;
@@ -123,7 +169,7 @@ static void map_unary(OpId id, const Tile *tile) {
   case OP_SIGMOID: map1(tile, sigmoid); break;
   case OP_ERF: map1(tile, error_function); break;
   case OP_ERFC: map1(tile, (Unary)SLEEF(erfc, u15)); break;
-  case OP_LGAMMA: map1(tile, (Unary)SLEEF(lgamma, u10)); break;
+  case OP_LGAMMA: map1(tile, lgamma_of); break;
   case OP_DIGAMMA: map1(tile, digamma_of); break;
   default: VARIANT(map_activations)(id, tile); break;
   }
@@ -134,7 +180,7 @@ void VARIANT(map_functions)(OpId id, const Tile *tile) {
   case OP_DIV: map2(tile, divide); break;
   case OP_FLOOR_DIVIDE: map2(tile, floor_divide); break;
   case OP_REMAINDER: map2(tile, floor_remainder); break;
-  case OP_POW: map2(tile, (Binary)SLEEF(pow, u10)); break;
+  case OP_POW: map2(tile, power); break;
   case OP_ATAN2: map2(tile, angle_of); break;
   case OP_HYPOT: map2(tile, (Binary)SLEEF(hypot, u05)); break;
   case OP_LOGADDEXP: map2(tile, log_add_exp); break;
