@@ -1,6 +1,7 @@
 -- The convolutions of `cpu` and both their gradients, on each side of every choice that they make.
 
 local agreement = require "spec.backend.agreement"
+local gradients = require "spec.support.gradients"
 local inputs = require "spec.support.inputs"
 local wick = require "wick"
 
@@ -141,6 +142,25 @@ describe("convolution on the cpu backend", function()
         { dilation = 2, padding = 3, output_padding = 1, groups = 2 },
       } do
         check("conv_transpose2d", { 2, 6, 9, 11 }, { 6, outputs, 3, 3 }, options)
+      end
+    end
+  end)
+
+  it("agrees on the pixels that a value which is not finite reaches", function()
+    local options = { { padding = 1 }, { padding = 1, stride = 2 }, { padding = 1, groups = 13 } }
+    for _, given in ipairs(options) do
+      local function convolve(x, weight)
+        return F.conv2d(x, weight, given)
+      end
+      local shapes = { { 1, 13, 6, 6 }, { 13, 13 // (given.groups or 1), 3, 3 } }
+      shapes[3] = convolve(wick.ones(shapes[1]), wick.ones(shapes[2])).shape
+      for spoiled = 1, 3 do
+        local tensors =
+          { inputs.random(shapes[1]), inputs.random(shapes[2]), inputs.random(shapes[3]) }
+        tensors[spoiled][{ 1, 1, 1, 1 }] = math.huge
+        inputs.assert_backends_agree(function(x, weight, grad)
+          return convolve(x, weight), table.unpack(gradients.of(convolve, { x, weight }, grad))
+        end, tensors, { what = agreement.describe(given), tolerance = 1e-12 })
       end
     end
   end)

@@ -1,5 +1,7 @@
 #include "backend/cpu/matrices.h"
 
+#include <string.h>
+
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 
@@ -24,4 +26,17 @@ void walk_batch(Iterator *batch, int count, Tensor *const *operands) {
     iterator_add_strided(batch, operands[k], strides);
   }
   iterator_merge(batch);
+}
+
+bool are_finite(const void *array, DType dtype, int64_t count) {
+  const Lane *lane = lane_for(dtype);
+  uint8_t is_finite[TILE];
+  for (int64_t done = 0; done < count; done += TILE) {
+    Tile tile = {.out = is_finite,
+                 .in = {(const char *)array + done * dtype_size(dtype)},
+                 .n = min_int64(TILE, count - done)};
+    lane->map(OP_ISFINITE, &tile);
+    if (memchr(is_finite, 0, (size_t)tile.n)) return false;
+  }
+  return true;
 }

@@ -27,4 +27,6 @@ static inline void set_real(void *array, DType dtype, int64_t i, double value) {
   }
 }
 
+bool are_finite(const void *array, DType dtype, int64_t count);
+
 #endif

@@ -3,7 +3,6 @@
 #include <float.h>
 #include <limits.h>
 #include <math.h>
-#include <string.h>
 
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
@@ -134,17 +133,4 @@ Tensor *working_copy(Context *ctx, const Tensor *matrices) {
   Tensor *copy = new_matrices(ctx, matrices, shape[0], shape[1]);
   if (copy) copy_values(ctx, copy, matrices);
   return copy;
-}
-
-bool are_finite(const void *array, DType dtype, int64_t count) {
-  const Lane *lane = lane_for(dtype);
-  uint8_t is_finite[TILE];
-  for (int64_t done = 0; done < count; done += TILE) {
-    Tile tile = {.out = is_finite,
-                 .in = {(const char *)array + done * dtype_size(dtype)},
-                 .n = min_int64(TILE, count - done)};
-    lane->map(OP_ISFINITE, &tile);
-    if (memchr(is_finite, 0, (size_t)tile.n)) return false;
-  }
-  return true;
 }

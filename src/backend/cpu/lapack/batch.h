@@ -73,6 +73,4 @@ static inline void *place_of(const Problem *problem, int64_t row, int64_t column
   return element_at(problem, 0, row + column * problem->m);
 }
 
-bool are_finite(const void *array, DType dtype, int64_t count);
-
 #endif

@@ -1,6 +1,7 @@
 // Convolution and its gradients: stages the operands, and picks the way.
 #include "backend/cpu/nn/conv.h"
 
+#include "backend/cpu/matrices.h"
 #include "backend/cpu/pool.h"
 
 // With fewer channels to find, a product would use too few places of each vector.
@@ -53,6 +54,7 @@ static WindowAxis reversed(WindowAxis axis) {
 }
 
 // At a stride of 1 it is a convolution of y, with the taps reversed, which writes each pixel once.
+// That pads y with zeros, which only finite filters turn into zeros. For others it gives false.
 static bool convolve_reversed(Context *ctx, const Conv *c, const Tensor *weight) {
   const WindowAttrs *given = c->all.attrs;
   WindowAttrs attrs = {reversed(given->rows), reversed(given->columns), given->groups};
@@ -64,7 +66,9 @@ static bool convolve_reversed(Context *ctx, const Conv *c, const Tensor *weight)
     layout.offset += (layout.shape.dims[d] - 1) * layout.strides[d];
     layout.strides[d] = -layout.strides[d];
   }
-  return stage_filters(ctx, &twin, weight, layout) && convolve_by_products(ctx, &twin);
+  return stage_filters(ctx, &twin, weight, layout) &&
+         are_finite(tensor_data(twin.filters), weight->dtype, weight->numel) &&
+         convolve_by_products(ctx, &twin);
 }
 
 static bool convolve_transposed(Context *ctx, Conv *c, const Tensor *weight) {
@@ -72,7 +76,8 @@ static bool convolve_transposed(Context *ctx, Conv *c, const Tensor *weight) {
   bool wastes_little = rows->extent * columns->extent * 4 <= rows->count * columns->count * 5;
   if (rows->stride == 1 && columns->stride == 1 && wastes_little && !c->is_depthwise &&
       c->all.channels >= FEWEST_GATHERED_CHANNELS) {
-    return convolve_reversed(ctx, c, weight);
+    if (convolve_reversed(ctx, c, weight)) return true;
+    if (ctx->has_failed) return false;
   }
   Layout turned =
       filters_layout(c, weight, (int[]){GROUPS, OUTPUTS, ROW_TAPS, COLUMN_TAPS, CHANNELS});
