@@ -113,6 +113,7 @@ describe("the generator", function()
       { "randint", 2, 1, { 2 } },
       { "randint", 0, 256, { 2 }, { dtype = "uint8" } },
       { "randint", 0, 1, { 2 }, { requires_grad = true } },
+      { "randperm", 2049, { dtype = "float16" } },
       { "randperm", 3, { requires_grad = true } },
       { "bernoulli", T { 1.5 } },
       { "multinomial", T { 1, 0, 1 }, 3 },

@@ -148,7 +148,12 @@ Tensor *op_randint(Context *ctx, const Spec *spec, int64_t low, int64_t high) {
 }
 
 Tensor *op_randperm(Context *ctx, const Spec *spec) {
-  if (!check_fits(ctx, scalar_integer(spec->shape.dims[0]), spec->dtype)) return NULL;
+  int64_t count = spec->shape.dims[0];
+  if (!check_fits(ctx, scalar_integer(count), spec->dtype)) return NULL;
+  if (dtype_is_float(spec->dtype) && count > (int64_t)1 << dtype_precision(spec->dtype)) {
+    return fail(ctx, "%s cannot tell %" PRId64 " positions apart; use an integer dtype",
+                dtype_name(spec->dtype), count);
+  }
   return op_cast(ctx, op_argsort(ctx, draw_bits(ctx, spec), 0, false), spec->dtype);
 }
 
