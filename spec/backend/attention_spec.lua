@@ -77,4 +77,17 @@ describe("attention on the cpu backend", function()
       end
     end
   end)
+
+  it("keeps a NaN key from the queries before it, and gives a NaN value to all after it", function()
+    for _, backend in ipairs { "cpu", "reference" } do
+      local clean = wick.randn({ 100, 3 }, { backend = backend })
+      local spoiled = clean:clone()
+      spoiled[{ 70, 1 }] = 0 / 0
+      local by_key = F.scaled_dot_product_attention(clean, spoiled, clean, { is_causal = true })
+      assert.same(wick.range(1, 100):ge(70):totable(), by_key:select(2, 1):isnan():totable())
+      local by_value = F.scaled_dot_product_attention(clean, clean, spoiled, { is_causal = true })
+      assert.is_true(by_value[{ { 70, 100 }, 1 }]:isnan():all())
+      assert.is_true(by_value[{ {}, { 2, 3 } }]:isfinite():all())
+    end
+  end)
 end)

@@ -223,6 +223,12 @@ describe("normalization", function()
     close({ 0.96, 0 }, F.cosine_similarity(T { { 3, 4 }, { 0, 0 } }, T { 4, 3 }))
   end)
 
+  it("gives cosine_similarity its true gradient where a norm is below eps", function()
+    local x = P { { 3e-9, 4e-9 } }
+    F.cosine_similarity(x, T { { 1, 0 } }):sum():backward()
+    close({ { 1e8, 0 } }, x.grad)
+  end)
+
   it("names what does not fit", function()
     local x = wick.ones(2, 6)
     refuses("[2, 6] does not end in the normalized_shape [2]", F.layer_norm, x, 2)
