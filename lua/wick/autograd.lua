@@ -2,6 +2,7 @@
 
 require "wick"
 local core = require "wick.core"
+local respell = require "wick.internal.respell"
 
 ---@class wick.autograd
 local autograd = {}
@@ -9,4 +10,4 @@ local autograd = {}
 ---@type fun(outputs: wick.Tensor|wick.Tensor[], inputs: wick.Tensor|wick.Tensor[], options?: table): wick.Tensor[]
 autograd.grad = core.autograd.grad
 
-return autograd
+return respell(autograd, "autograd")

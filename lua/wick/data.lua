@@ -1,6 +1,7 @@
 --- Feeding data to a model.
 
 local check = require "wick.internal.check"
+local respell = require "wick.internal.respell"
 local wick = require "wick"
 
 ---@class wick.data
@@ -19,6 +20,13 @@ local Batches = { __name = "wick.batches" }
 function Batches:__len()
   local samples, size = #self._tensors[1], self._options.batch_size
   return samples // size + ((samples % size == 0 or self._options.drop_last) and 0 or 1)
+end
+
+---@return string
+function Batches:__tostring()
+  local text = "batches(%d samples, batch_size=%d, shuffle=%s, drop_last=%s)"
+  local options = self._options
+  return text:format(#self._tensors[1], options.batch_size, options.shuffle, options.drop_last)
 end
 
 ---@class wick.internal.Pass
@@ -93,4 +101,4 @@ function data.batches(tensors, ...)
   }, Batches --[[@as table]])
 end
 
-return data
+return respell(data, "data")

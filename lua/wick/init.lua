@@ -14,6 +14,13 @@ wick._VERSION = "wick " .. core.version
 wick.no_grad = grad_mode.no_grad
 wick.enable_grad = grad_mode.enable_grad
 
+-- PyTorch's names for the dtypes. Were they nil, `{ dtype = wick.int64 }` would quietly give floats.
+for dtype in ("float32 float64 float16 bfloat16 int64 int32 int16 int8 uint8 bool"):gmatch "%S+" do
+  wick[dtype] = dtype
+end
+wick.float, wick.double, wick.half = "float32", "float64", "float16"
+wick.long, wick.int = "int64", "int32"
+
 -- Errors skip the frames of files in this folder, and so name the user's own line.
 local folder = debug.getinfo(1, "S").source:gsub("init%.lua$", "")
 

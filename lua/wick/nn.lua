@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local members = require "wick.internal.members"
+local respell = require "wick.internal.respell"
 
 ---@class wick.nn
 ---@field [string] wick.nn.Module The classes of the layers.
@@ -41,4 +42,4 @@ function nn.Parameter(data, ...)
   return members.new_parameter(data, args.requires_grad)
 end
 
-return nn
+return respell(nn, "nn")

@@ -3,6 +3,7 @@
 local check = require "wick.internal.check"
 local define = require "wick.internal.optim.fused"
 local private = require("wick.core").private
+local respell = require "wick.internal.respell"
 
 ---@class wick.optim
 local optim = {
@@ -129,4 +130,4 @@ optim.RMSprop = define {
   end,
 }
 
-return optim
+return respell(optim, "optim")

@@ -64,11 +64,12 @@ static bool match_positions(Invocation *in, int n_args, Matches *matches) {
   matches->n_params = p;
   if (index > n_args) return true;
   const char *next_name = index - 1 < p ? params[index - 1].name : NULL;
-  if (!next_name) return fail(in->ctx, "takes at most %d arguments, but has %d", index - 1, n_args);
-  return fail(in->ctx,
-              "takes at most %d arguments by position, but has %d; the others go by name, as in { "
-              "%s = ... }",
-              index - 1, n_args, next_name);
+  const char *noun = index - 1 == 1 ? "argument" : "arguments";
+  if (!next_name) return fail(in->ctx, "takes at most %d %s, but has %d", index - 1, noun, n_args);
+  return fail(
+      in->ctx,
+      "takes at most %d %s by position, but has %d; the others go by name, as in { %s = ... }",
+      index - 1, noun, n_args, next_name);
 }
 
 static bool refuse_name(Invocation *in, const char *name, int n_params) {
@@ -109,8 +110,7 @@ static bool match_names(Invocation *in, int options, Matches *matches) {
 static bool read_absent(Invocation *in, const Param *param, Arg *arg) {
   if (param->presence == PARAM_REQUIRED) {
     bool is_first = param == in->function->params && param->kind == ARG_TENSOR;
-    return fail(in->ctx, "%s is missing or nil%s", param->name,
-                is_first ? "; a method is called with a colon, as in x:sum()" : "");
+    return fail(in->ctx, "%s is missing or nil%s", param->name, is_first ? "; " METHOD_ADVICE : "");
   }
   arg->tensors = (TensorList){0};
   if (param->presence == PARAM_OPTIONAL) return true;

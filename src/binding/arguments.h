@@ -4,6 +4,8 @@
 
 #include "binding/function.h"
 
+#define METHOD_ADVICE "a method is called with a colon, as in x:sum()"
+
 // Matches the first `n_args` values on the stack with the function's parameters, and reads them.
 bool parse_arguments(Invocation *in, int n_args);
 

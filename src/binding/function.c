@@ -8,12 +8,24 @@
 #include "binding/results.h"
 #include "ops/write.h"
 
+// Whether the first argument is a table that holds this function, as in `wick:zeros(2)`.
+static bool is_called_on_its_table(lua_State *L, const BoundFunction *bound) {
+  if (lua_type(L, 1) != LUA_TTABLE) return false;
+  lua_pushstring(L, bound->function.name);
+  int top = lua_gettop(L);
+  lua_rawget(L, 1);
+  bool holds_it = lua_getupvalue(L, top, 1) && lua_touserdata(L, -1) == bound;
+  lua_settop(L, top - 1);
+  return holds_it;
+}
+
 static int raise_failure(lua_State *L, const BoundFunction *bound, const char *message) {
   // Pushing a string may run a finalizer, which may fail in the engine with a message of its own.
   char kept[MAX_ERROR_LENGTH];
   snprintf(kept, sizeof kept, "%s", message);
   bool is_twin = bound->is_in_place && (bound->function.flags & HAS_IN_PLACE);
-  lua_pushfstring(L, "%s%s: %s", bound->function.name, is_twin ? "_" : "", kept);
+  const char *cause = is_called_on_its_table(L, bound) ? "call it with a dot, not a colon" : kept;
+  lua_pushfstring(L, "%s%s: %s", bound->function.name, is_twin ? "_" : "", cause);
   return raise_at_user_line(L, bound->binding);
 }
 

@@ -6,45 +6,13 @@
 #include "binding/compiled.h"
 #include "binding/functions/functions.h"
 #include "binding/metatable.h"
+#include "binding/respellings.h"
 #include "ops/pointwise.h"
 
 static const char *const registry_key = "wick.core";
 
 // The stack while the module is built.
 enum { BINDING = 1, MODULE, MEMBERS };
-
-// PyTorch's names that wick spells differently, and what to write instead.
-static const char *const respellings[][2] = {
-    {"arange", "range(first, last, step), which includes its last value"},
-    {"tolist", "totable()"},
-    {"numpy", "totable() or tobytes()"},
-    {"view", "reshape(), which gives a view wherever it can"},
-    {"view_as", "reshape(other.shape)"},
-    {"device", "backend"},
-    {"data", "detach()"},
-    {"nelement", "numel()"},
-    {"from_numpy", "tensor() or frombytes()"},
-    {"frombuffer", "frombytes()"},
-    {"as_tensor", "tensor()"},
-    {"Tensor", "tensor()"},
-    {"concat", "cat()"},
-    {"concatenate", "cat()"},
-    {"clip", "clamp()"},
-    {"true_divide", "div()"},
-    {"repeat", "tile(), or rep() with a pattern"},
-    {"norm", "wick.linalg.norm()"},
-    {"inverse", "wick.linalg.inv()"},
-    {"pinverse", "wick.linalg.pinv()"},
-    {"det", "wick.linalg.det()"},
-    {"logdet", "wick.linalg.slogdet()"},
-    {"slogdet", "wick.linalg.slogdet()"},
-    {"cholesky", "wick.linalg.cholesky()"},
-    {"qr", "wick.linalg.qr()"},
-    {"svd", "wick.linalg.svd()"},
-    {"cross", "wick.linalg.cross()"},
-    {"matrix_exp", "wick.linalg.matrix_exp()"},
-    {"matrix_power", "wick.linalg.matrix_power()"},
-};
 
 static bool takes_tensor_first(const Function *function) {
   ArgKind kind = function->params[0].kind;
@@ -113,17 +81,6 @@ static void add_private_functions(lua_State *L, Binding *binding) {
   lua_setfield(L, MODULE, "private");
 }
 
-static void add_respellings(lua_State *L) {
-  lua_newtable(L);
-  for (size_t i = 0; i < sizeof respellings / sizeof *respellings; i++) {
-    lua_pushfstring(L, "wick has no '%s': use %s", respellings[i][0], respellings[i][1]);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, MEMBERS, respellings[i][0]);
-    lua_setfield(L, -2, respellings[i][0]);
-  }
-  lua_setfield(L, MODULE, "respellings");
-}
-
 static int close_binding(lua_State *L) {
   Binding *binding = lua_touserdata(L, 1);
   if (binding->is_open) {
@@ -175,7 +132,8 @@ int luaopen_wick_core(lua_State *L) {
   add_namespace(L, "linalg", linalg_functions);
   add_namespace(L, "linalg", norm_functions);
   add_private_functions(L, binding);
-  add_respellings(L);
+  push_respellings(L, MEMBERS);
+  lua_setfield(L, MODULE, "respellings");
   lua_pushliteral(L, WICK_VERSION);
   lua_setfield(L, MODULE, "version");
   push_tensor_metatable(L, binding, MEMBERS);

@@ -22,7 +22,19 @@ static int64_t edit_distance(const char *a, const char *b) {
   return row[width];
 }
 
+// Other libraries name some arguments by words that look nothing like wick's.
+static const char *translated(const char *word) {
+  static const char *const synonyms[][2] = {{"axis", "dim"},        {"axes", "dims"},
+                                            {"device", "backend"},  {"ddof", "correction"},
+                                            {"learningRate", "lr"}, {"learning_rate", "lr"}};
+  for (size_t i = 0; i < sizeof synonyms / sizeof *synonyms; i++) {
+    if (strcmp(word, synonyms[i][0]) == 0) return synonyms[i][1];
+  }
+  return word;
+}
+
 int nearest_name(const char *word, const char *const *names, int count) {
+  word = translated(word);
   int nearest = 0;
   for (int i = 1; i < count; i++) {
     if (edit_distance(word, names[i]) < edit_distance(word, names[nearest])) nearest = i;

@@ -122,6 +122,21 @@ static Tensor *tensor_of(Invocation *in, const char *name, Handle *handle) {
                         : fail(in->ctx, "%s is a tensor that has been freed", name);
 }
 
+static bool refuse_tensor(Invocation *in, const Param *param, int index) {
+  lua_State *L = in->L;
+  const char *wanted = param->kind == ARG_OPERAND ? "a tensor or a number" : "a tensor";
+  if (lua_type(L, index) == LUA_TTABLE && lua_rawlen(L, index) > 0) {
+    return fail(in->ctx, "%s must be %s, not a table; wick.tensor() makes one of a list",
+                param->name, wanted);
+  }
+  // `x.sum(2)` leaves the tensor out.
+  if (lua_type(L, index) == LUA_TNUMBER && param == in->function->params) {
+    return fail(in->ctx, "%s must be %s, not the number %.15g; " METHOD_ADVICE, param->name, wanted,
+                lua_tonumber(L, index));
+  }
+  return refuse_value(in, param->name, wanted, index);
+}
+
 // What may stand for a tensor depends on the kind of parameter.
 static Tensor *read_tensor(Invocation *in, const Param *param, int index) {
   Handle *handle = to_handle(in->L, in->binding, index);
@@ -131,8 +146,7 @@ static Tensor *read_tensor(Invocation *in, const Param *param, int index) {
     return tensor_number(in->ctx, value);
   }
   if (param->kind == ARG_MASK || param->kind == ARG_INDEX) return read_selector(in, param, index);
-  refuse_value(in, param->name, param->kind == ARG_OPERAND ? "a tensor or a number" : "a tensor",
-               index);
+  refuse_tensor(in, param, index);
   return NULL;
 }
 

@@ -91,6 +91,29 @@ function fields.save(params, object, prefix, dict)
   end
 end
 
+--- The fields that are set, as in `lr=0.1, betas={0.9, 0.999}`.
+---@param params wick.internal.Param[]
+---@param object table
+---@return string
+function fields.text(params, object)
+  local function text_of(value)
+    if type(value) ~= "table" or getmetatable(value) then
+      return type(value) == "function" and "function" or tostring(value)
+    end
+    local items = {}
+    for i, item in ipairs(value) do
+      items[i] = text_of(item)
+    end
+    return "{" .. table.concat(items, ", ") .. "}"
+  end
+  local parts = {}
+  for _, param in ipairs(params) do
+    local value = object[param[1]]
+    parts[#parts + 1] = value ~= nil and param[1] .. "=" .. text_of(value) or nil
+  end
+  return table.concat(parts, ", ")
+end
+
 --- The size of a saved tensor's first dimension, if it has the given rank.
 ---@param saved any
 ---@param ndim integer

@@ -71,6 +71,20 @@ function metatable.__newindex(optimizer, key, value)
   end
 end
 
+--- The options of each group, on a line of its own if there are several.
+---@param optimizer wick.optim.Optimizer
+---@return string
+function metatable.__tostring(optimizer)
+  local algorithm, texts = optimizer._algorithm, {}
+  for i, group in ipairs(optimizer.param_groups) do
+    local count = #group.params
+    local start = ("%d tensor%s, "):format(count, count == 1 and "" or "s")
+    texts[i] = start .. fields.text(algorithm.options, group)
+  end
+  local layout = #texts > 1 and "%s(\n  %s\n)" or "%s(%s)"
+  return layout:format(algorithm.name, table.concat(texts, "\n  "))
+end
+
 local optimizers = {}
 
 optimizers.kind = check.kind("an optimizer", function(value)

@@ -25,6 +25,11 @@ local tracing = require "wick.internal.graph.tracing"
 local Schedule = { __name = "wick.schedule" }
 Schedule.__index = Schedule
 
+---@return string
+function Schedule:__tostring()
+  return ("%s(%s)"):format(self._rule.name, fields.text(self._rule.params, self))
+end
+
 local schedules = {}
 
 schedules.kind = check.kind("a schedule", function(value)
