@@ -22,7 +22,7 @@ const int64_t *read_integer_list(Invocation *in, const char *name, int index, in
 bool read_integer(Invocation *in, const char *name, int index, int64_t *value);
 
 // Finds a string argument among `choices`, which NULL ends. The first is the default.
-bool read_choice(Invocation *in, int param, const char *const *choices, int *choice);
+bool read_choice(Invocation *in, int param, int *choice);
 
 // False, without an error, for anything but a number or a boolean.
 bool to_scalar(lua_State *L, int index, Scalar *value);

@@ -1,5 +1,6 @@
 // A function as Lua sees it is one row of a table: its name, its parameters, the C that it runs
-// and a line of help. The row alone drives argument parsing, by position and by name.
+// and its help. The row alone drives argument parsing, by position and by name, and `make
+// reference` turns it into the function's help, its reference entry and its types for editors.
 #ifndef WICK_BINDING_FUNCTION_H
 #define WICK_BINDING_FUNCTION_H
 
@@ -39,7 +40,9 @@ typedef struct {
   Presence presence;
   double fallback; // for a number, a boolean or a dimension
   bool is_named_only;
-  bool may_be_loose; // a list that may also be written as all the remaining arguments
+  bool may_be_loose;          // a list that may also be written as all the remaining arguments
+  const char *type;           // in LuaCATS, where the kind says too little
+  const char *const *choices; // of a string, ended by NULL; the first is the default
 } Param;
 
 #define REQUIRED(name_, kind_) \
@@ -56,6 +59,15 @@ typedef struct {
   {                                                                                     \
     .name = (name_), .kind = (kind_), .presence = PARAM_DEFAULTED, .fallback = (value), \
     .is_named_only = true                                                               \
+  }
+#define TYPED(name_, presence_, type_) \
+  { .name = (name_), .kind = ARG_ANY, .presence = (presence_), .type = (type_) }
+#define CHOICE(name_, choices_) \
+  { .name = (name_), .kind = ARG_STRING, .presence = PARAM_OPTIONAL, .choices = (choices_) }
+#define NAMED_CHOICE(name_, choices_)                                                       \
+  {                                                                                         \
+    .name = (name_), .kind = ARG_STRING, .presence = PARAM_OPTIONAL, .is_named_only = true, \
+    .choices = (choices_)                                                                   \
   }
 #define INPUT REQUIRED("input", ARG_TENSOR)
 #define END \
@@ -130,6 +142,8 @@ struct Function {
   const Param *params;
   unsigned flags;
   int variant; // for a `call` that serves several functions
+  // A summary, then lines of "@return type" unless it gives one tensor, and of "> example".
+  // scripts/reference/text.lua has the format.
   const char *help;
 };
 

@@ -1,9 +1,12 @@
 // Builds "wick.core": the tables `wick`, `functional`, `autograd`, `linalg` and `private`.
 #include "binding/module.h"
 
+#include <string.h>
+
 #include "api/engine.h"
 #include "binding/callbacks.h"
 #include "binding/compiled.h"
+#include "binding/functions/families.h"
 #include "binding/functions/functions.h"
 #include "binding/metatable.h"
 #include "binding/respellings.h"
@@ -37,41 +40,34 @@ static void add_function(lua_State *L, const Function *function, bool with_metho
   }
 }
 
-static void add_functions(lua_State *L, const Function *functions, bool with_methods) {
-  for (; functions->name; functions++) add_function(L, functions, with_methods);
+static void add_family(lua_State *L, const Family *family) {
+  if (family->home) {
+    luaL_getsubtable(L, MODULE, family->home);
+  } else {
+    lua_pushvalue(L, MEMBERS);
+  }
+  bool with_methods = family->home && strcmp(family->home, "wick") == 0;
+  for (const Function *row = family->functions; row->name; row++) {
+    add_function(L, row, with_methods);
+  }
+  lua_pop(L, 1);
 }
 
 static void add_public_functions(lua_State *L) {
-  static const Function *const lists[] = {
-      create_functions, random_functions, pointwise_functions, reduce_functions,
-      shape_functions,  index_functions,  arrange_functions,   statistics_functions,
-      matmul_functions, einops_functions, tensor_functions,    system_functions};
-  lua_newtable(L);
-  for (size_t i = 0; i < sizeof lists / sizeof(Function *); i++) add_functions(L, lists[i], true);
+  for (const Family *family = families; family->name; family++) add_family(L, family);
+  lua_getfield(L, MODULE, "wick");
   for (OpId id = 0; id < POINTWISE_OP_COUNT; id++) {
     Function function = plain_pointwise_function(id);
     if (function.help) add_function(L, &function, true);
   }
-  lua_setfield(L, MODULE, "wick");
-  lua_pushvalue(L, MEMBERS);
-  add_functions(L, tensor_methods, false);
-  add_functions(L, random_methods, false);
-  add_functions(L, axes_methods, false);
-  add_functions(L, autograd_methods, false);
-  lua_pop(L, 1);
-}
-
-static void add_namespace(lua_State *L, const char *name, const Function *functions) {
-  luaL_getsubtable(L, MODULE, name);
-  add_functions(L, functions, false);
   lua_pop(L, 1);
 }
 
 static void add_private_functions(lua_State *L, Binding *binding) {
   static const KeyedFunction *const lists[] = {
-      private_functions,      einops_planners,        transform_functions, diagnostic_functions,
-      substitution_functions, backend_functions,      graph_functions,     plan_functions,
-      file_functions,         private_layer_functions};
+      private_functions,      einops_planners,         transform_functions, diagnostic_functions,
+      substitution_functions, backend_functions,       graph_functions,     plan_functions,
+      file_functions,         private_layer_functions, family_functions};
   lua_newtable(L);
   for (size_t i = 0; i < sizeof lists / sizeof(KeyedFunction *); i++) {
     add_keyed_functions(L, binding, lists[i]);
@@ -123,14 +119,6 @@ int luaopen_wick_core(lua_State *L) {
   lua_newtable(L);
   lua_newtable(L);
   add_public_functions(L);
-  add_namespace(L, "functional", activation_functions);
-  add_namespace(L, "functional", layer_functions);
-  add_namespace(L, "functional", loss_functions);
-  add_namespace(L, "functional", normalization_functions);
-  add_namespace(L, "functional", window_functions);
-  add_namespace(L, "autograd", autograd_functions);
-  add_namespace(L, "linalg", linalg_functions);
-  add_namespace(L, "linalg", norm_functions);
   add_private_functions(L, binding);
   push_respellings(L, MEMBERS);
   lua_setfield(L, MODULE, "respellings");

@@ -197,7 +197,8 @@ static bool read_text(Invocation *in, const Param *param, int index, Arg *arg) {
   return true;
 }
 
-bool read_choice(Invocation *in, int param, const char *const *choices, int *choice) {
+bool read_choice(Invocation *in, int param, int *choice) {
+  const char *const *choices = in->function->params[param].choices;
   const Arg *arg = &in->args[param];
   char listed[128] = "";
   for (*choice = 0; choices[*choice]; ++*choice) {

@@ -18,7 +18,8 @@ typedef enum {
 typedef struct {
   Primitive primitive;
   Typing typing;
-  // One line. An op that has it is a public function, with the usual argument names.
+  // An op that has it is a public function of `input`, and perhaps `other`. It is a summary, and
+  // then a line of "> example" unless the reference's own, on a few positive floats, will do.
   const char *help;
 } PointwiseOp;
 

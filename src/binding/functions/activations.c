@@ -12,11 +12,12 @@ static Tensor *activate(Invocation *in, OpId id) {
 
 static Tensor *call_silu(Invocation *in) { return activate(in, OP_SILU); }
 
-static const Param gelu_params[] = {INPUT, NAMED("approximate", ARG_STRING), END};
+static const char *const approximations[] = {"none", "tanh", NULL};
+static const Param gelu_params[] = {INPUT, NAMED_CHOICE("approximate", approximations), END};
 
 static Tensor *call_gelu(Invocation *in) {
   int uses_tanh;
-  if (!read_choice(in, 1, (const char *[]){"none", "tanh", NULL}, &uses_tanh)) return NULL;
+  if (!read_choice(in, 1, &uses_tanh)) return NULL;
   return activate(in, uses_tanh ? OP_GELU_TANH : OP_GELU);
 }
 
@@ -55,17 +56,43 @@ static Tensor *call_glu(Invocation *in) {
 }
 
 const Function activation_functions[] = {
-    {"gelu", call_gelu, gelu_params, 0, 0, "x times the normal distribution's share below x."},
-    {"silu", call_silu, input_params, 0, 0, "x sigmoid(x)."},
-    {"relu6", call_relu6, input_params, 0, 0, "x, held between 0 and 6."},
-    {"leaky_relu", call_leaky_relu, leaky_params, 0, 0, "x, scaled down where it is negative."},
-    {"elu", call_elu, elu_params, 0, 0, "x, or alpha (e^x - 1) where that is negative."},
-    {"selu", call_selu, input_params, 0, 0, "elu, scaled to keep a mean of 0 and a variance of 1."},
-    {"softplus", call_softplus, softplus_params, 0, 0, "log(1 + e^(beta x)) / beta."},
-    {"mish", call_mish, input_params, 0, 0, "x tanh(softplus(x))."},
-    {"softsign", call_softsign, input_params, 0, 0, "x / (1 + |x|)."},
-    {"logsigmoid", call_logsigmoid, input_params, 0, 0, "log(sigmoid(x)), without underflow."},
-    {"hardswish", call_hardswish, input_params, 0, 0, "x relu6(x + 3) / 6."},
-    {"glu", call_glu, glu_params, 0, 0, "One half of a dimension times the other's sigmoid."},
+    {"gelu", call_gelu, gelu_params, 0, 0,
+     "Each element of `input` times the share of the normal distribution below it: a smooth "
+     "`relu`. `approximate = 'tanh'` gives the variant that GPT-2 uses.\n"
+     "> F.gelu(wick.tensor { -1, 0, 2 })"},
+    {"silu", call_silu, input_params, 0, 0,
+     "`input * sigmoid(input)`, also known as swish.\n"
+     "> F.silu(wick.tensor { -1, 0, 2 })"},
+    {"relu6", call_relu6, input_params, 0, 0,
+     "`input`, held between 0 and 6.\n"
+     "> F.relu6(wick.tensor { -1, 3, 8 })"},
+    {"leaky_relu", call_leaky_relu, leaky_params, 0, 0,
+     "`input` where it is positive, and `negative_slope * input` elsewhere.\n"
+     "> F.leaky_relu(wick.tensor { -1, 0, 2 }, 0.1)"},
+    {"elu", call_elu, elu_params, 0, 0,
+     "`input` where it is positive, and `alpha * (exp(input) - 1)` elsewhere.\n"
+     "> F.elu(wick.tensor { -1, 0, 2 })"},
+    {"selu", call_selu, input_params, 0, 0,
+     "`elu`, scaled so that a deep network keeps a mean of 0 and a variance of 1.\n"
+     "> F.selu(wick.tensor { -1, 0, 2 })"},
+    {"softplus", call_softplus, softplus_params, 0, 0,
+     "`log(1 + exp(beta * input)) / beta`: a smooth `relu` that is always positive. Where `beta "
+     "* input` is above `threshold`, it gives `input` itself.\n"
+     "> F.softplus(wick.tensor { -1, 0, 2 })"},
+    {"mish", call_mish, input_params, 0, 0,
+     "`input * tanh(softplus(input))`.\n"
+     "> F.mish(wick.tensor { -1, 0, 2 })"},
+    {"softsign", call_softsign, input_params, 0, 0,
+     "`input / (1 + abs(input))`, which lies between -1 and 1.\n"
+     "> F.softsign(wick.tensor { -1, 0, 3 })"},
+    {"logsigmoid", call_logsigmoid, input_params, 0, 0,
+     "`log(sigmoid(input))`, without underflow.\n"
+     "> F.logsigmoid(wick.tensor { -200, 0, 2 })"},
+    {"hardswish", call_hardswish, input_params, 0, 0,
+     "`input * relu6(input + 3) / 6`: a cheap likeness of `silu`.\n"
+     "> F.hardswish(wick.tensor { -1, 0, 4 })"},
+    {"glu", call_glu, glu_params, 0, 0,
+     "Halves `input` along `dim`, and gives the first half times the sigmoid of the second.\n"
+     "> F.glu(wick.tensor { 4, 6, 0, 0 })"},
     {0},
 };

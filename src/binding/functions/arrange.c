@@ -13,7 +13,7 @@ static Tensor *call_tile(Invocation *in) {
   return op_tile(in->ctx, in->args[0].tensor, &in->args[1].shape);
 }
 
-static const Param interleave_params[] = {INPUT, REQUIRED("repeats", ARG_ANY),
+static const Param interleave_params[] = {INPUT, TYPED("repeats", PARAM_REQUIRED, "wick.Index"),
                                           OPTIONAL("dim", ARG_DIM), END};
 
 static Tensor *call_repeat_interleave(Invocation *in) {
@@ -103,26 +103,54 @@ static Tensor *call_diff(Invocation *in) {
   return op_diff(in->ctx, x, args[2].dim, order);
 }
 
+static const char *const indexings[] = {"ij", "xy", NULL};
 static const Param meshgrid_params[] = {LOOSE("tensors", ARG_TENSORS),
-                                        NAMED("indexing", ARG_STRING), END};
+                                        NAMED_CHOICE("indexing", indexings), END};
 
 static Tensor *call_meshgrid(Invocation *in) {
   int is_cartesian;
-  if (!read_choice(in, 1, (const char *[]){"ij", "xy", NULL}, &is_cartesian)) return NULL;
+  if (!read_choice(in, 1, &is_cartesian)) return NULL;
   return give_list(in, op_meshgrid(in->ctx, in->args[0].tensors, is_cartesian));
 }
 
 const Function arrange_functions[] = {
-    {"tile", call_tile, tile_params, 0, 0, "Copies of the whole, side by side."},
+    {"tile", call_tile, tile_params, 0, 0,
+     "Copies of the whole of `input` side by side. `dims` says how many along each of the last "
+     "dimensions.\n"
+     "> wick.tensor { 1, 2 }:tile(2, 3)"},
     {"repeat_interleave", call_repeat_interleave, interleave_params, 0, 0,
-     "Each element or slice, so many times in a row."},
-    {"roll", call_roll, roll_params, 0, 0, "Shifts elements, and wraps those that pass the end."},
-    {"tril", call_tril, diagonal_params, HAS_IN_PLACE, 0, "Zeros above a diagonal."},
-    {"triu", call_triu, diagonal_params, HAS_IN_PLACE, 0, "Zeros below a diagonal."},
-    {"diag", call_diag, diagonal_params, 0, 0, "A matrix from its diagonal, or the reverse."},
-    {"diag_embed", call_diag_embed, embed_params, 0, 0, "Matrices from their diagonals."},
-    {"diff", call_diff, diff_params, 0, 0, "The differences of neighbours, taken n times."},
+     "Repeats each slice along `dim` in its place, or without `dim` each element. `repeats` is "
+     "one count for all, or a count for each.\n"
+     "> wick.tensor { 5, 6, 7 }:repeat_interleave { 1, 0, 3 }"},
+    {"roll", call_roll, roll_params, 0, 0,
+     "Moves the elements by `shifts` places along `dims`; those that pass the end come back at "
+     "the start. Without `dims`, the tensor rolls as if it were flat.\n"
+     "> wick.range(1, 5):roll(2)"},
+    {"tril", call_tril, diagonal_params, HAS_IN_PLACE, 0,
+     "The lower triangle of each matrix, with zeros above it. A positive `diagonal` keeps so "
+     "many diagonals more, and a negative one so many fewer.\n"
+     "> wick.ones(3, 3):tril()"},
+    {"triu", call_triu, diagonal_params, HAS_IN_PLACE, 0,
+     "The upper triangle of each matrix, with zeros below it. A positive `diagonal` keeps so "
+     "many diagonals fewer, and a negative one so many more.\n"
+     "> wick.ones(3, 3):triu(1)"},
+    {"diag", call_diag, diagonal_params, 0, 0,
+     "From a vector, the matrix that has it as its diagonal; from a matrix, a copy of its "
+     "diagonal. A positive `diagonal` is one above the main one.\n"
+     "> wick.tensor { 1, 2 }:diag()"},
+    {"diag_embed", call_diag_embed, embed_params, 0, 0,
+     "Makes each vector along the last dimension the diagonal of a matrix, in the dimensions "
+     "`dim1` and `dim2`. A positive `offset` is above the main diagonal.\n"
+     "> wick.tensor { 1, 2 }:diag_embed(1)"},
+    {"diff", call_diff, diff_params, 0, 0,
+     "Each element less the one before it along `dim`, taken `n` times. `prepend` and `append` "
+     "are joined to `input` first.\n"
+     "> wick.tensor { 1, 4, 9, 16 }:diff()"},
     {"meshgrid", call_meshgrid, meshgrid_params, GIVES_VALUES, 0,
-     "A list of the coordinates of a grid, from a vector for each."},
+     "The coordinates of every point of a grid: a list with a tensor for each vector in "
+     "`tensors`. `indexing = 'xy'` exchanges the first two dimensions.\n"
+     "@return wick.Tensor[]\n"
+     "> local grid = wick.meshgrid(wick.range(1, 2), wick.range(1, 3))\n"
+     "> grid[1] * 10 + grid[2]"},
     {0},
 };

@@ -36,11 +36,23 @@ static Tensor *call_retain_grad(Invocation *in) {
 
 const Function autograd_methods[] = {
     {"backward", call_backward, backward_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
-     "Adds gradients to `.grad`."},
+     "Adds the gradient of this tensor to the `.grad` of every leaf that it depends on and that "
+     "requires one. A tensor of several elements needs a `gradient` of its shape, to weigh them "
+     "by. `retain_graph` allows another pass, and `create_graph` makes the gradients "
+     "differentiable.\n"
+     "> local x = wick.tensor({ 1, 2, 3 }, { requires_grad = true })\n"
+     "> x:square():sum():backward()\n"
+     "> x.grad"},
     {"requires_grad_", call_requires_grad, requires_grad_params, IN_PLACE, 0,
-     "Sets `requires_grad`."},
+     "Sets whether ops on this tensor are recorded for gradients, and returns it. It must be a "
+     "float leaf.\n"
+     "> wick.ones(2):requires_grad_().requires_grad"},
     {"retain_grad", call_retain_grad, input_params, GIVES_VALUES, 0,
-     "Gives a computed tensor a `.grad`."},
+     "Has `backward` fill the `.grad` of this computed tensor, as it does that of a leaf.\n"
+     "> local y = wick.tensor({ 1, 2 }, { requires_grad = true }) * 3\n"
+     "> y:retain_grad()\n"
+     "> y:square():sum():backward()\n"
+     "> y.grad"},
     {0},
 };
 
@@ -62,6 +74,12 @@ static Tensor *call_grad(Invocation *in) {
 
 const Function autograd_functions[] = {
     {"grad", call_grad, grad_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
-     "A list of the inputs' gradients."},
+     "A list of the gradients of `outputs` by each of `inputs`; no `.grad` changes. The outputs "
+     "are summed, weighted by `grad_outputs` if given. `retain_graph` allows another pass, and "
+     "`create_graph` makes the gradients differentiable. An input that plays no part is an "
+     "error, or with `allow_unused` gets zeros.\n"
+     "@return wick.Tensor[]\n"
+     "> local x = wick.tensor({ 1, 2, 3 }, { requires_grad = true })\n"
+     "> wick.autograd.grad(x ^ 3, { x })[1]"},
     {0},
 };

@@ -49,7 +49,7 @@ static bool read_entries(Invocation *in, int index, int ndim, Entries *entries) 
   return check_is_list(in, "axes", index);
 }
 
-static const Param reduce_params[] = {INPUT, REQUIRED("axes", ARG_ANY), END};
+static const Param reduce_params[] = {INPUT, TYPED("axes", PARAM_REQUIRED, "table[]"), END};
 
 static Tensor *call_reduce_axes(Invocation *in) {
   Tensor *x = in->args[0].tensor;
@@ -64,8 +64,8 @@ static Tensor *call_reduce_axes(Invocation *in) {
   return op_reduce_axes(in->ctx, x, reductions);
 }
 
-static const Param add_params[] = {INPUT, REQUIRED("rank", ARG_INTEGER), REQUIRED("axes", ARG_ANY),
-                                   END};
+static const Param add_params[] = {INPUT, REQUIRED("rank", ARG_INTEGER),
+                                   TYPED("axes", PARAM_REQUIRED, "table[]"), END};
 
 static Tensor *call_add_axes(Invocation *in) {
   Context *ctx = in->ctx;
@@ -130,10 +130,17 @@ static Tensor *call_permute_and_compose(Invocation *in) {
 
 const Function axes_methods[] = {
     {"reduce_axes", call_reduce_axes, reduce_params, 0, 0,
-     "Reduces each { dim, reduction }, from the last dimension on."},
+     "Reduces away the dimensions that `axes` lists as `{ dim, reduction }`, from the last to "
+     "the first. Einops calls this method of any object.\n"
+     "> wick.ones(2, 3, 4):reduce_axes { { 1, 'max' }, { 3, 'sum' } }"},
     {"add_axes", call_add_axes, add_params, 0, 0,
-     "A view that repeats along each new { position, extent }."},
+     "A view with `rank` dimensions, which repeats along the new ones that `axes` lists as `{ "
+     "position, extent }`. Einops calls this method of any object.\n"
+     "> wick.tensor { 1, 2 }:add_axes(2, { { 2, 3 } })"},
     {"permute_and_compose", call_permute_and_compose, compose_params, 0, 0,
-     "Permutes and merges dimensions, with one copy at most."},
+     "Permutes by `dims` and then merges neighbouring dimensions into `shape`, with one copy at "
+     "most. `group_lengths` says how many go into each. Einops calls this method of any object "
+     "that has it.\n"
+     "> wick.range(1, 6):reshape(1, 2, 3):permute_and_compose({ 3, 1, 2 }, { 3, 2 }, { 1, 2 })"},
     {0},
 };

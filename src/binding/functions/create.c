@@ -38,7 +38,8 @@ Tensor *constructed(Invocation *in, Tensor *tensor) {
   return tensor_set_requires_grad(in->ctx, tensor, true) ? tensor : NULL;
 }
 
-static const Param tensor_params[] = {REQUIRED("data", ARG_ANY), CONSTRUCTOR_OPTIONS};
+static const Param tensor_params[] = {
+    TYPED("data", PARAM_REQUIRED, "number|boolean|table|wick.Tensor"), CONSTRUCTOR_OPTIONS};
 
 static Tensor *copy_of(Invocation *in, Tensor *source) {
   if (!source) return fail(in->ctx, "data is a tensor that has been freed");
@@ -144,20 +145,48 @@ static Tensor *call_frombytes(Invocation *in) {
 
 const Function create_functions[] = {
     {"tensor", call_tensor, tensor_params, 0, 0,
-     "A tensor from a number, a boolean or nested lists."},
-    {"zeros", call_constant, shape_params, 0, 0, "A tensor of zeros."},
-    {"ones", call_constant, shape_params, 0, 1, "A tensor of ones."},
-    {"empty", call_constant, shape_params, 0, 0, "A tensor whose values are to be written later."},
-    {"full", call_full, full_params, 0, 0, "A tensor of one value."},
-    {"zeros_like", call_constant, like_params, 0, 0, "Zeros, in the input's shape and dtype."},
-    {"ones_like", call_constant, like_params, 0, 1, "Ones, in the input's shape and dtype."},
-    {"empty_like", call_constant, like_params, 0, 0, "As empty, in the input's shape and dtype."},
-    {"full_like", call_full, full_like_params, 0, 0, "One value, in the input's shape and dtype."},
-    {"eye", call_eye, eye_params, 0, 0, "The identity matrix."},
-    {"range", call_range, range_params, 0, 0, "The numbers of a `for` loop, both ends included."},
+     "A new tensor with the values of `data`: a number, a boolean, nested lists of those, or "
+     "another tensor. Numbers give the default dtype, float32, even if they are whole.\n"
+     "> wick.tensor { { 1, 2, 3 }, { 4, 5, 6 } }"},
+    {"zeros", call_constant, shape_params, 0, 0,
+     "A tensor of the given `shape`, filled with 0.\n"
+     "> wick.zeros(2, 3)"},
+    {"ones", call_constant, shape_params, 0, 1,
+     "A tensor of the given `shape`, filled with 1.\n"
+     "> wick.ones({ 3 }, { dtype = 'int64' })"},
+    {"empty", call_constant, shape_params, 0, 0,
+     "A tensor of the given `shape`, whose values are to be written later.\n"
+     "> wick.empty(3):fill_(7)"},
+    {"full", call_full, full_params, 0, 0,
+     "A tensor of the given `shape`, filled with `value`.\n"
+     "> wick.full({ 2, 2 }, 0.5)"},
+    {"zeros_like", call_constant, like_params, 0, 0,
+     "Zeros, with the shape, dtype and backend of `input`.\n"
+     "> wick.zeros_like(wick.ones(3):long())"},
+    {"ones_like", call_constant, like_params, 0, 1,
+     "Ones, with the shape, dtype and backend of `input`.\n"
+     "> wick.ones_like(wick.zeros(3):long())"},
+    {"empty_like", call_constant, like_params, 0, 0,
+     "A tensor with the shape, dtype and backend of `input`, whose values are to be written "
+     "later.\n"
+     "> wick.empty_like(wick.ones(3)):fill_(7)"},
+    {"full_like", call_full, full_like_params, 0, 0,
+     "A tensor filled with `value`, with the shape, dtype and backend of `input`.\n"
+     "> wick.full_like(wick.ones(3), 7)"},
+    {"eye", call_eye, eye_params, 0, 0,
+     "A matrix of `n` rows and `m` columns, by default square, with ones on its diagonal and "
+     "zeros elsewhere.\n"
+     "> wick.eye(2, 3)"},
+    {"range", call_range, range_params, 0, 0,
+     "A vector of the numbers that `for i = first, last, step` counts, so both ends are "
+     "included.\n"
+     "> wick.range(1, 10, 3)"},
     {"linspace", call_linspace, linspace_params, 0, 0,
-     "Evenly spaced numbers, both ends included."},
+     "A vector of `steps` evenly spaced numbers from `first` to `last`, both included.\n"
+     "> wick.linspace(0, 1, 5)"},
     {"frombytes", call_frombytes, frombytes_params, 0, 0,
-     "A tensor from the bytes of its elements."},
+     "A tensor from a copy of `bytes`, which holds elements of `dtype` in row-major order and "
+     "the byte order of this machine. Without `shape` it is a vector.\n"
+     "> wick.frombytes(string.pack('fff', 1, 2, 3), 'float32')"},
     {0},
 };

@@ -12,7 +12,7 @@
 #define SUBJECT REQUIRED("tensor", ARG_TENSORS)
 #define SHAPE REQUIRED("the object's shape", ARG_SHAPE)
 #define PATTERN REQUIRED("pattern", ARG_STRING)
-#define REDUCTION REQUIRED("reduction", ARG_ANY)
+#define REDUCTION TYPED("reduction", PARAM_REQUIRED, "wick.Reduction|function")
 #define SIZES OPTIONAL("sizes", ARG_MAP)
 
 static Text text_of(const Arg *arg) { return (Text){arg->text, arg->length}; }
@@ -129,7 +129,8 @@ static Tensor *call_pack(Invocation *in) {
 }
 
 static const Param unpack_params[] = {REQUIRED("tensor", ARG_TENSOR),
-                                      REQUIRED("packed_shapes", ARG_ANY), PATTERN, END};
+                                      TYPED("packed_shapes", PARAM_REQUIRED, "integer[][]"),
+                                      PATTERN, END};
 
 static Tensor *call_unpack(Invocation *in) {
   lua_State *L = in->L;
@@ -184,21 +185,44 @@ static Tensor *call_einsum(Invocation *in) {
 
 const Function einops_functions[] = {
     {"rearrange", call_einops, pattern_params, TAKES_OBJECTS, FORM_REARRANGE,
-     "Splits, reorders and merges axes."},
+     "Splits, reorders and merges the axes of `tensor`, as the two sides of `pattern` name "
+     "them. Parentheses group axes into one dimension, and `sizes` gives the extents that the "
+     "shape leaves open. A list of tensors is stacked first.\n"
+     "> wick.range(1, 6):rearrange('(h w) -> w h', { h = 2 })"},
     {"reduce", call_einops, reduce_params, TAKES_OBJECTS, FORM_REDUCE,
-     "Rearranges, and reduces the axes that are not on the right."},
+     "As `rearrange`, and combines by `reduction` the axes that are not on the right of "
+     "`pattern`. A function as the reduction gets a tensor and a list of dimensions.\n"
+     "> wick.tensor { 1, 5, 4, 2 }:reduce('(n 2) -> n', 'max')"},
     {"rep", call_einops, pattern_params, TAKES_OBJECTS, FORM_REPEAT,
-     "Rearranges, and repeats along the axes that are not on the left."},
+     "As `rearrange`, and repeats along the axes that are not on the left of `pattern`, whose "
+     "extents are in `sizes`. It is the `repeat` of Python's einops.\n"
+     "> wick.tensor { 1, 2 }:rep('n -> (n copies)', { copies = 3 })"},
     {"einops", call_einops, pattern_params, TAKES_OBJECTS, FORM_EINOPS,
-     "Rearranges, reduces and repeats by one pattern."},
+     "Splits, reduces, permutes, repeats and merges by one `pattern`. On its left, `sum(a)`, "
+     "`mean`, `min`, `max` and `prod` reduce; `name:2` sizes an axis, and `{name}` takes its "
+     "size from `sizes`.\n"
+     "> wick.range(1, 6):reshape(2, 3):einops 'sum(row) col -> twice:2 col'"},
     {"parse_shape", call_parse_shape, parse_params, TAKES_OBJECTS | GIVES_VALUES, 0,
-     "A table of the size of each named axis."},
+     "A table of the extent of each axis that `pattern` names; `_` skips a dimension.\n"
+     "@return table<string, integer>\n"
+     "> wick.zeros(8, 3, 32):parse_shape('batch _ width').width"},
     {"pack", call_pack, pack_params, GIVES_VALUES, 0,
-     "Joins tensors along the axes of the *; also gives the shapes of those."},
+     "Joins `tensors` along the axes that the `*` in `pattern` stands for, however many each "
+     "has. It also gives their shapes there, for `unpack`.\n"
+     "@return wick.Tensor packed\n"
+     "@return integer[][] packed_shapes\n"
+     "> local packed = wick.pack({ wick.zeros(2), wick.ones(2, 3) }, 'row *')\n"
+     "> packed"},
     {"unpack", call_unpack, unpack_params, GIVES_VALUES, 0,
-     "A list of the tensors that were packed."},
+     "Undoes `pack`: a list of the parts of `tensor`, which have `packed_shapes` at the `*` in "
+     "`pattern`. One shape may hold a -1.\n"
+     "@return wick.Tensor[]\n"
+     "> wick.range(1, 5):unpack({ { 1 }, { 2, 2 } }, '*')[2]"},
     {"einsum", call_einsum, einsum_params, NO_OPTIONS, 0,
-     "Sums products over the axes that are not in the output."},
+     "Multiplies tensors, and sums over the axes that `pattern` leaves out of its output. Axes "
+     "are letters, as in `'ij,jk->ik'`, or words. The tensors may be one list, and a table of "
+     "sizes may follow them.\n"
+     "> wick.einsum('row k, k -> row', wick.tensor { { 1, 2 }, { 3, 4 } }, wick.ones(2))"},
     {0},
 };
 

@@ -26,7 +26,7 @@ extern const Function normalization_functions[], window_functions[], autograd_fu
 extern const Function linalg_functions[], norm_functions[];
 
 // The metamethods that are not simply methods, and what only wick's own Lua code calls.
-extern const KeyedFunction private_layer_functions[];
+extern const KeyedFunction private_layer_functions[], family_functions[];
 extern const KeyedFunction operators[], private_functions[], einops_planners[];
 extern const KeyedFunction transform_functions[], diagnostic_functions[], substitution_functions[],
     backend_functions[], graph_functions[], plan_functions[], file_functions[];

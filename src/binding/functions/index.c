@@ -147,18 +147,30 @@ static Tensor *call_nonzero(Invocation *in) { return op_nonzero(in->ctx, in->arg
 
 const Function index_functions[] = {
     {"index_select", call_index_select, gather_params, 0, 0,
-     "The slices at positions along a dimension."},
+     "The slices of `input` at the positions in `index`, along `dim`.\n"
+     "> wick.range(1, 6):reshape(2, 3):index_select(2, { 3, 1 })"},
     {"gather", call_gather, gather_params, 0, 0,
-     "One element for each position, along a dimension."},
+     "Picks one element along `dim` for each position in `index`, whose shape the result has. "
+     "For a matrix and `dim` 2, that is `result[i][j] = input[i][index[i][j]]`.\n"
+     "> wick.range(1, 6):reshape(2, 3):gather(2, { { 3 }, { 1 } })"},
     {"scatter", call_scatter, scatter_params, HAS_IN_PLACE, OVERWRITES,
-     "Stores where gather would read."},
+     "A copy of `input` with the elements of `src` stored where `gather` would read. For a "
+     "matrix and `dim` 2, that is `result[i][index[i][j]] = src[i][j]`. `src` may be a number.\n"
+     "> wick.zeros(2, 3):scatter(2, { { 3 }, { 1 } }, 9)"},
     {"scatter_add", call_scatter, scatter_params, HAS_IN_PLACE, ACCUMULATES,
-     "Adds where gather would read."},
+     "As `scatter`, but adds the elements of `src`, so those sent to one position accumulate.\n"
+     "> wick.zeros(3):scatter_add(1, { 1, 3, 3 }, wick.tensor { 10, 20, 30 })"},
     {"index_add", call_index_add, index_add_params, HAS_IN_PLACE, 0,
-     "Adds where index_select would read."},
+     "A copy of `input` with the slices of `source`, times `alpha`, added at the positions in "
+     "`index` along `dim`.\n"
+     "> wick.zeros(3, 2):index_add(1, { 3, 3 }, wick.ones(2, 2))"},
     {"masked_select", call_masked_select, masked_params, 0, 0,
-     "The elements where the mask is true."},
+     "A vector of the elements of `input` where `mask` is true, as `input[mask]` gives.\n"
+     "> local x = wick.tensor { 1, -2, 3 }\n"
+     "> x:masked_select(x:gt(0))"},
     {"nonzero", call_nonzero, input_params, 0, 0,
-     "The positions of the nonzero elements, a row each."},
+     "The positions of the nonzero elements of `input`: a row for each, with a column for each "
+     "dimension.\n"
+     "> wick.tensor { { 0, 7 }, { 8, 0 } }:nonzero()"},
     {0},
 };

@@ -42,14 +42,14 @@ static Tensor *call_one_hot(Invocation *in) {
   return op_one_hot(in->ctx, in->args[0].tensor, in->args[1].integer);
 }
 
-static const Param pad_params[] = {INPUT, REQUIRED("pad", ARG_SHAPE), OPTIONAL("mode", ARG_STRING),
+static const char *const pad_modes[] = {"constant", "reflect", "replicate", "circular", NULL};
+static const Param pad_params[] = {INPUT, REQUIRED("pad", ARG_SHAPE), CHOICE("mode", pad_modes),
                                    DEFAULT("value", ARG_SCALAR, 0), END};
 
 static Tensor *call_pad(Invocation *in) {
   const Arg *args = in->args;
   int mode;
-  if (!read_choice(in, 2, (const char *[]){"constant", "reflect", "replicate", "circular", NULL},
-                   &mode)) {
+  if (!read_choice(in, 2, &mode)) {
     return NULL;
   }
   Padding padding = {args[1].shape.dims, args[1].shape.ndim, (PadMode)mode, args[3].scalar};
@@ -73,7 +73,7 @@ static const Param attention_params[] = {REQUIRED("query", ARG_TENSOR),
                                          REQUIRED("value", ARG_TENSOR),
                                          OPTIONAL("attn_mask", ARG_TENSOR),
                                          DEFAULT("dropout_p", ARG_REAL, 0),
-                                         OPTIONAL("is_causal", ARG_ANY),
+                                         TYPED("is_causal", PARAM_OPTIONAL, "wick.Causality"),
                                          OPTIONAL("scale", ARG_REAL),
                                          DEFAULT("enable_gqa", ARG_BOOLEAN, false),
                                          END};
@@ -95,14 +95,34 @@ static Tensor *call_attention(Invocation *in) {
 }
 
 const Function layer_functions[] = {
-    {"linear", call_linear, linear_params, 0, 0, "input weight^T + bias."},
+    {"linear", call_linear, linear_params, 0, 0,
+     "`input:matmul(weight.T) + bias`, where `weight` is `[out_features, in_features]`.\n"
+     "> F.linear(wick.ones(3), wick.ones(2, 3), wick.tensor { 10, 20 })"},
     {"dropout", call_dropout, dropout_params, 0, 0,
-     "Zeroes elements at random, and scales the rest."},
-    {"embedding", call_embedding, embedding_params, 0, 0, "The weight's row for each id."},
-    {"one_hot", call_one_hot, one_hot_params, 0, 0, "For each label, a row with a 1 at its place."},
-    {"pad", call_pad, pad_params, 0, 0, "Adds margins to the last dimensions."},
+     "Zeroes each element of `input` with probability `p`, and scales the rest by `1 / (1 - "
+     "p)`. With `training` false it changes nothing.\n"
+     "> F.dropout(wick.ones(6), 0.5)"},
+    {"embedding", call_embedding, embedding_params, 0, 0,
+     "The row of `weight` for each id in `input`; ids count from 1. The row `padding_idx` gets "
+     "no gradient.\n"
+     "> F.embedding({ 3, 1 }, wick.range(1, 6):reshape(3, 2))"},
+    {"one_hot", call_one_hot, one_hot_params, 0, 0,
+     "For each label in `input`, a row of `num_classes` zeros with a 1 at that position. By "
+     "default there are as many classes as the largest label.\n"
+     "> F.one_hot({ 1, 3 }, 4)"},
+    {"pad", call_pad, pad_params, 0, 0,
+     "Adds margins to `input`. `pad` lists the amounts before and after the last dimension, "
+     "then the one before that, and so on. They hold `value`, or by `mode` come from the tensor "
+     "itself.\n"
+     "> F.pad(wick.tensor { 1, 2, 3 }, { 2, 1 })"},
     {"scaled_dot_product_attention", call_attention, attention_params, 0, GIVES_OUTPUT,
-     "softmax(query key^T scale + mask) value."},
+     "`softmax(query:matmul(key.mT) * scale + attn_mask):matmul(value)`, on tensors of shape "
+     "`[..., length, width]`. `scale` is by default `1 / sqrt(width)`. In a bool mask, true "
+     "lets a query see a key. `is_causal` hides later keys; with unequal lengths it says how "
+     "they align. `dropout_p` drops weights, and `enable_gqa` lets several heads of queries "
+     "share one of keys.\n"
+     "> local x, values = wick.zeros(3, 4), wick.tensor { { 2 }, { 4 }, { 9 } }\n"
+     "> F.scaled_dot_product_attention(x, x, values, { is_causal = true })"},
     {0},
 };
 

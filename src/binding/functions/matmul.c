@@ -78,7 +78,7 @@ static bool read_pairs(Invocation *in, int index, Dims pairs[2]) {
 }
 
 static const Param tensordot_params[] = {INPUT, REQUIRED("other", ARG_TENSOR),
-                                         OPTIONAL("dims", ARG_ANY), END};
+                                         TYPED("dims", PARAM_OPTIONAL, "integer|integer[][]"), END};
 
 static Tensor *call_tensordot(Invocation *in) {
   Dims pairs[2];
@@ -98,17 +98,39 @@ static Tensor *call_cholesky_solve(Invocation *in) {
 }
 
 const Function matmul_functions[] = {
-    {"matmul", call_matmul, pair_params, 0, 0, "The matrix product; leading dimensions broadcast."},
-    {"mm", call_mm, pair_params, 0, 0, "The product of two matrices."},
-    {"bmm", call_bmm, pair_params, 0, 0, "The products of two batches of matrices."},
-    {"mv", call_mv, pair_params, 0, 0, "The product of a matrix and a vector."},
-    {"dot", call_dot, pair_params, 0, 0, "The inner product of two vectors."},
-    {"outer", call_outer, pair_params, 0, 0, "The outer product of two vectors."},
-    {"kron", call_kron, pair_params, 0, 0, "The Kronecker product."},
-    {"trace", call_trace, input_params, 0, 0, "The sum of a matrix's diagonal."},
+    {"matmul", call_matmul, pair_params, 0, 0,
+     "The matrix product of `input` and `other`. Either may be a vector, and dimensions before "
+     "the last two are a batch, which broadcasts. The operator `*` is elementwise instead.\n"
+     "> wick.tensor { { 1, 2 }, { 3, 4 } }:matmul(wick.tensor { { 0, 1 }, { 1, 0 } })"},
+    {"mm", call_mm, pair_params, 0, 0,
+     "`matmul` for exactly two matrices, `[n, k]` and `[k, m]`.\n"
+     "> wick.ones(2, 3):mm(wick.ones(3, 2))"},
+    {"bmm", call_bmm, pair_params, 0, 0,
+     "`matmul` for exactly two batches of matrices, `[batch, n, k]` and `[batch, k, m]`.\n"
+     "> table.unpack(wick.ones(8, 2, 3):bmm(wick.ones(8, 3, 5)).shape)"},
+    {"mv", call_mv, pair_params, 0, 0,
+     "`matmul` for exactly a matrix and a vector.\n"
+     "> wick.tensor { { 1, 2 }, { 3, 4 } }:mv(wick.tensor { 10, 1 })"},
+    {"dot", call_dot, pair_params, 0, 0,
+     "The sum of the products of the vectors `input` and `other`.\n"
+     "> wick.tensor { 1, 2, 3 }:dot(wick.tensor { 4, 5, 6 })"},
+    {"outer", call_outer, pair_params, 0, 0,
+     "The matrix of every product of an element of the vector `input` and one of `other`.\n"
+     "> wick.tensor { 1, 2 }:outer(wick.tensor { 1, 10, 100 })"},
+    {"kron", call_kron, pair_params, 0, 0,
+     "The Kronecker product: a scaled copy of `other` in the place of each element of `input`.\n"
+     "> wick.tensor { { 1, 2 } }:kron(wick.eye(2))"},
+    {"trace", call_trace, input_params, 0, 0,
+     "The sum of the diagonal of the matrix `input`.\n"
+     "> wick.tensor { { 1, 2 }, { 3, 4 } }:trace()"},
     {"tensordot", call_tensordot, tensordot_params, 0, 0,
-     "Sums products over pairs of dimensions."},
+     "Sums products over the last `dims` dimensions of `input` and the first of `other`, by "
+     "default 2. `dims` may instead be two lists of the dimensions to pair.\n"
+     "> wick.ones(2, 3, 4):tensordot(wick.ones(3, 4))"},
     {"cholesky_solve", call_cholesky_solve, cholesky_solve_params, 0, 0,
-     "X such that L L^T X = B."},
+     "The X for which `A X = B`, given the factor `L` of `linalg.cholesky(A)`. `upper` says "
+     "that it is the upper one.\n"
+     "> local L = wick.linalg.cholesky(wick.tensor { { 4, 2 }, { 2, 10 } })\n"
+     "> wick.cholesky_solve(wick.tensor { 8, 22 }, L)"},
     {0},
 };

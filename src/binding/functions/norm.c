@@ -44,8 +44,8 @@ static bool read_order(Invocation *in, MatrixOrder *order) {
          refuse_value(in, in->function->params[ORD].name, "a number, 'fro' or 'nuc'", index);
 }
 
-static const Param matrix_params[] = {REQUIRED("A", ARG_TENSOR), OPTIONAL("ord", ARG_ANY),
-                                      NORM_OPTIONS};
+static const Param matrix_params[] = {
+    REQUIRED("A", ARG_TENSOR), TYPED("ord", PARAM_OPTIONAL, "number|'fro'|'nuc'"), NORM_OPTIONS};
 
 static Tensor *call_matrix_norm(Invocation *in) {
   int ndim = in->args[SUBJECT].tensor->ndim;
@@ -72,7 +72,8 @@ static Tensor *call_norm(Invocation *in) {
   return refuse_value(in, "ord", "a number for a vector", args[ORD].index), NULL;
 }
 
-static const Param cond_params[] = {REQUIRED("A", ARG_TENSOR), OPTIONAL("p", ARG_ANY), END};
+static const Param cond_params[] = {REQUIRED("A", ARG_TENSOR),
+                                    TYPED("p", PARAM_OPTIONAL, "number|'fro'|'nuc'"), END};
 
 static Tensor *call_cond(Invocation *in) {
   MatrixOrder order = {ORDER_INDUCED, 2};
@@ -88,10 +89,23 @@ static Tensor *call_cross(Invocation *in) {
 
 const Function norm_functions[] = {
     {"vector_norm", call_vector_norm, vector_params, 0, 0,
-     "The norm of the elements, taken as a vector."},
-    {"matrix_norm", call_matrix_norm, matrix_params, 0, 0, "The norm of each matrix."},
-    {"norm", call_norm, matrix_params, 0, 0, "Either of those, by the number of dimensions."},
-    {"cond", call_cond, cond_params, 0, 0, "The condition number."},
-    {"cross", call_cross, cross_params, 0, 0, "The cross product of vectors of 3 elements."},
+     "The norm of order `ord` over `dim`, or of all the elements of `x`: 2 is the length, 1 the "
+     "sum of the absolute values, and `math.huge` the largest of those.\n"
+     "> wick.linalg.vector_norm(wick.tensor { 3, -4 })"},
+    {"matrix_norm", call_matrix_norm, matrix_params, 0, 0,
+     "The norm of each matrix in `A`, whose two dimensions are `dim`, or the last. `ord` is "
+     "`'fro'` by default, or `'nuc'`, 1, 2, `math.huge` or the negative of such a number.\n"
+     "> wick.linalg.matrix_norm(wick.tensor { { 1, 2 }, { 3, 4 } }, 1)"},
+    {"norm", call_norm, matrix_params, 0, 0,
+     "`vector_norm` over one dimension, or `matrix_norm` over two. Without `ord`, the root of "
+     "the sum of squares over `dim`, or of all of `A`.\n"
+     "> wick.linalg.norm(wick.tensor { { 3, 4 }, { 5, 12 } }, { dim = 2 })"},
+    {"cond", call_cond, cond_params, 0, 0,
+     "The condition number of `A` in the norm of order `p`, by default 2: by how much `solve` "
+     "can magnify an error.\n"
+     "> wick.linalg.cond(wick.tensor { { 1, 2 }, { 3, 4 } }):round()"},
+    {"cross", call_cross, cross_params, 0, 0,
+     "The cross product of `input` and `other`, which have 3 elements along `dim`.\n"
+     "> wick.linalg.cross(wick.tensor { 1, 2, 3 }, wick.tensor { 4, 5, 6 })"},
     {0},
 };

@@ -68,14 +68,32 @@ static Tensor *call_cosine_similarity(Invocation *in) {
 }
 
 const Function normalization_functions[] = {
-    {"layer_norm", call_layer_norm, layer_params, 0, 0, "Standardizes the last dimensions."},
+    {"layer_norm", call_layer_norm, layer_params, 0, 0,
+     "Brings `input` to a mean of 0 and a variance of 1 over its last dimensions, whose sizes "
+     "are `normalized_shape`, then multiplies by `weight` and adds `bias`. `eps` is added to "
+     "the variance.\n"
+     "> F.layer_norm(wick.tensor { 1, 2, 6 }, { 3 })"},
     {"rms_norm", call_rms_norm, rms_params, 0, 0,
-     "Divides the last dimensions by their root mean square."},
-    {"group_norm", call_group_norm, group_params, 0, 0, "Standardizes each group of channels."},
+     "Divides `input` by its root mean square over the last dimensions, whose sizes are "
+     "`normalized_shape`, then multiplies by `weight`. `eps` is added under the root, and is by "
+     "default the precision of the dtype.\n"
+     "> F.rms_norm(wick.tensor { 1, 2, 6 }, { 3 })"},
+    {"group_norm", call_group_norm, group_params, 0, 0,
+     "Splits the channels of `input`, `[batch, channels, ...]`, into `num_groups`, and brings "
+     "each group of each sample to a mean of 0 and a variance of 1. `weight` and `bias` have an "
+     "element for each channel.\n"
+     "> F.group_norm(wick.tensor { { 1, 2, 6, 10, 20, 60 } }, 2)"},
     {"batch_norm", call_batch_norm, batch_params, 0, 0,
-     "Standardizes each channel over the batch."},
-    {"normalize", call_normalize, normalize_params, 0, 0, "Scales vectors to a norm of 1."},
+     "Standardizes each channel of `input`, `[batch, channels, ...]`, by `running_mean` and "
+     "`running_var`, then multiplies by `weight` and adds `bias`. With `training` it uses the "
+     "statistics of the batch, and moves the running ones toward them by `momentum`, in place.\n"
+     "> F.batch_norm(wick.tensor { { 1 }, { 2 }, { 6 } }, { training = true })"},
+    {"normalize", call_normalize, normalize_params, 0, 0,
+     "Divides the vectors along `dim` by their norms of order `p`, or by `eps` if that is more.\n"
+     "> F.normalize(wick.tensor { { 3, 4 }, { 0, 2 } })"},
     {"cosine_similarity", call_cosine_similarity, cosine_params, 0, 0,
-     "The cosine of the angle between vectors."},
+     "The cosine of the angle between the vectors of `x1` and `x2` along `dim`. A norm counts "
+     "as at least `eps`.\n"
+     "> F.cosine_similarity(wick.tensor { { 1, 0 } }, wick.tensor { { 1, 1 } })"},
     {0},
 };

@@ -119,20 +119,46 @@ static Tensor *call_equal(Invocation *in) {
 }
 
 const Function pointwise_functions[] = {
-    {"add", call_scaled, scaled_params, HAS_IN_PLACE, OP_ADD, "a + alpha * b."},
-    {"sub", call_scaled, scaled_params, HAS_IN_PLACE, OP_SUB, "a - alpha * b."},
-    {"pow", call_pow, pow_params, HAS_IN_PLACE, 0, "a ^ b."},
+    {"add", call_scaled, scaled_params, HAS_IN_PLACE, OP_ADD,
+     "`input + other`, with `other` first multiplied by `alpha` if that is given.\n"
+     "> wick.tensor { 1, 2, 3 }:add(wick.ones(3), { alpha = 10 })"},
+    {"sub", call_scaled, scaled_params, HAS_IN_PLACE, OP_SUB,
+     "`input - other`, with `other` first multiplied by `alpha` if that is given.\n"
+     "> wick.tensor { 1, 2, 3 }:sub(wick.ones(3), { alpha = 0.5 })"},
+    {"pow", call_pow, pow_params, HAS_IN_PLACE, 0,
+     "`input ^ exponent`.\n"
+     "> wick.tensor { 1, 2, 3 }:pow(2)"},
     {"where", call_plain, where_params, 0, OP_WHERE,
-     "The input where the condition holds, else the other."},
-    {"lerp", call_plain, lerp_params, HAS_IN_PLACE, OP_LERP, "a + weight * (b - a)."},
-    {"clamp", call_clamp, clamp_params, HAS_IN_PLACE, 0, "Brings values within the bounds."},
+     "Chooses each element from `input` where `condition` is true, and from `other` elsewhere.\n"
+     "> local x = wick.tensor { 1, -2, 3 }\n"
+     "> wick.where(x:gt(0), x, 0)"},
+    {"lerp", call_plain, lerp_params, HAS_IN_PLACE, OP_LERP,
+     "`input + weight * (other - input)`: the point that share of the way to `other`.\n"
+     "> wick.tensor { 0, 10 }:lerp(20, 0.25)"},
+    {"clamp", call_clamp, clamp_params, HAS_IN_PLACE, 0,
+     "Raises the elements of `input` that are below `min`, and lowers those above `max`. One "
+     "bound may be left out.\n"
+     "> wick.tensor { -5, 0.5, 5 }:clamp(0, 1)"},
     {"masked_fill", call_masked_fill, masked_fill_params, HAS_IN_PLACE, 0,
-     "The value where the mask is true."},
+     "`input`, with `value` wherever `mask` is true.\n"
+     "> wick.tensor { 1, 2, 3 }:masked_fill({ false, true, false }, 0)"},
     {"nan_to_num", call_nan_to_num, nan_to_num_params, HAS_IN_PLACE, 0,
-     "Replaces NaN and the infinities."},
-    {"isclose", call_isclose, close_params, 0, 0, "True where |a - b| <= atol + rtol * |b|."},
-    {"allclose", call_allclose, close_params, GIVES_VALUES, 0, "Whether isclose holds everywhere."},
-    {"equal", call_equal, pair_params, GIVES_VALUES, 0, "Whether shapes and values are the same."},
+     "`input`, with `nan` in place of NaN, and `posinf` and `neginf` in place of the "
+     "infinities. Those are by default the extremes of the dtype.\n"
+     "> wick.tensor { 1, 0 / 0, math.huge }:nan_to_num(0, 99)"},
+    {"isclose", call_isclose, close_params, 0, 0,
+     "True where `abs(input - other) <= atol + rtol * abs(other)`. With `equal_nan`, NaN is "
+     "close to NaN.\n"
+     "> wick.tensor { 1, 1.01, 2 }:isclose(1, { atol = 0.1 })"},
+    {"allclose", call_allclose, close_params, GIVES_VALUES, 0,
+     "Whether `isclose` holds for every element, as a Lua boolean.\n"
+     "@return boolean\n"
+     "> wick.tensor { 0.1, 0.2 }:sum():allclose(0.3)"},
+    {"equal", call_equal, pair_params, GIVES_VALUES, 0,
+     "Whether `input` and `other` have the same shape and values, as a Lua boolean. The "
+     "operator `==` tells only whether they are one tensor.\n"
+     "@return boolean\n"
+     "> wick.ones(2):equal(wick.tensor { 1, 1 })"},
     {0},
 };
 

@@ -114,30 +114,69 @@ static Tensor *call_set_rng_state(Invocation *in) {
 }
 
 const Function random_functions[] = {
-    {"rand", call_standard, shape_params, 0, UNIFORM, "Uniform numbers in [0, 1)."},
-    {"randn", call_standard, shape_params, 0, NORMAL, "Standard normal numbers."},
+    {"rand", call_standard, shape_params, 0, UNIFORM,
+     "A tensor of the given `shape`, drawn uniformly from 0 up to but not including 1.\n"
+     "> wick.rand(2, 3)"},
+    {"randn", call_standard, shape_params, 0, NORMAL,
+     "A tensor of the given `shape`, drawn from the normal distribution with mean 0 and "
+     "variance 1.\n"
+     "> wick.randn(2, 3)"},
     {"rand_like", call_standard, like_params, 0, UNIFORM,
-     "As rand, in the input's shape and dtype."},
+     "As `rand`, with the shape, dtype and backend of `input`.\n"
+     "> wick.rand_like(wick.zeros(3))"},
     {"randn_like", call_standard, like_params, 0, NORMAL,
-     "As randn, in the input's shape and dtype."},
-    {"uniform", call_distribution, uniform_params, 0, UNIFORM, "Uniform numbers in [low, high)."},
-    {"normal", call_distribution, normal_params, 0, NORMAL, "Normal numbers."},
-    {"randint", call_randint, randint_params, 0, 0, "Uniform integers, both ends included."},
-    {"randint_like", call_randint_like, randint_like_params, 0, 0, "As randint, like the input."},
-    {"randperm", call_randperm, randperm_params, 0, 0, "1 to n in random order."},
-    {"bernoulli", call_bernoulli, like_params, 0, 0, "1 with each given probability, or else 0."},
+     "As `randn`, with the shape, dtype and backend of `input`.\n"
+     "> wick.randn_like(wick.zeros(3))"},
+    {"uniform", call_distribution, uniform_params, 0, UNIFORM,
+     "A tensor of the given `shape`, drawn uniformly from `low` up to but not including `high`.\n"
+     "> wick.uniform({ 3 }, -1, 1)"},
+    {"normal", call_distribution, normal_params, 0, NORMAL,
+     "A tensor of the given `shape`, drawn from the normal distribution with `mean` and the "
+     "standard deviation `std`.\n"
+     "> wick.normal({ 3 }, 5, 0.1)"},
+    {"randint", call_randint, randint_params, 0, 0,
+     "A tensor of the given `shape`, of integers from `low` to `high`. Both are included, as in "
+     "`math.random`.\n"
+     "> wick.randint(1, 6, { 8 })"},
+    {"randint_like", call_randint_like, randint_like_params, 0, 0,
+     "As `randint`, with the shape, dtype and backend of `input`.\n"
+     "> wick.randint_like(wick.zeros(4), 1, 6)"},
+    {"randperm", call_randperm, randperm_params, 0, 0,
+     "The integers from 1 to `n` in random order.\n"
+     "> wick.randperm(5)"},
+    {"bernoulli", call_bernoulli, like_params, 0, 0,
+     "For each probability in `input`, 1 with that probability and otherwise 0.\n"
+     "> wick.tensor { 0, 0.5, 0.5, 1 }:bernoulli()"},
     {"multinomial", call_multinomial, multinomial_params, 0, 0,
-     "Positions, drawn by their weights."},
-    {"manual_seed", call_manual_seed, seed_params, GIVES_VALUES, 0, "Restarts the generator."},
-    {"get_rng_state", call_get_rng_state, no_params, 0, 0, "The generator's state, as a tensor."},
+     "Draws `num_samples` positions from each row of `input`, in proportion to its weights. "
+     "Without `replacement`, none is drawn twice.\n"
+     "> wick.tensor { 1, 0, 3 }:multinomial(8, true)"},
+    {"manual_seed", call_manual_seed, seed_params, GIVES_VALUES, 0,
+     "Restarts the random generator from `seed`, after which a program draws the same numbers "
+     "on every run, at any thread count.\n"
+     "> wick.manual_seed(42)\n"
+     "> wick.rand(3)"},
+    {"get_rng_state", call_get_rng_state, no_params, 0, 0,
+     "A copy of the state of the random generator, as a tensor for `set_rng_state` or `save`.\n"
+     "> local state, first = wick.get_rng_state(), wick.rand(3)\n"
+     "> wick.set_rng_state(state)\n"
+     "> wick.rand(3):equal(first)"},
     {"set_rng_state", call_set_rng_state, state_params, GIVES_VALUES, 0,
-     "Returns to such a state."},
+     "Returns the random generator to a `state` that `get_rng_state` gave.\n"
+     "> local state, first = wick.get_rng_state(), wick.rand(3)\n"
+     "> wick.set_rng_state(state)\n"
+     "> wick.rand(3):equal(first)"},
     {0},
 };
 
 const Function random_methods[] = {
     {"uniform_", call_refill, refill_uniform_params, IN_PLACE, UNIFORM,
-     "Fills with uniform numbers."},
-    {"normal_", call_refill, refill_normal_params, IN_PLACE, NORMAL, "Fills with normal numbers."},
+     "Fills this tensor with numbers drawn uniformly from `low` up to but not including `high`, "
+     "and returns it.\n"
+     "> wick.empty(3):uniform_(-1, 1)"},
+    {"normal_", call_refill, refill_normal_params, IN_PLACE, NORMAL,
+     "Fills this tensor with normal numbers of `mean` and the standard deviation `std`, and "
+     "returns it.\n"
+     "> wick.empty(3):normal_(0, 0.02)"},
     {0},
 };

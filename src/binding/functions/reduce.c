@@ -92,7 +92,7 @@ static Tensor *call_arg_extreme(Invocation *in) {
                                      op_flatten_all(in->ctx, tensor_detach(in->ctx, x)), 0, false));
 }
 
-static const Param extreme_params[] = {INPUT, OPTIONAL("dim", ARG_ANY),
+static const Param extreme_params[] = {INPUT, TYPED("dim", PARAM_OPTIONAL, "integer|wick.Tensor"),
                                        OPTIONAL("keepdim", ARG_BOOLEAN), END};
 
 // As in PyTorch, a tensor in place of the dimension asks for the elementwise form.
@@ -162,37 +162,112 @@ static Tensor *call_topk(Invocation *in) {
 }
 
 const Function reduce_functions[] = {
-    {"sum", call_total, total_params, 0, OP_SUM, "The sum."},
-    {"mean", call_total, total_params, 0, OP_MEAN, "The mean."},
-    {"prod", call_total, total_params, 0, OP_PROD, "The product."},
-    {"amax", call_reduce, reduce_params, 0, OP_AMAX, "The largest value."},
-    {"amin", call_reduce, reduce_params, 0, OP_AMIN, "The smallest value."},
+    {"sum", call_total, total_params, 0, OP_SUM,
+     "The sum over `dim`, or of all elements. `keepdim` keeps each reduced dimension with size "
+     "1, and `dtype` converts `input` first.\n"
+     "> wick.tensor { { 1, 2, 3 }, { 4, 5, 6 } }:sum(2)"},
+    {"mean", call_total, total_params, 0, OP_MEAN,
+     "The mean over `dim`, or of all elements. `keepdim` keeps each reduced dimension with size "
+     "1, and `dtype` converts `input` first, as integers need.\n"
+     "> wick.tensor { { 1, 2, 3 }, { 4, 5, 6 } }:mean { dim = 2, keepdim = true }"},
+    {"prod", call_total, total_params, 0, OP_PROD,
+     "The product over `dim`, or of all elements.\n"
+     "> wick.range(1, 5):prod()"},
+    {"amax", call_reduce, reduce_params, 0, OP_AMAX,
+     "The largest value over `dim`, or of all. Unlike `max`, it takes several dimensions and "
+     "gives no positions.\n"
+     "> wick.tensor { { 1, 9 }, { 4, 5 } }:amax(2)"},
+    {"amin", call_reduce, reduce_params, 0, OP_AMIN,
+     "The smallest value over `dim`, or of all. Unlike `min`, it takes several dimensions and "
+     "gives no positions.\n"
+     "> wick.tensor { { 1, 9 }, { 4, 5 } }:amin(2)"},
     {"logsumexp", call_reduce, reduce_params, 0, OP_LOGSUMEXP,
-     "log(sum(exp(x))), without overflow."},
+     "`log(sum(exp(input)))` over `dim`, or over all elements, without overflow.\n"
+     "> wick.tensor { 1000, 1000 }:logsumexp() - 999"},
     {"any", call_truth, reduce_params, 0, OP_AMAX,
-     "Whether any is nonzero; without dim, a boolean."},
+     "Whether any element over `dim` is true or nonzero. Without `dim` it answers for all of "
+     "`input`, with a Lua boolean.\n"
+     "@without dim boolean\n"
+     "> wick.tensor { 1, -2, 3 }:lt(0):any()"},
     {"all", call_truth, reduce_params, 0, OP_AMIN,
-     "Whether all are nonzero; without dim, a boolean."},
-    {"count_nonzero", call_count_nonzero, count_params, 0, 0, "How many are nonzero."},
-    {"var", call_spread, spread_params, 0, VARIANCE, "The variance, over n - correction."},
-    {"std", call_spread, spread_params, 0, DEVIATION, "The standard deviation."},
+     "Whether every element over `dim` is true or nonzero. Without `dim` it answers for all of "
+     "`input`, with a Lua boolean.\n"
+     "@without dim boolean\n"
+     "> wick.tensor { { 1, 0 }, { 1, 1 } }:all(2)"},
+    {"count_nonzero", call_count_nonzero, count_params, 0, 0,
+     "How many elements are true or nonzero, over `dim` or in all.\n"
+     "> wick.tensor { 0, 3, 0, 7 }:count_nonzero()"},
+    {"var", call_spread, spread_params, 0, VARIANCE,
+     "The variance over `dim`, or of all elements. The sum of squares is divided by their "
+     "number less `correction`, which is 1 unless `unbiased` is false.\n"
+     "> wick.tensor { 1, 2, 3, 6 }:var { correction = 0 }"},
+    {"std", call_spread, spread_params, 0, DEVIATION,
+     "The standard deviation over `dim`, or of all elements: the square root of `var`.\n"
+     "> wick.tensor { 1, 2, 3, 6 }:std()"},
     {"argmax", call_arg_extreme, pick_params, 0, OP_ARGMAX,
-     "The position of the first largest value."},
+     "The position of the first largest value along `dim`, from 1. Without `dim`, its position "
+     "in the flattened tensor.\n"
+     "> wick.tensor { { 1, 9, 3 }, { 7, 2, 7 } }:argmax(2)"},
     {"argmin", call_arg_extreme, pick_params, 0, OP_ARGMIN,
-     "The position of the first smallest value."},
+     "The position of the first smallest value along `dim`, from 1. Without `dim`, its position "
+     "in the flattened tensor.\n"
+     "> wick.tensor { { 1, 9, 3 }, { 7, 2, 7 } }:argmin(2)"},
     {"max", call_extreme, extreme_params, 0, OP_ARGMAX,
-     "The largest value; with dim, its position too."},
+     "The largest values along `dim`, and their positions. Without `dim`, only the largest of "
+     "all; with a tensor in its place, the `maximum` of the two.\n"
+     "@return wick.Tensor values\n"
+     "@return wick.Tensor indices\n"
+     "@without dim wick.Tensor\n"
+     "> local values, indices = wick.tensor { { 1, 9, 3 }, { 7, 2, 4 } }:max(2)\n"
+     "> print(values)\n"
+     "> indices"},
     {"min", call_extreme, extreme_params, 0, OP_ARGMIN,
-     "The smallest value; with dim, its position too."},
+     "The smallest values along `dim`, and their positions. Without `dim`, only the smallest of "
+     "all; with a tensor in its place, the `minimum` of the two.\n"
+     "@return wick.Tensor values\n"
+     "@return wick.Tensor indices\n"
+     "@without dim wick.Tensor\n"
+     "> local values, indices = wick.tensor { { 1, 9, 3 }, { 7, 2, 4 } }:min(2)\n"
+     "> print(values)\n"
+     "> indices"},
     {"median", call_median, pick_params, 0, 0,
-     "The lower middle value; with dim, its position too."},
-    {"cumsum", call_cumsum, line_params, 0, 0, "The running sum."},
-    {"cumprod", call_cumprod, line_params, 0, 0, "The running product."},
-    {"softmax", call_softmax, line_params, 0, 0, "exp(x), scaled to sum to 1."},
-    {"log_softmax", call_log_softmax, line_params, 0, 0, "The logarithm of softmax."},
+     "The middle values along `dim`, and their positions; of two in the middle, the lower. "
+     "Without `dim`, only the middle value of all.\n"
+     "@return wick.Tensor values\n"
+     "@return wick.Tensor indices\n"
+     "@without dim wick.Tensor\n"
+     "> wick.tensor { 7, 1, 100, 3 }:median()"},
+    {"cumsum", call_cumsum, line_params, 0, 0,
+     "The running sum along `dim`. `dtype` converts `input` first.\n"
+     "> wick.range(1, 4):cumsum(1)"},
+    {"cumprod", call_cumprod, line_params, 0, 0,
+     "The running product along `dim`. `dtype` converts `input` first.\n"
+     "> wick.range(1, 4):cumprod(1)"},
+    {"softmax", call_softmax, line_params, 0, 0,
+     "Turns scores into probabilities: `exp(input)`, scaled to sum to 1 along `dim`.\n"
+     "> wick.tensor { 1, 2, 3 }:softmax(1)"},
+    {"log_softmax", call_log_softmax, line_params, 0, 0,
+     "The logarithm of `softmax` along `dim`, without underflow.\n"
+     "> wick.tensor { 1, 2, 3 }:log_softmax(1)"},
     {"sort", call_sort, sort_params, GIVES_VALUES, 0,
-     "The values in stable order, and their positions."},
-    {"argsort", call_argsort, sort_params, 0, 0, "The positions that sort the values."},
-    {"topk", call_topk, topk_params, GIVES_VALUES, 0, "The k largest values, and their positions."},
+     "The values in rising or `descending` order along `dim`, and the positions that they came "
+     "from. Equal values keep their order, whatever `stable` says.\n"
+     "@return wick.Tensor values\n"
+     "@return wick.Tensor indices\n"
+     "> local values, indices = wick.tensor { 30, 10, 20 }:sort()\n"
+     "> print(values)\n"
+     "> indices"},
+    {"argsort", call_argsort, sort_params, 0, 0,
+     "The positions that put `input` in rising or `descending` order along `dim`. Equal values "
+     "keep their order, whatever `stable` says.\n"
+     "> wick.tensor { 30, 10, 20 }:argsort { descending = true }"},
+    {"topk", call_topk, topk_params, GIVES_VALUES, 0,
+     "The `k` largest values along `dim`, or with `largest = false` the smallest, and their "
+     "positions. They come in order, whatever `sorted` says.\n"
+     "@return wick.Tensor values\n"
+     "@return wick.Tensor indices\n"
+     "> local values, indices = wick.tensor { 30, 10, 50, 20 }:topk(2)\n"
+     "> print(values)\n"
+     "> indices"},
     {0},
 };

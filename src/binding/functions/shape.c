@@ -158,7 +158,8 @@ static Tensor *call_stack(Invocation *in) {
   return op_stack(in->ctx, in->args[0].tensors, in->args[1].dim);
 }
 
-static const Param split_params[] = {INPUT, REQUIRED("split_size", ARG_ANY),
+static const Param split_params[] = {INPUT,
+                                     TYPED("split_size", PARAM_REQUIRED, "integer|integer[]"),
                                      DEFAULT("dim", ARG_DIM, 1), END};
 
 static Tensor *call_split(Invocation *in) {
@@ -187,29 +188,78 @@ static Tensor *call_unbind(Invocation *in) {
 }
 
 const Function shape_functions[] = {
-    {"reshape", call_reshape, reshape_params, 0, 0, "Another shape, in which one size may be -1."},
-    {"flatten", call_flatten, flatten_params, 0, 0, "Merges neighbouring dimensions."},
-    {"unflatten", call_unflatten, unflatten_params, 0, 0, "Splits one dimension into several."},
-    {"squeeze", call_squeeze, squeeze_params, 0, 0, "Removes dimensions of size 1."},
-    {"unsqueeze", call_unsqueeze, unsqueeze_params, 0, 0, "Inserts a dimension of size 1."},
-    {"permute", call_permute, dims_params, 0, 0, "Reorders the dimensions."},
-    {"transpose", call_transpose, transpose_params, 0, 0, "Exchanges two dimensions."},
-    {"t", call_t, input_params, 0, 0, "The transpose of a matrix."},
-    {"movedim", call_movedim, movedim_params, 0, 0, "Moves dimensions to other places."},
-    {"expand", call_expand, expand_params, 0, 0, "Broadcasts without copying; -1 keeps a size."},
-    {"broadcast_to", call_expand, expand_params, 0, 0, "The same as expand."},
-    {"narrow", call_narrow, narrow_params, 0, 0, "A stretch along one dimension."},
+    {"reshape", call_reshape, reshape_params, 0, 0,
+     "The same elements in another `shape`, in which one size may be -1 for whatever fits. It "
+     "is a view where strides allow, and otherwise a copy.\n"
+     "> wick.range(1, 6):reshape(2, -1)"},
+    {"flatten", call_flatten, flatten_params, 0, 0,
+     "Merges the dimensions from `start_dim` to `end_dim` into one; by default, all.\n"
+     "> table.unpack(wick.zeros(8, 3, 4):flatten(2).shape)"},
+    {"unflatten", call_unflatten, unflatten_params, 0, 0,
+     "Splits the dimension `dim` into several of the given `sizes`, one of which may be -1.\n"
+     "> table.unpack(wick.zeros(8, 12):unflatten(2, { 3, -1 }).shape)"},
+    {"squeeze", call_squeeze, squeeze_params, 0, 0,
+     "A view without the dimensions of size 1: all of them, or those among `dim`.\n"
+     "> table.unpack(wick.zeros(1, 3, 1, 2):squeeze().shape)"},
+    {"unsqueeze", call_unsqueeze, unsqueeze_params, 0, 0,
+     "A view with a new dimension of size 1, which is the result's dimension `dim`.\n"
+     "> wick.tensor { 1, 2 }:unsqueeze(2)"},
+    {"permute", call_permute, dims_params, 0, 0,
+     "A view with the dimensions in the order that `dims` lists them.\n"
+     "> table.unpack(wick.zeros(3, 28, 32):permute(2, 3, 1).shape)"},
+    {"transpose", call_transpose, transpose_params, 0, 0,
+     "A view with the dimensions `dim0` and `dim1` exchanged.\n"
+     "> table.unpack(wick.zeros(8, 3, 4):transpose(1, 2).shape)"},
+    {"t", call_t, input_params, 0, 0,
+     "A view of the transpose of a matrix. A vector stays as it is.\n"
+     "> wick.tensor { { 1, 2, 3 } }:t()"},
+    {"movedim", call_movedim, movedim_params, 0, 0,
+     "A view with the dimensions `source` moved to the positions `destination`, and the others "
+     "in their order.\n"
+     "> table.unpack(wick.zeros(8, 28, 32, 3):movedim(-1, 2).shape)"},
+    {"expand", call_expand, expand_params, 0, 0,
+     "A view of shape `size` that repeats dimensions of size 1, and new ones in front, without "
+     "copying. A -1 keeps a size. Clone it before writing to it.\n"
+     "> wick.tensor { 1, 2, 3 }:expand(2, -1)"},
+    {"broadcast_to", call_expand, expand_params, 0, 0,
+     "Another name for `expand`: a view of `input`, broadcast to the shape `size`.\n"
+     "> wick.tensor { 1, 2, 3 }:broadcast_to { 2, 3 }"},
+    {"narrow", call_narrow, narrow_params, 0, 0,
+     "A view of `length` slices along `dim`, from the position `start`.\n"
+     "> wick.range(1, 6):narrow(1, 2, 3)"},
     {"select", call_select, select_params, 0, 0,
-     "One position along a dimension, which is removed."},
-    {"diagonal", call_diagonal, diagonal_params, 0, 0, "A diagonal, as the last dimension."},
-    {"unfold", call_unfold, unfold_params, 0, 0, "Sliding windows, as the last dimension."},
-    {"flip", call_flip, dims_params, 0, 0, "A copy with dimensions reversed."},
-    {"cat", call_cat, cat_params, 0, 0, "Joins tensors along a dimension."},
-    {"stack", call_stack, stack_params, 0, 0, "Joins tensors along a new dimension."},
+     "A view of the slice at the position `index` along `dim`, without that dimension.\n"
+     "> wick.range(1, 6):reshape(2, 3):select(2, -1)"},
+    {"diagonal", call_diagonal, diagonal_params, 0, 0,
+     "A view of the diagonal across `dim1` and `dim2`, as the last dimension. A positive "
+     "`offset` is above the main diagonal.\n"
+     "> wick.range(1, 9):reshape(3, 3):diagonal()"},
+    {"unfold", call_unfold, unfold_params, 0, 0,
+     "A view of the windows of `size` elements along `dimension`, one every `step`. A new last "
+     "dimension runs through each window.\n"
+     "> wick.range(1, 5):unfold(1, 3, 2)"},
+    {"flip", call_flip, dims_params, 0, 0,
+     "A copy with the order of the elements reversed along `dims`.\n"
+     "> wick.range(1, 4):flip(1)"},
+    {"cat", call_cat, cat_params, 0, 0,
+     "Joins `tensors` end to end along `dim`. Their other sizes must be equal.\n"
+     "> wick.cat { wick.zeros(2), wick.ones(3) }"},
+    {"stack", call_stack, stack_params, 0, 0,
+     "Joins `tensors` of one shape along a new dimension, which is the result's dimension "
+     "`dim`.\n"
+     "> wick.stack { wick.zeros(3), wick.ones(3) }"},
     {"split", call_split, split_params, GIVES_VALUES, 0,
-     "A list of parts of a size, or of given sizes."},
-    {"chunk", call_chunk, chunk_params, GIVES_VALUES, 0, "A list of at most so many parts."},
+     "A list of views along `dim`, each of `split_size` slices but perhaps the last. A list as "
+     "`split_size` gives the size of each.\n"
+     "@return wick.Tensor[]\n"
+     "> wick.range(1, 5):split({ 2, 3 })[2]"},
+    {"chunk", call_chunk, chunk_params, GIVES_VALUES, 0,
+     "A list of at most `chunks` views along `dim`, of equal sizes but perhaps the last.\n"
+     "@return wick.Tensor[]\n"
+     "> wick.range(1, 6):chunk(3)[2]"},
     {"unbind", call_unbind, unbind_params, GIVES_VALUES, 0,
-     "A list of the slices along a dimension."},
+     "A list of views of all the slices along `dim`, without that dimension.\n"
+     "@return wick.Tensor[]\n"
+     "> wick.range(1, 6):reshape(2, 3):unbind()[2]"},
     {0},
 };

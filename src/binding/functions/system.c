@@ -84,26 +84,66 @@ static Tensor *call_is_grad_enabled(Invocation *in) {
 
 const Function system_functions[] = {
     {"backends", call_backends, no_params, GIVES_VALUES, 0,
-     "The names of the backends usable here."},
+     "A list of the names of the backends that are usable here.\n"
+     "@return string[]\n"
+     "@varies\n"
+     "> table.concat(wick.backends(), ', ')"},
     {"set_default_backend", call_set_backend, backend_params, GIVES_VALUES, 0,
-     "Sets where tensors are made."},
+     "Has constructors make their tensors on the backend of that `name`, unless they are told "
+     "another.\n"
+     "> wick.set_default_backend 'reference'\n"
+     "> print(wick.ones(2).backend)\n"
+     "> wick.set_default_backend 'cpu'"},
     {"get_default_backend", call_get_backend, no_params, GIVES_VALUES, 0,
-     "Where tensors are made."},
+     "The name of the backend on which constructors make tensors: at first `'cpu'`, or the "
+     "variable `WICK_BACKEND`.\n"
+     "@return string\n"
+     "> wick.get_default_backend()"},
     {"set_default_dtype", call_set_dtype, dtype_params, GIVES_VALUES, 0,
-     "Sets the dtype for Lua's numbers."},
+     "Sets the float `dtype` that constructors, layers and Lua's numbers give unless they are "
+     "told another.\n"
+     "> wick.set_default_dtype 'float64'\n"
+     "> print(wick.ones(2))\n"
+     "> wick.set_default_dtype 'float32'"},
     {"get_default_dtype", call_get_dtype, no_params, GIVES_VALUES, 0,
-     "The dtype for Lua's numbers."},
+     "The dtype that constructors, layers and Lua's numbers give: at first `'float32'`.\n"
+     "@return wick.DType\n"
+     "> wick.get_default_dtype()"},
     {"set_num_threads", call_set_threads, threads_params, GIVES_VALUES, 0,
-     "Sets the threads an op may use."},
-    {"get_num_threads", call_get_threads, no_params, GIVES_VALUES, 0, "The threads an op may use."},
-    {"memory", call_memory, no_params, GIVES_VALUES, 0, "The engine's live and peak bytes."},
+     "Lets each op use up to `n` threads, from 1 to 256.\n"
+     "> wick.set_num_threads(1)"},
+    {"get_num_threads", call_get_threads, no_params, GIVES_VALUES, 0,
+     "How many threads an op may use: at first, the processors that are open to the process.\n"
+     "@return integer\n"
+     "@varies\n"
+     "> wick.get_num_threads()"},
+    {"memory", call_memory, no_params, GIVES_VALUES, 0,
+     "The bytes that tensors and graphs hold now, as `live`, and the most that they have held, "
+     "as `peak`.\n"
+     "@return { live: integer, peak: integer }\n"
+     "@varies\n"
+     "> wick.memory().live"},
     {"reset_peak_memory", call_reset_peak, no_params, GIVES_VALUES, 0,
-     "Restarts the peak from now."},
+     "Restarts the `peak` of `wick.memory()` from what is live now.\n"
+     "@varies\n"
+     "> wick.reset_peak_memory()\n"
+     "> wick.randn(100, 100):sum()\n"
+     "> wick.memory().peak"},
     {"clock", call_clock, no_params, GIVES_VALUES, 0,
-     "Wall time in seconds, from an arbitrary start."},
+     "The wall time in seconds, from an arbitrary start. `os.clock` would add up the time of "
+     "all threads.\n"
+     "@return number\n"
+     "@varies\n"
+     "> local start = wick.clock()\n"
+     "> wick.randn(100, 100):sum()\n"
+     "> wick.clock() - start"},
     {"is_tensor", call_is_tensor, value_params, GIVES_VALUES | UNWATCHED, 0,
-     "Whether a value is a tensor."},
+     "Whether `value` is a tensor.\n"
+     "@return boolean\n"
+     "> wick.is_tensor(wick.ones(2)), wick.is_tensor { 1, 1 }"},
     {"is_grad_enabled", call_is_grad_enabled, no_params, GIVES_VALUES | UNWATCHED, 0,
-     "False inside no_grad."},
+     "Whether ops are being recorded for gradients: false inside `no_grad`.\n"
+     "@return boolean\n"
+     "> wick.is_grad_enabled(), wick.no_grad(wick.is_grad_enabled)"},
     {0},
 };

@@ -40,18 +40,46 @@ static Tensor *get_reversed(Invocation *in) {
 }
 
 const Function tensor_getters[] = {
-    {"shape", get_shape, input_params, GIVES_VALUES, 0, "The sizes, in a fresh list."},
-    {"ndim", get_ndim, input_params, GIVES_VALUES, 0, "The number of dimensions."},
-    {"dtype", get_dtype, input_params, GIVES_VALUES, 0, "The name of the elements' type."},
+    {"shape", get_shape, input_params, GIVES_VALUES, 0,
+     "The size of each dimension, in a fresh list.\n"
+     "@return integer[]\n"
+     "> table.unpack(wick.zeros(2, 3).shape)"},
+    {"ndim", get_ndim, input_params, GIVES_VALUES, 0,
+     "The number of dimensions, which is 0 for a single number.\n"
+     "@return integer\n"
+     "> wick.zeros(2, 3).ndim"},
+    {"dtype", get_dtype, input_params, GIVES_VALUES, 0,
+     "The name of the type of the elements. `to` converts them.\n"
+     "@return wick.DType\n"
+     "> wick.randperm(3).dtype"},
     {"backend", get_backend, input_params, GIVES_VALUES, 0,
-     "The name of the backend that holds it."},
-    {"T", get_reversed, input_params, 0, 0, "A view with the dimensions reversed."},
+     "The name of the backend that holds the elements. `to` moves them.\n"
+     "@return string\n"
+     "> wick.zeros(2).backend"},
+    {"T", get_reversed, input_params, 0, 0,
+     "A view with the dimensions in reverse order: for a matrix, its transpose.\n"
+     "> wick.tensor { { 1, 2, 3 } }.T"},
     {"mT", get_matrix_transpose, input_params, 0, 0,
-     "A view with the last two dimensions exchanged."},
-    {"grad", get_grad, input_params, 0, 0, "What backward has accumulated, or nil."},
+     "A view with the last two dimensions exchanged: the transpose of each matrix in a batch.\n"
+     "> table.unpack(wick.zeros(8, 2, 3).mT.shape)"},
+    {"grad", get_grad, input_params, 0, 0,
+     "The sum of the gradients that `backward` has found for this tensor, or nil before any. "
+     "Assign nil to start afresh.\n"
+     "> local x = wick.tensor({ 1, 2 }, { requires_grad = true })\n"
+     "> x:square():sum():backward()\n"
+     "> x.grad"},
     {"requires_grad", get_requires_grad, input_params, GIVES_VALUES, 0,
-     "Whether ops on it are recorded."},
-    {"is_leaf", get_is_leaf, input_params, GIVES_VALUES, 0, "Whether no recorded op made it."},
+     "Whether ops on this tensor are recorded, so that gradients can reach it. On a float leaf "
+     "it can be assigned.\n"
+     "@return boolean\n"
+     "> local x = wick.ones(2)\n"
+     "> x.requires_grad = true\n"
+     "> (x * 2).requires_grad"},
+    {"is_leaf", get_is_leaf, input_params, GIVES_VALUES, 0,
+     "Whether no recorded op made this tensor. `backward` fills the `.grad` of leaves.\n"
+     "@return boolean\n"
+     "> local x = wick.ones(2):requires_grad_()\n"
+     "> x.is_leaf, (x * 2).is_leaf"},
     {0},
 };
 
@@ -163,8 +191,9 @@ static bool read_destination(Invocation *in, int index, Spec *spec) {
                       index);
 }
 
-static const Param to_params[] = {INPUT, OPTIONAL("other", ARG_ANY), OPTIONAL("dtype", ARG_DTYPE),
-                                  NAMED("backend", ARG_BACKEND), END};
+static const Param to_params[] = {INPUT,
+                                  TYPED("other", PARAM_OPTIONAL, "wick.DType|string|wick.Tensor"),
+                                  OPTIONAL("dtype", ARG_DTYPE), NAMED("backend", ARG_BACKEND), END};
 
 static Tensor *call_to(Invocation *in) {
   const Arg *args = in->args;
@@ -200,39 +229,102 @@ static Tensor *call_zero(Invocation *in) {
 }
 
 const Function tensor_functions[] = {
-    {"numel", call_numel, input_params, GIVES_VALUES, 0, "The number of elements."},
+    {"numel", call_numel, input_params, GIVES_VALUES, 0,
+     "The number of elements of `input`: the product of its sizes.\n"
+     "@return integer\n"
+     "> wick.zeros(2, 3):numel()"},
     {"is_floating_point", call_is_floating_point, input_params, GIVES_VALUES, 0,
-     "Whether it holds floats."},
-    {"clone", call_clone, input_params, 0, 0, "A copy, through which gradients flow."},
-    {"detach", call_detach, input_params, 0, 0, "The same storage, outside the graph."},
+     "Whether the dtype of `input` is one of the floats.\n"
+     "@return boolean\n"
+     "> wick.ones(2):is_floating_point(), wick.randperm(2):is_floating_point()"},
+    {"clone", call_clone, input_params, 0, 0,
+     "A copy of `input` with storage of its own. Gradients flow back through it.\n"
+     "> local x = wick.ones(2)\n"
+     "> x:clone():zero_()\n"
+     "> x"},
+    {"detach", call_detach, input_params, 0, 0,
+     "A tensor that shares the storage of `input`, but through which no gradient flows.\n"
+     "> wick.ones(2):requires_grad_():detach().requires_grad"},
     {0},
 };
 
 const Function tensor_methods[] = {
-    {"size", call_size, dim_params, GIVES_VALUES, 0, "The size of a dimension, or a list of all."},
-    {"stride", call_stride, dim_params, GIVES_VALUES, 0, "The strides, in elements."},
-    {"dim", get_ndim, input_params, GIVES_VALUES, 0, "The number of dimensions."},
+    {"size", call_size, dim_params, GIVES_VALUES, 0,
+     "The size of the dimension `dim`, or without it a list of all. `#tensor` is the first.\n"
+     "@return integer\n"
+     "@without dim integer[]\n"
+     "> wick.zeros(2, 3):size(-1)"},
+    {"stride", call_stride, dim_params, GIVES_VALUES, 0,
+     "How many elements apart in storage the neighbours along `dim` are, or without it a list "
+     "of all those steps.\n"
+     "@return integer\n"
+     "@without dim integer[]\n"
+     "> table.unpack(wick.zeros(2, 3).T:stride())"},
+    {"dim", get_ndim, input_params, GIVES_VALUES, 0,
+     "The number of dimensions, as the field `ndim` has it.\n"
+     "@return integer\n"
+     "> wick.zeros(2, 3):dim()"},
     {"is_contiguous", call_is_contiguous, input_params, GIVES_VALUES, 0,
-     "Whether it is row-major."},
+     "Whether the elements lie in storage in row-major order, without gaps.\n"
+     "@return boolean\n"
+     "> wick.zeros(2, 3):is_contiguous(), wick.zeros(2, 3).T:is_contiguous()"},
     {"contiguous", call_contiguous, input_params, 0, 0,
-     "Itself if it is row-major, or else such a copy."},
+     "This tensor if it lies in row-major order without gaps, and otherwise a copy that does.\n"
+     "> wick.zeros(2, 3).T:contiguous():is_contiguous()"},
     {"shares_storage", call_shares_storage, pair_params, GIVES_VALUES, 0,
-     "Whether both view one storage."},
-    {"item", call_item, input_params, GIVES_VALUES, 0, "The only element, as a Lua value."},
-    {"get", call_get, get_params, GIVES_VALUES, 0, "One element, as a Lua value."},
-    {"totable", call_totable, input_params, GIVES_VALUES, 0, "The elements, in nested lists."},
+     "Whether this tensor and `other` are views of one storage, so that a write to one may "
+     "change the other.\n"
+     "@return boolean\n"
+     "> local x = wick.zeros(2, 3)\n"
+     "> x:shares_storage(x[1]), x:shares_storage(x:clone())"},
+    {"item", call_item, input_params, GIVES_VALUES, 0,
+     "The only element as a Lua number, or for a bool tensor as a boolean.\n"
+     "@return number\n"
+     "> wick.tensor { 1, 2, 3 }:sum():item()"},
+    {"get", call_get, get_params, GIVES_VALUES, 0,
+     "The element at `position`, which has an index for each dimension, as a Lua number or "
+     "boolean. Brackets give a tensor instead.\n"
+     "@return number\n"
+     "> wick.tensor { { 1, 2 }, { 3, 4 } }:get(2, 1)"},
+    {"totable", call_totable, input_params, GIVES_VALUES, 0,
+     "The elements in nested Lua lists, or at rank 0 as a plain value.\n"
+     "@return any\n"
+     "> table.unpack(wick.eye(3):totable()[2])"},
     {"tobytes", call_tobytes, input_params, GIVES_VALUES, 0,
-     "The elements' bytes, in row-major order."},
-    {"to", call_to, to_params, 0, 0, "In another dtype, or on another backend."},
-    {"double", call_cast, input_params, 0, DTYPE_FLOAT64, "In float64."},
-    {"float", call_cast, input_params, 0, DTYPE_FLOAT32, "In float32."},
-    {"half", call_cast, input_params, 0, DTYPE_FLOAT16, "In float16."},
-    {"long", call_cast, input_params, 0, DTYPE_INT64, "In int64."},
-    {"int", call_cast, input_params, 0, DTYPE_INT32, "In int32."},
-    {"bool", call_cast, input_params, 0, DTYPE_BOOL, "In bool."},
+     "A string of the bytes of the elements, in row-major order, as `wick.frombytes` takes it.\n"
+     "@return string\n"
+     "> wick.tensor({ 104, 105 }, { dtype = 'uint8' }):tobytes()"},
+    {"to", call_to, to_params, 0, 0,
+     "This tensor in another `dtype` or on another `backend`; gradients flow back. `other` is "
+     "the name of either, or a tensor that has both. It copies only if something changes.\n"
+     "> wick.tensor { 1.7, -2.5 }:to 'int64'"},
+    {"double", call_cast, input_params, 0, DTYPE_FLOAT64,
+     "This tensor in float64.\n"
+     "> wick.ones(2):double()"},
+    {"float", call_cast, input_params, 0, DTYPE_FLOAT32,
+     "This tensor in float32.\n"
+     "> wick.tensor { true, false }:float()"},
+    {"half", call_cast, input_params, 0, DTYPE_FLOAT16,
+     "This tensor in float16.\n"
+     "> wick.ones(2):half()"},
+    {"long", call_cast, input_params, 0, DTYPE_INT64,
+     "This tensor in int64, the dtype of labels and positions. Fractions are cut off.\n"
+     "> wick.tensor { 1.7, -2.5 }:long()"},
+    {"int", call_cast, input_params, 0, DTYPE_INT32,
+     "This tensor in int32. Fractions are cut off.\n"
+     "> wick.tensor { 1.7, -2.5 }:int()"},
+    {"bool", call_cast, input_params, 0, DTYPE_BOOL,
+     "This tensor in bool: true where it is not zero.\n"
+     "> wick.tensor { 0, 0.5, -2 }:bool()"},
     {"copy_", call_assign, copy_params, IN_PLACE, 0,
-     "Takes the values of another tensor, broadcast."},
-    {"fill_", call_fill, fill_params, IN_PLACE, 0, "Sets every element to one value."},
-    {"zero_", call_zero, input_params, IN_PLACE, 0, "Sets every element to 0."},
+     "Overwrites this tensor with the values of `src`, broadcast and converted to fit, and "
+     "returns it.\n"
+     "> wick.zeros(2, 3):copy_(wick.tensor { 1, 2, 3 })"},
+    {"fill_", call_fill, fill_params, IN_PLACE, 0,
+     "Sets every element to `value`, and returns this tensor.\n"
+     "> wick.empty(3):fill_(7)"},
+    {"zero_", call_zero, input_params, IN_PLACE, 0,
+     "Sets every element to 0, and returns this tensor.\n"
+     "> wick.ones(3):zero_()"},
     {0},
 };

@@ -37,7 +37,9 @@ static bool read_padding(Invocation *in, const Arg *given, Sliding *sliding) {
   return true;
 }
 
-static const Param conv_params[] = {FILTER, OPTIONAL("padding", ARG_ANY), DILATION, GROUPS, END};
+static const Param conv_params[] = {
+    FILTER, TYPED("padding", PARAM_OPTIONAL, "integer|integer[]|'same'|'valid'"), DILATION, GROUPS,
+    END};
 
 static Tensor *call_conv(Invocation *in) {
   Convolution conv = filter_of(in);
@@ -94,17 +96,53 @@ static Tensor *call_adaptive_avg_pool(Invocation *in) {
 }
 
 const Function window_functions[] = {
-    {"conv1d", call_conv, conv_params, 0, 1, "Slides filters along signals."},
-    {"conv2d", call_conv, conv_params, 0, 2, "Slides filters over images."},
-    {"conv_transpose1d", call_conv_transpose, transpose_params, 0, 1, "The gradient of conv1d."},
-    {"conv_transpose2d", call_conv_transpose, transpose_params, 0, 2, "The gradient of conv2d."},
-    {"max_pool1d", call_max_pool, max_pool_params, 0, 1, "The largest in each window of a signal."},
-    {"max_pool2d", call_max_pool, max_pool_params, 0, 2, "The largest in each window of an image."},
-    {"avg_pool1d", call_avg_pool, avg_pool_params, 0, 1, "The mean of each window of a signal."},
-    {"avg_pool2d", call_avg_pool, avg_pool_params, 0, 2, "The mean of each window of an image."},
+    {"conv1d", call_conv, conv_params, 0, 1,
+     "Slides the filters in `weight`, `[out_channels, in_channels / groups, size]`, along the "
+     "signals in `input`, `[batch, in_channels, length]`, and adds `bias`. They move by "
+     "`stride`, over `padding` zeros at each end, with their taps `dilation` apart.\n"
+     "> F.conv1d(wick.tensor { { { 1, 4, 9, 16 } } }, wick.tensor { { { -1, 1 } } })"},
+    {"conv2d", call_conv, conv_params, 0, 2,
+     "Slides the filters in `weight`, `[out_channels, in_channels / groups, height, width]`, "
+     "over the images in `input`, `[batch, in_channels, height, width]`, and adds `bias`. They "
+     "move by `stride`, over `padding` zeros at each edge, with their taps `dilation` apart.\n"
+     "> F.conv2d(wick.ones(1, 1, 3, 3), wick.ones(1, 1, 3, 3), { padding = 'same' })"},
+    {"conv_transpose1d", call_conv_transpose, transpose_params, 0, 1,
+     "The transpose of `conv1d` with the same arguments, which makes signals `stride` times as "
+     "long. `weight` is `[in_channels, out_channels / groups, size]`, and `output_padding` "
+     "lengthens the result at its end.\n"
+     "> F.conv_transpose1d(wick.tensor { { { 1, 2 } } }, wick.ones(1, 1, 2), { stride = 2 })"},
+    {"conv_transpose2d", call_conv_transpose, transpose_params, 0, 2,
+     "The transpose of `conv2d` with the same arguments, which makes images `stride` times as "
+     "large. `weight` is `[in_channels, out_channels / groups, height, width]`, and "
+     "`output_padding` enlarges the result at its far edges.\n"
+     "> local y = F.conv_transpose2d(wick.ones(8, 3, 7, 7), wick.ones(3, 5, 2, 2), { stride = 2 "
+     "})\n"
+     "> table.unpack(y.shape)"},
+    {"max_pool1d", call_max_pool, max_pool_params, 0, 1,
+     "The largest value in each window of `kernel_size` along the signals in `input`, `[batch, "
+     "channels, length]`. Windows are `stride` apart, by default side by side, and `ceil_mode` "
+     "keeps a last one that is partly outside.\n"
+     "> F.max_pool1d(wick.tensor { { { 1, 5, 4, 2 } } }, 2)"},
+    {"max_pool2d", call_max_pool, max_pool_params, 0, 2,
+     "The largest value in each window of `kernel_size` over the images in `input`, `[batch, "
+     "channels, height, width]`. Windows are `stride` apart, by default side by side, and "
+     "`ceil_mode` keeps those that are partly outside.\n"
+     "> F.max_pool2d(wick.range(1, 16):reshape(1, 1, 4, 4), 2)"},
+    {"avg_pool1d", call_avg_pool, avg_pool_params, 0, 1,
+     "As `max_pool1d`, but the mean of each window. `count_include_pad` says whether the zeros "
+     "of `padding` count.\n"
+     "> F.avg_pool1d(wick.tensor { { { 1, 5, 4, 2 } } }, 2)"},
+    {"avg_pool2d", call_avg_pool, avg_pool_params, 0, 2,
+     "As `max_pool2d`, but the mean of each window. `count_include_pad` says whether the zeros "
+     "of `padding` count.\n"
+     "> F.avg_pool2d(wick.range(1, 16):reshape(1, 1, 4, 4), 2)"},
     {"adaptive_avg_pool1d", call_adaptive_avg_pool, adaptive_params, 0, 1,
-     "Averages signals to a given length."},
+     "Averages the signals in `input`, `[batch, channels, length]`, over windows that give the "
+     "length `output_size`.\n"
+     "> F.adaptive_avg_pool1d(wick.range(1, 6):reshape(1, 1, 6), 2)"},
     {"adaptive_avg_pool2d", call_adaptive_avg_pool, adaptive_params, 0, 2,
-     "Averages images to a given size."},
+     "Averages the images in `input`, `[batch, channels, height, width]`, over windows that "
+     "give the height and width `output_size`.\n"
+     "> table.unpack(F.adaptive_avg_pool2d(wick.ones(8, 3, 28, 20), 1).shape)"},
     {0},
 };
