@@ -4,6 +4,10 @@ require "wick"
 local core = require "wick.core"
 local respell = require "wick.internal.respell"
 
+---@help wick.autograd
+--- Gradients as results, rather than in `.grad`.
+--- > local x = wick.tensor(3, { requires_grad = true })
+--- > wick.autograd.grad(x ^ 2, x)[1]
 ---@class wick.autograd
 local autograd = {}
 

@@ -46,6 +46,15 @@ local function shown(label, value)
   return is_small and ("\n%s:\n%s"):format(label, value) or ""
 end
 
+---@help assert.close
+--- After `require "wick.busted"`, asserts in a spec that `actual` is near `expected`, as
+--- `wick.testing.assert_close` judges it. `assert.is_not.close` is its opposite.
+--- > local assert = require "wick.busted"
+--- > assert.close({ 1, 2 }, wick.tensor { 1, 4 }:sqrt())
+---@takes expected any
+---@takes actual any
+---@takes options? table
+---@like assert.close
 register("close", function(expected, actual, options)
   local difference = require "wick.internal.closeness"("assert.close", actual, expected, options)
   if not difference then
@@ -54,6 +63,15 @@ register("close", function(expected, actual, options)
   return false, difference .. shown("Passed in", actual) .. shown("Expected", expected)
 end)
 
+---@help assert.gradients
+--- After `require "wick.busted"`, asserts in a spec that `wick.gradcheck` passes, and shows its
+--- report if not.
+--- > local assert = require "wick.busted"
+--- > assert.gradients(wick.tanh, { wick.randn(3) })
+---@takes f function|table
+---@takes inputs any[]|wick.Tensor
+---@takes options? table
+---@like gradcheck
 register("gradients", function(f, inputs, options)
   local ok, report = require("wick").gradcheck(f, inputs, options)
   return ok, tostring(report)

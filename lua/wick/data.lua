@@ -4,10 +4,16 @@ local check = require "wick.internal.check"
 local respell = require "wick.internal.respell"
 local wick = require "wick"
 
+---@help wick.data
+--- Feeding data to a model.
+--- > #wick.data.batches(wick.zeros(100, 4), { batch_size = 32 })
 ---@class wick.data
 local data = {}
 
+---@help wick.data.Batches
 --- An iterator for `for` loops, each of which is a new pass. `#batches` counts a pass's batches.
+--- > local batches = wick.data.batches(wick.zeros(100, 4), { batch_size = 32 })
+--- > #batches
 ---@class wick.data.Batches
 ---@field package _tensors wick.Tensor[]
 ---@field package _options { batch_size: integer, shuffle: boolean, drop_last: boolean }
@@ -74,9 +80,16 @@ local batches_params = {
   { "drop_last", check.boolean, default = false },
 }
 
---- Batches of the same rows of each tensor: views in order, or copies when shuffled.
+---@help wick.data.batches
+--- An iterator over the same `batch_size` rows of each of `tensors`. They are views in order, or
+--- with `shuffle` copies in a new order for each pass. `drop_last` leaves out a last, smaller
+--- batch.
+--- > local inputs, labels = wick.range(1, 3), wick.randint(1, 2, { 3 })
+--- > for x, y in wick.data.batches({ inputs, labels }, { batch_size = 2 }) do
+--- >   print(x, #y)
+--- > end
 ---@param tensors wick.Tensor|wick.Tensor[]
----@param ... any `batch_size`, `shuffle`, `drop_last`
+---@param ... any
 ---@return wick.data.Batches
 function data.batches(tensors, ...)
   local options = check.arguments("batches", batches_params, ...)

@@ -97,7 +97,32 @@ local function keep_modes(model)
   end)
 end
 
---- Trains a model, carrying on from `options.checkpoint` if that exists.
+---@help wick.fit
+--- Trains `model` by the usual loop, and gives its history: a row for each epoch. The model trains
+--- in `train()` mode, is validated in `eval()` mode, and is left in the mode that it had.
+--- > local x = wick.randn(64, 3)
+--- > local history = wick.fit(nn.Linear(3, 1), {
+--- >   data = { x, x:sum(2, true) },
+--- >   loss = F.mse_loss,
+--- >   epochs = 3,
+--- >   progress = false,
+--- > })
+--- > #history, history[3].loss < history[1].loss
+---@option data A list of the inputs and then the target; or batches, or a function that gives an iterator.
+---@option loss `loss(output, target)`, the mean over a batch.
+---@option optimizer By default that of the scheduler, or else Adam.
+---@option epochs In all, with those of a resumed run.
+---@option validation_split The share of `data` to hold out.
+---@option validation_data Instead of a split, in any form of `data`.
+---@option metrics `"accuracy"` and `"mae"` in a list; others as `name = function(output, target)`.
+---@option monitor What early stopping and `ReduceLROnPlateau` watch: by default `"val_loss"`, or else `"loss"`.
+---@option early_stopping The `patience` in epochs, or a table with that, `min_delta`, `mode` and `restore_best`.
+---@option clip_grad_norm The largest norm of the gradients.
+---@option callbacks Functions of a row, or tables with `on_epoch_end` and `on_batch_end`; true stops the run.
+---@option checkpoint A `.safetensors` path, written after each epoch.
+---@option resume Whether to carry on from the checkpoint if it exists.
+---@option compile Whether to compile the steps.
+---@option progress Whether to report on standard error.
 ---@param model wick.nn.Module
 ---@param options table
 ---@return wick.Epoch[] history

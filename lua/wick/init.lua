@@ -3,6 +3,13 @@
 local core = require "wick.core"
 local grad_mode = require "wick.internal.grad_mode"
 
+---@help wick
+--- Tensors, automatic differentiation and neural networks, with PyTorch's names and results in
+--- Lua's conventions. Dimensions, indices and labels count from 1, and negative ones from the end.
+--- Any argument but the first may go by name in a trailing table, and a function whose first
+--- argument is a tensor is also a method.
+--- > local x = wick.range(1, 6):reshape(2, 3)
+--- > x:sum { dim = 2, keepdim = true }
 ---@class wick
 ---@field [string] any The functions of the engine, and the submodules.
 local wick = {}
@@ -10,9 +17,20 @@ local wick = {}
 for name, fn in pairs(core.wick) do
   wick[name] = fn
 end
+
+---@help wick._VERSION
+--- The name and the version of this release.
+--- > wick._VERSION
+---@varies
 wick._VERSION = "wick " .. core.version
 wick.no_grad = grad_mode.no_grad
 wick.enable_grad = grad_mode.enable_grad
+
+---@help wick.float32 wick.float64 wick.float16 wick.bfloat16 wick.int64 wick.int32 wick.int16 wick.int8
+---@help wick.uint8 wick.bool wick.float wick.double wick.half wick.long wick.int
+--- A dtype is a string, such as `"float32"`; these fields hold them under PyTorch's names.
+--- > wick.float32, wick.long
+---@return wick.DType
 
 -- PyTorch's names for the dtypes. Were they nil, `{ dtype = wick.int64 }` would quietly give floats.
 for dtype in ("float32 float64 float16 bfloat16 int64 int32 int16 int8 uint8 bool"):gmatch "%S+" do
@@ -54,6 +72,7 @@ local functions = {
   ["graph.compile"] = { "compile" },
   ["graph.explain"] = { "explain" },
   ["graph.feeds"] = { "placeholder" },
+  ["help.print"] = { "help" },
   ["hooks.anomaly"] = { "detect_anomaly" },
   ["measure.dot"] = { "to_dot" },
   ["measure.profile"] = { "profile" },

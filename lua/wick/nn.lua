@@ -4,6 +4,12 @@ local check = require "wick.internal.check"
 local members = require "wick.internal.members"
 local respell = require "wick.internal.respell"
 
+---@help wick.nn
+--- Neural networks: modules, parameters and layers, with the arguments, weight layouts and initial
+--- values of PyTorch's. Call a class to build a layer, and the layer to run it. One with tensors
+--- makes them in its `dtype`, on its `backend`.
+--- > local model = nn.Sequential { nn.Linear(4, 8), nn.ReLU(), nn.Linear(8, 3) }
+--- > table.unpack(model(wick.randn(32, 4)).shape)
 ---@class wick.nn
 ---@field [string] wick.nn.Module The classes of the layers.
 local nn = {
@@ -31,9 +37,14 @@ for _, family in ipairs {
   end
 end
 
---- A leaf on the same storage that registers itself with the module that holds it.
+---@help wick.nn.Parameter
+--- A leaf on the storage of `data`, which is trained and saved with the module that holds it in a
+--- field.
+--- > local model = nn.Module()
+--- > model.scale = nn.Parameter(wick.ones(2))
+--- > model:state_dict().scale
 ---@param data wick.Tensor
----@param ... any `requires_grad`, by default true.
+---@param ... any
 ---@return wick.Tensor
 function nn.Parameter(data, ...)
   check.value("Parameter", "data", check.tensor, data)

@@ -5,6 +5,15 @@ local define = require "wick.internal.optim.fused"
 local private = require("wick.core").private
 local respell = require "wick.internal.respell"
 
+---@help wick.optim
+--- Optimizers, with the formulas and defaults of PyTorch's. Each takes a list of `parameters`, or
+--- of groups: tables with `params` and options of their own.
+--- > local model = nn.Sequential { nn.Linear(4, 8), nn.Linear(8, 3) }
+--- > local optimizer = wick.optim.SGD({
+--- >   { params = model[1]:parameters() },
+--- >   { params = model[2]:parameters(), lr = 0.5 },
+--- > }, { lr = 0.1 })
+--- > optimizer.param_groups[2].lr
 ---@class wick.optim
 local optim = {
   LBFGS = require "wick.internal.optim.lbfgs",
@@ -13,6 +22,16 @@ local optim = {
 
 local NO_BUFFERS, MOMENTUM_BUFFERS = {}, { "momentum_buffer" }
 
+---@help wick.optim.SGD
+--- Gradient descent: a step takes `lr` times its gradient from each of `parameters`. With
+--- `momentum` it follows a running sum of the gradients instead, to which each adds `1 - dampening`
+--- of itself; `nesterov` looks a step ahead. `weight_decay` times the parameter is added to the
+--- gradient, and `maximize` climbs.
+--- > local x = wick.tensor({ 1, -2 }, { requires_grad = true })
+--- > local optimizer = wick.optim.SGD({ x }, { lr = 0.1, momentum = 0.9 })
+--- > x:square():sum():backward()
+--- > optimizer:step()
+--- > x:detach()
 optim.SGD = define {
   name = "SGD",
   options = {
@@ -54,7 +73,7 @@ local betas = check.kind("a list of two numbers in [0, 1)", function(value)
     return check.amount.accepts(beta) and beta < 1
   end
   return type(value) == "table" and #value == 2 and is_beta(value[1]) and is_beta(value[2])
-end)
+end, "number[]")
 
 ---@param name string
 ---@param weight_decay number By default.
@@ -92,7 +111,26 @@ local function adam(name, weight_decay, decouples_decay)
   }
 end
 
+---@help wick.optim.Adam
+--- Moves each element of `parameters` by about `lr`: along a running mean of its gradient, over the
+--- root of a running mean of its square plus `eps`. `betas` are the decays of those means, and
+--- `amsgrad` keeps the largest of the second. `weight_decay` times the parameter is added to the
+--- gradient, and `maximize` climbs.
+--- > local x = wick.tensor({ 1, -2 }, { requires_grad = true })
+--- > local optimizer = wick.optim.Adam({ x }, { lr = 0.1 })
+--- > x:square():sum():backward()
+--- > optimizer:step()
+--- > x:detach()
 optim.Adam = define(adam("Adam", 0, false))
+
+---@help wick.optim.AdamW
+--- `Adam`, but each step shrinks the `parameters` themselves by `lr * weight_decay`, apart from
+--- their gradients.
+--- > local x = wick.tensor({ 1, -2 }, { requires_grad = true })
+--- > local optimizer = wick.optim.AdamW({ x }, { lr = 0.1, weight_decay = 0.5 })
+--- > x:square():sum():backward()
+--- > optimizer:step()
+--- > x:detach()
 optim.AdamW = define(adam("AdamW", 1e-2, true))
 
 local RMSPROP_BUFFERS = {
@@ -100,6 +138,15 @@ local RMSPROP_BUFFERS = {
   centered = { { "square_avg", "grad_avg" }, { "square_avg", "momentum_buffer", "grad_avg" } },
 }
 
+---@help wick.optim.RMSprop
+--- Moves `parameters` by `lr` times the gradient, over the root of a running mean of its square
+--- plus `eps`. `alpha` is the decay of that mean, and `centered` uses the variance instead.
+--- `momentum`, `weight_decay` and `maximize` are as in `SGD`.
+--- > local x = wick.tensor({ 1, -2 }, { requires_grad = true })
+--- > local optimizer = wick.optim.RMSprop({ x }, { lr = 0.01 })
+--- > x:square():sum():backward()
+--- > optimizer:step()
+--- > x:detach()
 optim.RMSprop = define {
   name = "RMSprop",
   options = {

@@ -13,7 +13,7 @@ local params = {
     "file",
     check.kind("an open file", function(value)
       return io.type(value) == "file"
-    end),
+    end, "file*"),
     optional = true,
   },
 }
@@ -91,13 +91,27 @@ local function read_arguments(...)
   return read_loop(...)
 end
 
---- Wraps a count (1 to n), a list (as `ipairs`) or any iterator for a `for` loop. It draws only on
---- a terminal; anywhere else the loop is left as it was.
----@param ... any The loop, and the options `label`, `total`, `leave` and `file` (`io.stderr`).
+---@help wick.progress
+--- Wraps `loop` for a `for` loop, with a bar that shows its rate and the time left. It is a count
+--- (1 to n), a list (as `ipairs`) or an iterator; before one of several values, such as `pairs(t)`,
+--- put the options first. It draws only on a terminal.
+--- > local sum = 0
+--- > for i in wick.progress(100, { label = "adding", leave = false }) do
+--- >   sum = sum + i
+--- > end
+--- > sum
+---@takes loop any
+---@takes options? table
+---@option label Text before the bar.
+---@option total The number of rounds, where the loop does not tell it.
+---@option leave Whether the bar stays after the loop.
+---@option file Where to draw; by default `io.stderr`.
+---@param ... any
 ---@return any step
 ---@return any subject
 ---@return any control
 ---@return any closing
+---@overload fun(options: wick.progress.Options, ...: any): any, any, any, any
 return function(...)
   local loop, given = read_arguments(...)
   local options = check.arguments("progress", params, given)

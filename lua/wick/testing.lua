@@ -5,6 +5,9 @@ local check = require "wick.internal.check"
 local checks = require "wick.internal.gradcheck.check"
 local closeness = require "wick.internal.closeness"
 
+---@help wick.testing
+--- Checks for tests: of gradients, and of values.
+--- > wick.testing.assert_close(wick.ones(2) / 3 * 3, { 1, 1 })
 ---@class wick.testing
 local testing = {
   gradcheck_graph = require "wick.internal.gradcheck.graph",
@@ -12,9 +15,13 @@ local testing = {
   numeric_jacobian = checks.numeric_jacobian,
 }
 
---- As `wick.gradcheck`, but raises the report of a check that fails.
----@param f function
----@param inputs any[]
+---@help wick.testing.assert_gradcheck
+--- As `wick.gradcheck`, but raises the report of a check that fails, and gives that of one that
+--- passes.
+--- > wick.testing.assert_gradcheck(wick.sin, { wick.randn(3) }).checked
+---@like gradcheck
+---@param f function|table
+---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return wick.GradcheckReport
 function testing.assert_gradcheck(f, inputs, options)
@@ -22,10 +29,14 @@ function testing.assert_gradcheck(f, inputs, options)
   return ok and report or error(report)
 end
 
---- Raises an error unless `|actual - expected| <= atol + rtol * |expected|` throughout.
----@param actual any A tensor, Lua data, or a table of tensors.
+---@help wick.testing.assert_close
+--- Raises an error that names the worst element, unless `abs(actual - expected) <= atol + rtol *
+--- abs(expected)` throughout. Each is a tensor, Lua data, or a table of tensors. The tolerances
+--- suit the dtype by default.
+--- > wick.testing.assert_close(wick.tensor { 1, 2.001 }, { 1, 2 }, { atol = 0.01 })
+---@param actual any
 ---@param expected any
----@param options? { rtol?: number, atol?: number, equal_nan?: boolean, check_dtype?: boolean }
+---@param options? table
 function testing.assert_close(actual, expected, options)
   local difference = closeness("assert_close", actual, expected, options)
   if difference then

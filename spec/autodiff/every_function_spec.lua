@@ -73,7 +73,7 @@ local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitw
   reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
   detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
   timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp
-  vmap compile explain placeholder eval one_hot save read_csv write_csv]]
+  vmap compile explain placeholder eval one_hot save read_csv write_csv help]]
 
 -- These draw at random, and have specs of their own.
 local random = "dropout"

@@ -163,8 +163,14 @@ const PointwiseOp unary_ops[FIRST_BINARY_OP] = {
               "-1 for each negative element, 1 for each positive one, and 0 for 0.\n"
               "> wick.tensor { -2, 0, 3 }:sign()",
               flat_rule, 0),
-    POINTWISE(OP_CEIL, "ceil", TYPING_NUMERIC, "Rounds each element up.", flat_rule, 0),
-    POINTWISE(OP_FLOOR, "floor", TYPING_NUMERIC, "Rounds each element down.", flat_rule, 0),
+    POINTWISE(OP_CEIL, "ceil", TYPING_NUMERIC,
+              "Rounds each element up.\n"
+              "> wick.tensor { -1.7, 1.7 }:ceil()",
+              flat_rule, 0),
+    POINTWISE(OP_FLOOR, "floor", TYPING_NUMERIC,
+              "Rounds each element down.\n"
+              "> wick.tensor { -1.7, 1.7 }:floor()",
+              flat_rule, 0),
     POINTWISE(OP_ROUND, "round", TYPING_NUMERIC,
               "Rounds each element to the nearest integer, and a half to the even one.\n"
               "> wick.tensor { 0.5, 1.5, 2.7 }:round()",

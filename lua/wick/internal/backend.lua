@@ -67,9 +67,14 @@ local params = {
   { "kernels", check.table, default = {} },
 }
 
---- Registering a name again replaces its kernels.
+---@help wick.register_backend
+--- Defines the backend `name`, which has the kernels of `base` but for the Lua functions in
+--- `kernels`, by op. Each gets and returns tensors of the base. Registering a name again replaces
+--- its kernels.
+--- > wick.register_backend("mine", { kernels = { tanh = wick.sin } })
+--- > wick.ones(2):to("mine"):tanh()
 ---@param name string
----@param ... any `base` and `kernels`
+---@param ... any
 return function(name, ...)
   check.value(where, "name", name_kind, name)
   local options, kernels = check.arguments(where, params, ...), {}

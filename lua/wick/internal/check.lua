@@ -69,12 +69,14 @@ end
 ---@class wick.internal.Kind
 ---@field wanted string
 ---@field accepts fun(value: any): boolean
+---@field type? string In LuaCATS. The reference needs it for the kinds in a public list of parameters.
 
 ---@param wanted string
 ---@param accepts fun(value: any): boolean
+---@param type? string
 ---@return wick.internal.Kind
-function check.kind(wanted, accepts)
-  return { wanted = wanted, accepts = accepts }
+function check.kind(wanted, accepts, type)
+  return { wanted = wanted, accepts = accepts, type = type }
 end
 
 ---@param value any
@@ -83,37 +85,37 @@ local function is_whole(value)
   return type(value) == "number" and math.tointeger(value) ~= nil
 end
 
-check.integer = check.kind("an integer", is_whole)
-check.tensor = check.kind("a tensor", core.wick.is_tensor)
+check.integer = check.kind("an integer", is_whole, "integer")
+check.tensor = check.kind("a tensor", core.wick.is_tensor, "wick.Tensor")
 
 check.size = check.kind("an integer from 0 up", function(value)
   return is_whole(value) and value >= 0
-end)
+end, "integer")
 
 check.count = check.kind("an integer from 1 up", function(value)
   return is_whole(value) and value >= 1
-end)
+end, "integer")
 
 check.amount = check.kind("a number from 0 up", function(value)
   return type(value) == "number" and value >= 0
-end)
+end, "number")
 
 check.boolean = check.kind("true or false", function(value)
   return type(value) == "boolean"
-end)
+end, "boolean")
 
 check.string = check.kind("a string", function(value)
   return type(value) == "string"
-end)
+end, "string")
 
 check.table = check.kind("a table", function(value)
   return type(value) == "table"
-end)
+end, "table")
 
 check.callable = check.kind("a function", function(value)
   local metatable = getmetatable(value)
   return type(value) == "function" or type(metatable) == "table" and metatable.__call ~= nil
-end)
+end, "function")
 
 ---@param where string
 ---@param name string

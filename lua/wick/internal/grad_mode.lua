@@ -20,6 +20,9 @@ end
 ---@param mode boolean
 ---@return fun(fn?: function, ...: any): ...
 local function scoped(where, mode)
+  ---@takes fn? function|table
+  ---@takes ... any
+  ---@return any ...
   return function(...)
     if select("#", ...) == 0 then
       return guards[switch_grad_mode(mode)]
@@ -33,10 +36,21 @@ local function scoped(where, mode)
   end
 end
 
---- Calls `fn` without recording. Without arguments, gives a guard for a `<close>` variable.
+---@help wick.no_grad
+--- Calls `fn` with the further arguments, without recording ops for gradients, and gives its
+--- results. Without arguments it gives a guard, so that `local _ <close> = wick.no_grad()` covers a
+--- block. Each coroutine has a mode of its own.
+--- > local x = wick.ones(2):requires_grad_()
+--- > wick.no_grad(function()
+--- >   x:mul_(3)
+--- > end)
+--- > x
 grad_mode.no_grad = scoped("no_grad", false)
 
---- The same, to record again inside `no_grad`.
+---@help wick.enable_grad
+--- The opposite of `no_grad`, in the same two forms: it records ops again inside that.
+--- > local _ <close> = wick.no_grad()
+--- > wick.is_grad_enabled(), wick.enable_grad(wick.is_grad_enabled)
 grad_mode.enable_grad = scoped("enable_grad", true)
 
 return grad_mode

@@ -27,7 +27,7 @@ function members.is_module(value)
   return records[value] ~= nil
 end
 
-members.module_kind = check.kind("a module", members.is_module)
+members.module_kind = check.kind("a module", members.is_module, "wick.nn.Module")
 
 --- How many parameters each tensor is standing in for.
 local stand_ins = setmetatable({}, { __mode = "k" })

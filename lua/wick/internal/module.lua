@@ -9,8 +9,22 @@ local state = require "wick.internal.state"
 local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
+---@help wick.nn.Module
+--- The base class of layers and models. Extend it, define `init` and `forward`, and call the class
+--- to build a module. A field that holds a module, an `nn.Parameter` or a plain table of them
+--- registers itself.
+--- > local Net = nn.Module:extend "Net"
+--- > function Net:init(width)
+--- >   self.hidden = nn.Linear(4, width)
+--- >   self.out = nn.Linear(width, 3)
+--- > end
+--- > function Net:forward(x)
+--- >   return self.out(self.hidden(x):relu())
+--- > end
+--- > local module = Net(8)
+--- > module
 ---@class wick.nn.Module
----@field training boolean
+---@field training boolean Whether dropout and batch norm act as in training; see `train` and `eval`.
 ---@field __name string
 ---@field [any] any
 ---@overload fun(...: any): any
@@ -94,7 +108,14 @@ end
 local metamethods = { __call = call, __newindex = members.set, __tostring = describe }
 make_class(Module --[[@as table]], "Module", metamethods)
 
---- A subclass. Define `init` and `forward` on it, and call it to build a module.
+---@help wick.nn.Module:extend
+--- A subclass, which prints as `name`. Define `init` and `forward` on it, and call it to build a
+--- module.
+--- > local Double = nn.Module:extend "Double"
+--- > function Double:forward(x)
+--- >   return 2 * x
+--- > end
+--- > Double()(wick.ones(2))
 ---@param name? string
 ---@return wick.nn.Module
 function Module:extend(name)
@@ -105,24 +126,47 @@ function Module:extend(name)
   return make_class({}, name or self.__name, self)
 end
 
---- Sets up the fields, from the arguments that the class was called with.
+---@help wick.nn.Module:init
+--- Yours to define: sets up the fields, from the arguments that the class was called with.
+--- > local Scale = nn.Module:extend "Scale"
+--- > function Scale:init(width)
+--- >   self.factor = nn.Parameter(wick.ones(width))
+--- > end
+--- > Scale(3).factor
+---@takes ... any
 function Module.init() end
 
----@overload fun(self: wick.nn.Module, ...: any): ...
+---@help wick.nn.Module:forward
+--- Yours to define: what a call of the module computes. Call the module rather than this, so that
+--- its hooks run.
+--- > local Double = nn.Module:extend "Double"
+--- > function Double:forward(x)
+--- >   return 2 * x
+--- > end
+--- > Double()(wick.ones(2))
+---@takes ... any
+---@return any ...
 function Module:forward()
   check.fail(self.__name, "has no forward method")
 end
 
---- The settings that `tostring` shows after the class's name.
+---@help wick.nn.Module:extra_repr
+--- Yours to define: the settings that `tostring` shows after the name of the class.
+--- > nn.Linear(3, 2, { bias = false }):extra_repr()
 ---@return string
 function Module.extra_repr()
   return ""
 end
 
---- Makes a field a tensor that is saved and moved with the parameters, but not trained.
+---@help wick.nn.Module:register_buffer
+--- Makes the field `name` hold `tensor` as a buffer, which is moved with the parameters but not
+--- trained. It is in the state dict if it is `persistent`.
+--- > local module = nn.Module()
+--- > module:register_buffer("count", wick.zeros(1))
+--- > module:state_dict().count
 ---@param name string
 ---@param tensor? wick.Tensor
----@param ... any `persistent`: whether `state_dict` has it, by default true.
+---@param ... any
 function Module:register_buffer(name, tensor, ...)
   local where = "register_buffer"
   check_self(where, self)
@@ -155,6 +199,56 @@ local tests = {
   end,
 }
 
+---@help wick.nn.Module:parameters
+--- A list of the parameters here and in every module below, as an optimizer takes it. A tied weight
+--- comes once.
+---@return wick.Tensor[]
+--- > #nn.Linear(3, 2):parameters()
+
+---@help wick.nn.Module:named_parameters
+--- An iterator over the name and the tensor of each parameter. In names, positions count from 0, as
+--- in PyTorch's checkpoints.
+---@return fun(): string, wick.Tensor
+--- > for name, parameter in nn.Sequential { nn.Linear(3, 2) }:named_parameters() do
+--- >   print(name, parameter:numel())
+--- > end
+
+---@help wick.nn.Module:buffers
+--- A list of the buffers here and in every module below.
+---@return wick.Tensor[]
+--- > #nn.BatchNorm1d(3):buffers()
+
+---@help wick.nn.Module:named_buffers
+--- An iterator over the name and the tensor of each buffer.
+---@return fun(): string, wick.Tensor
+--- > for name in nn.BatchNorm1d(3):named_buffers() do
+--- >   print(name)
+--- > end
+
+---@help wick.nn.Module:modules
+--- A list of this module and every one below it.
+---@return wick.nn.Module[]
+--- > #nn.Sequential { nn.Linear(3, 2), nn.ReLU() }:modules()
+
+---@help wick.nn.Module:named_modules
+--- An iterator over the names and the modules of `modules()`. This one has the empty name.
+---@return fun(): string, wick.nn.Module
+--- > for name, module in nn.Sequential { nn.ReLU() }:named_modules() do
+--- >   print(("%q"):format(name), #module:children())
+--- > end
+
+---@help wick.nn.Module:children
+--- A list of the modules right below this one.
+---@return wick.nn.Module[]
+--- > nn.Sequential { nn.Linear(3, 2), nn.ReLU() }:children()[2]
+
+---@help wick.nn.Module:named_children
+--- An iterator over the names and the modules of `children()`.
+---@return fun(): string, wick.nn.Module
+--- > for name, child in nn.ModuleDict { act = nn.ReLU() }:named_children() do
+--- >   print(name, child)
+--- > end
+
 -- Each of these is a method that gives a list, and, after "named_", one that iterates over names
 -- and values. Both give a shared member once.
 for plural, test in pairs(tests) do
@@ -182,7 +276,10 @@ for plural, test in pairs(tests) do
   end
 end
 
---- The parameters and buffers by name. They share storage with the module's own.
+---@help wick.nn.Module:state_dict
+--- A flat table of the parameters and buffers under PyTorch's names, as `wick.save` takes it. They
+--- share storage with the module's own, so clone them to keep them through training.
+--- > table.unpack(nn.Sequential { nn.Linear(3, 2) }:state_dict()["0.weight"].shape)
 ---@return table<string, wick.Tensor>
 function Module:state_dict()
   check_self("state_dict", self)
@@ -195,9 +292,13 @@ function Module:state_dict()
   return dict
 end
 
---- Copies a state dict into the module's tensors, or changes nothing if it does not fit.
+---@help wick.nn.Module:load_state_dict
+--- Copies the tensors of `dict` into the module's own, or changes nothing if it does not fit.
+--- Unless `strict`, missing and unexpected names are no error, and are returned.
+--- > local missing = nn.Linear(3, 2):load_state_dict({ bias = wick.zeros(2) }, { strict = false })
+--- > missing[1]
 ---@param dict table<string, wick.Tensor>
----@param ... any `strict`: whether missing and unexpected names are errors, by default true.
+---@param ... any
 ---@return string[] missing
 ---@return string[] unexpected
 function Module:load_state_dict(dict, ...)
@@ -226,8 +327,10 @@ function Module:load_state_dict(dict, ...)
   return found.missing, found.unexpected
 end
 
---- Sets `training` here and in every module below.
----@param mode? boolean By default true.
+---@help wick.nn.Module:train
+--- Sets `training` to `mode` here and in every module below, and returns this one.
+--- > nn.Dropout():eval():train().training
+---@param mode? boolean
 ---@return self
 function Module:train(mode)
   check_self("train", self)
@@ -238,14 +341,20 @@ function Module:train(mode)
   return self
 end
 
+---@help wick.nn.Module:eval
+--- `train(false)`: dropout passes its input on, and batch norm uses its running statistics. To stop
+--- recording gradients, use `wick.no_grad`.
+--- > nn.Dropout():eval()(wick.ones(4))
 ---@return self
 function Module:eval()
   check_self("eval", self)
   return self:train(false)
 end
 
---- Converts the float parameters and buffers to a dtype, or moves all to a backend. Each keeps
---- its identity, so optimizers and tied weights still refer to it.
+---@help wick.nn.Module:to
+--- Converts the float parameters and buffers to a dtype, or moves all to a backend, and returns the
+--- module. Each keeps its identity, so optimizers and tied weights still refer to it.
+--- > nn.Linear(3, 2):to("float64").weight.dtype
 ---@param ... any As for a tensor's `to`.
 ---@return self
 function Module:to(...)
@@ -271,6 +380,21 @@ function Module:to(...)
   return self
 end
 
+---@help wick.nn.Module:half
+--- Converts the float parameters and buffers to float16, and returns the module.
+---@return self
+--- > nn.Linear(3, 2):half().weight.dtype
+
+---@help wick.nn.Module:float
+--- Converts the float parameters and buffers to float32, and returns the module.
+---@return self
+--- > nn.Linear(3, 2):half():float().weight.dtype
+
+---@help wick.nn.Module:double
+--- Converts the float parameters and buffers to float64, and returns the module.
+---@return self
+--- > nn.Linear(3, 2):double().weight.dtype
+
 for method, dtype in pairs { half = "float16", float = "float32", double = "float64" } do
   Module[method] = function(module)
     check_self(method, module)
@@ -278,7 +402,12 @@ for method, dtype in pairs { half = "float16", float = "float32", double = "floa
   end
 end
 
---- Drops the parameters' gradients.
+---@help wick.nn.Module:zero_grad
+--- Drops the gradients of the parameters, to which `backward` would otherwise add.
+--- > local layer = nn.Linear(3, 2)
+--- > layer(wick.ones(3)):sum():backward()
+--- > layer:zero_grad()
+--- > layer.weight.grad
 function Module:zero_grad()
   check_self("zero_grad", self)
   for _, parameter in ipairs(self:parameters()) do
@@ -286,8 +415,10 @@ function Module:zero_grad()
   end
 end
 
---- Freezes or thaws the parameters.
----@param requires_grad? boolean By default true.
+---@help wick.nn.Module:requires_grad_
+--- Freezes the parameters if `requires_grad` is false, or else thaws them, and returns the module.
+--- > nn.Linear(3, 2):requires_grad_(false).weight.requires_grad
+---@param requires_grad? boolean
 ---@return self
 function Module:requires_grad_(requires_grad)
   check_self("requires_grad_", self)
@@ -297,6 +428,33 @@ function Module:requires_grad_(requires_grad)
   return self
 end
 
+---@help wick.nn.Module:register_forward_pre_hook
+--- Calls `hook(module, inputs)` before each call of the module, with a list of the inputs. It may
+--- return another input, or a list of them.
+--- > local layer = nn.ReLU()
+--- > layer:register_forward_pre_hook(function(_, inputs)
+--- >   return -inputs[1]
+--- > end)
+--- > layer(wick.tensor { -1, 2 })
+
+---@help wick.nn.Module:register_forward_hook
+--- Calls `hook(module, inputs, ...)` after each call of the module, with a list of the inputs and
+--- then the results. It may return other results.
+--- > local layer = nn.ReLU()
+--- > layer:register_forward_hook(function(_, _, output)
+--- >   return output * 10
+--- > end)
+--- > layer(wick.tensor { -1, 2 })
+
+---@help wick.nn.Module:register_backward_hook wick.nn.Module:register_full_backward_hook
+--- Calls `hook(module, grad_inputs, grad_outputs)` in each backward pass, with lists of the
+--- gradients. It may return another list for the inputs.
+--- > local layer = nn.ReLU()
+--- > layer:register_backward_hook(function(_, grad_inputs)
+--- >   print(grad_inputs[1])
+--- > end)
+--- > layer(wick.tensor({ -1, 2 }, { requires_grad = true })):sum():backward()
+
 -- Each of these takes a hook, and gives a handle with `remove()`.
 for method, kind in pairs {
   register_forward_pre_hook = "pre",
@@ -304,13 +462,23 @@ for method, kind in pairs {
   register_backward_hook = "backward",
   register_full_backward_hook = "backward",
 } do
+  ---@param module wick.nn.Module
+  ---@param hook function|table
+  ---@return wick.HookHandle
   Module[method] = function(module, hook)
     check_self(method, module)
     return hooks.register(method, module, kind, hook)
   end
 end
 
---- Calls `fn` on every module below, and then on this one.
+---@help wick.nn.Module:apply
+--- Calls `fn` on every module below, and then on this one, which it returns.
+--- > local model = nn.Sequential { nn.Linear(3, 2), nn.ReLU() }:apply(function(module)
+--- >   if module.bias then
+--- >     nn.init.zeros_(module.bias)
+--- >   end
+--- > end)
+--- > model[1].bias:detach()
 ---@param fn fun(module: wick.nn.Module)
 ---@return self
 function Module:apply(fn)

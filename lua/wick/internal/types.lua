@@ -1,5 +1,5 @@
 ---@meta
--- Types for editors and the type checker. Nothing here runs.
+-- Types for editors and the type checker, besides those made into lua/wick/types. Nothing here runs.
 
 ---@alias wick.DType
 ---| "float32"
@@ -13,7 +13,18 @@
 ---| "uint8"
 ---| "bool"
 
+---@help wick.Tensor
+--- An array of numbers of one dtype, with up to 16 dimensions. The operators `+ - * / // % ^ & | ~
+--- << >>` work on each element, and broadcast. `#tensor` is the first size, `==` is identity, and `<`
+--- needs a single element. In brackets, a list has an entry for each dimension: a position, a range
+--- `{ first, last, step }`, `{}` for the whole, or a tensor of positions or booleans. Each form gives a
+--- tensor, and can be assigned to. Methods that end in `_` write in place.
+--- > local tensor = wick.range(1, 6):reshape(2, 3)
+--- > tensor[tensor:gt(5)] = 0
+--- > tensor[{ {}, { 2, -1 } }] * 10
 ---@class wick.Tensor: userdata
+
+---@class wick.Tensor
 ---@field shape integer[]
 ---@field ndim integer
 ---@field dtype wick.DType
@@ -34,3 +45,10 @@
 ---@operator mul(wick.Tensor|number): wick.Tensor
 ---@operator div(wick.Tensor|number): wick.Tensor
 ---@operator pow(wick.Tensor|number): wick.Tensor
+
+---@help wick.Tensor:free
+--- Releases this tensor now, as the end of a `<close>` variable's block does; to use it later is an
+--- error. The collector does that by itself, so it only lowers a peak.
+--- > local large = wick.zeros(1000, 1000)
+--- > large:free()
+--- > large

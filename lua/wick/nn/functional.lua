@@ -3,6 +3,9 @@
 local core = require "wick.core"
 local wick = require "wick"
 
+---@help wick.nn.functional
+--- The functions behind the layers, and the losses. It is usually called `F`.
+--- > F.relu(F.linear(wick.ones(3), wick.eye(2, 3)))
 ---@class wick.nn.functional
 ---@field [string] function
 local functional = {}

@@ -5,6 +5,12 @@ local identify = require("wick.core").private.identify
 local members = require "wick.internal.members"
 local wick = require "wick"
 
+---@help wick.nn.utils
+--- Clipping gradients in place, between `backward` and an optimizer's `step`. It works under
+--- `wick.compile` too.
+--- > local layer = nn.Linear(3, 2)
+--- > layer(wick.ones(3)):sum():backward()
+--- > nn.utils.clip_grad_norm_(layer:parameters(), 1)
 ---@class wick.nn.utils
 local utils = {}
 
@@ -39,7 +45,7 @@ end
 
 local order = check.kind("a number above 0, or math.huge", function(value)
   return value == "inf" or type(value) == "number" and value > 0
-end)
+end, "number")
 
 local norm_params = {
   { "max_norm", check.amount },
@@ -47,10 +53,17 @@ local norm_params = {
   { "error_if_nonfinite", check.boolean, default = false },
 }
 
---- Scales the gradients down together, if their norm as one vector is above `max_norm`.
+---@help wick.nn.utils.clip_grad_norm_
+--- Scales the gradients of `parameters` down together, if their norm of order `norm_type` as one
+--- vector is above `max_norm`. It gives that norm as it was. `error_if_nonfinite` reads the norm,
+--- and so cannot be compiled.
+--- > local x = wick.zeros(2):requires_grad_()
+--- > x.grad = wick.tensor { 3, 4 }
+--- > nn.utils.clip_grad_norm_({ x }, 1)
+--- > x.grad
 ---@param parameters wick.Tensor|wick.Tensor[]
----@param ... any `max_norm`, `norm_type`, and `error_if_nonfinite`, which reads the norm.
----@return wick.Tensor norm As it was before.
+---@param ... any
+---@return wick.Tensor norm
 function utils.clip_grad_norm_(parameters, ...)
   local where = "clip_grad_norm_"
   local gradients, args = gradients_of(where, parameters), check.arguments(where, norm_params, ...)
@@ -75,9 +88,14 @@ end
 
 local value_params = { { "clip_value", check.amount } }
 
---- Clamps each element of the gradients to `[-clip_value, clip_value]`.
+---@help wick.nn.utils.clip_grad_value_
+--- Clamps each element of the gradients of `parameters` to `[-clip_value, clip_value]`.
+--- > local x = wick.zeros(2):requires_grad_()
+--- > x.grad = wick.tensor { 0.5, -4 }
+--- > nn.utils.clip_grad_value_({ x }, 1)
+--- > x.grad
 ---@param parameters wick.Tensor|wick.Tensor[]
----@param ... any `clip_value`
+---@param ... any
 function utils.clip_grad_value_(parameters, ...)
   local where = "clip_grad_value_"
   local gradients = gradients_of(where, parameters)

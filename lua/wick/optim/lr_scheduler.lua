@@ -4,6 +4,14 @@ local check = require "wick.internal.check"
 local fields = require "wick.internal.optim.fields"
 local schedules = require "wick.internal.optim.schedule"
 
+---@help wick.optim.lr_scheduler
+--- Schedules of learning rates, with the formulas and defaults of PyTorch's. They count the steps
+--- taken, from 0. To resume one, load its state dict, or give `last_epoch`.
+--- > local optimizer = wick.optim.SGD({ wick.ones(1) }, { lr = 1 })
+--- > local schedule = wick.optim.lr_scheduler.ExponentialLR(optimizer, { gamma = 0.9 })
+--- > optimizer:step()
+--- > schedule:step()
+--- > optimizer.lr
 ---@class wick.optim.lr_scheduler
 local lr_scheduler = { ReduceLROnPlateau = require "wick.internal.optim.plateau" }
 
@@ -12,7 +20,7 @@ local LAST_EPOCH = {
   "last_epoch",
   check.kind("an integer from -1 up", function(value)
     return check.integer.accepts(value) and value >= -1
-  end),
+  end, "integer"),
   default = -1,
 }
 
@@ -76,6 +84,15 @@ end
 
 local GAMMA = { "gamma", check.amount, default = 0.1 }
 
+---@help wick.optim.lr_scheduler.StepLR
+--- Multiplies the rates of `optimizer` by `gamma` every `step_size` steps.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.StepLR(optimizer, { step_size = 2, gamma = 0.5 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("StepLR", { { "step_size", check.count }, GAMMA }, function(self, epoch, lr)
   return epoch > 0 and epoch % self.step_size == 0 and lr * self.gamma or lr
 end)
@@ -83,6 +100,16 @@ end)
 local milestones = fields.list_of("a list of integers from 0 up", check.size)
 milestones.has_any_length = true
 
+---@help wick.optim.lr_scheduler.MultiStepLR
+--- Multiplies the rates of `optimizer` by `gamma` whenever the count of steps reaches one of the
+--- `milestones`.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.MultiStepLR(optimizer, { 1, 4 }, { gamma = 0.5 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("MultiStepLR", { { "milestones", milestones }, GAMMA }, function(self, epoch, lr)
   for _, milestone in ipairs(self.milestones) do
     lr = milestone == epoch and lr * self.gamma or lr
@@ -90,10 +117,28 @@ define("MultiStepLR", { { "milestones", milestones }, GAMMA }, function(self, ep
   return lr
 end)
 
+---@help wick.optim.lr_scheduler.ExponentialLR
+--- Multiplies the rates of `optimizer` by `gamma` at every step.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.ExponentialLR(optimizer, 0.5)
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("ExponentialLR", { { "gamma", check.amount } }, function(self, epoch, lr)
   return epoch > 0 and lr * self.gamma or lr
 end)
 
+---@help wick.optim.lr_scheduler.CosineAnnealingLR
+--- Lowers the rates of `optimizer` to `eta_min` along half a cosine, over `T_max` steps.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.CosineAnnealingLR(optimizer, { T_max = 4, eta_min = 0.1 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("CosineAnnealingLR", {
   { "T_max", check.count },
   { "eta_min", check.amount, default = 0 },
@@ -111,8 +156,18 @@ end)
 
 local first_factor = check.kind("a number above 0 and up to 1", function(value)
   return fields.share.accepts(value) and value > 0
-end)
+end, "number")
 
+---@help wick.optim.lr_scheduler.LinearLR
+--- Scales the rates of `optimizer` by a factor that goes evenly from `start_factor` to `end_factor`
+--- over `total_iters` steps: a warm-up.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.LinearLR(optimizer, { start_factor = 0.25, total_iters = 3 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("LinearLR", {
   { "start_factor", first_factor, default = 1 / 3 },
   { "end_factor", fields.share, default = 1 },
@@ -128,6 +183,15 @@ define("LinearLR", {
   return epoch > self.total_iters and lr or lr * factor(epoch) / factor(epoch - 1)
 end)
 
+---@help wick.optim.lr_scheduler.ConstantLR
+--- Scales the rates of `optimizer` by `factor` for the first `total_iters` steps.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.ConstantLR(optimizer, { factor = 0.5, total_iters = 2 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("ConstantLR", {
   { "factor", first_factor, default = 1 / 3 },
   { "total_iters", check.size, default = 5 },
@@ -140,6 +204,18 @@ end)
 
 local lambda_params = { { "lr_lambda", schedules.one_or_each(check.callable) } }
 
+---@help wick.optim.lr_scheduler.LambdaLR
+--- Sets the rates of `optimizer` to the initial ones times `lr_lambda(steps)`. A list gives each
+--- group a function of its own.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.LambdaLR(optimizer, function(steps)
+--- >   return 1 / (1 + steps)
+--- > end)
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 define("LambdaLR", lambda_params, function(self, epoch, _, base, group)
   local factor = schedules.per_group(self, "lr_lambda", group)(epoch)
   check.value("LambdaLR", ("lr_lambda(%d)"):format(epoch), fields.number, factor)
@@ -182,10 +258,23 @@ local rising = check.kind(counts.wanted, function(list)
     is_rising = is_rising and list[i - 1] <= list[i]
   end
   return is_rising
-end)
+end, "integer[]")
 
 local HAND_OVERS = { "milestones", rising, default = {} }
 
+---@help wick.optim.lr_scheduler.SequentialLR
+--- Follows each of `schedulers` in turn, and starts the next when the count of steps reaches one of
+--- the `milestones`.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.SequentialLR(optimizer, {
+--- >   wick.optim.lr_scheduler.LinearLR(optimizer, { start_factor = 0.5, total_iters = 2 }),
+--- >   wick.optim.lr_scheduler.ExponentialLR(optimizer, 0.5),
+--- > }, { 2 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step()
+--- > end
+--- > wick.tensor(rates)
 lr_scheduler.SequentialLR = schedules.define {
   name = "SequentialLR",
   params = { { "schedulers", fields.list_of("a list of schedules", schedules.kind) }, HAND_OVERS },

@@ -13,8 +13,9 @@ static Tensor *call_tile(Invocation *in) {
   return op_tile(in->ctx, in->args[0].tensor, &in->args[1].shape);
 }
 
-static const Param interleave_params[] = {INPUT, TYPED("repeats", PARAM_REQUIRED, "wick.Index"),
-                                          OPTIONAL("dim", ARG_DIM), END};
+static const Param interleave_params[] = {
+    INPUT, TYPED("repeats", PARAM_REQUIRED, "integer|integer[]|wick.Tensor"),
+    OPTIONAL("dim", ARG_DIM), END};
 
 static Tensor *call_repeat_interleave(Invocation *in) {
   Tensor *x = in->args[0].tensor;

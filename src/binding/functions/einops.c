@@ -12,7 +12,8 @@
 #define SUBJECT REQUIRED("tensor", ARG_TENSORS)
 #define SHAPE REQUIRED("the object's shape", ARG_SHAPE)
 #define PATTERN REQUIRED("pattern", ARG_STRING)
-#define REDUCTION TYPED("reduction", PARAM_REQUIRED, "wick.Reduction|function")
+#define REDUCTION \
+  TYPED("reduction", PARAM_REQUIRED, "'sum'|'mean'|'min'|'max'|'prod'|'any'|'all'|function")
 #define SIZES OPTIONAL("sizes", ARG_MAP)
 
 static Text text_of(const Arg *arg) { return (Text){arg->text, arg->length}; }

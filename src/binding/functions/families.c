@@ -33,12 +33,12 @@ const Family families[] = {
     {0},
 };
 
-// In LuaCATS, with the aliases of lua/wick/internal/types.lua.
+// In LuaCATS.
 static const char *const types[] = {
     [ARG_TENSOR] = "wick.Tensor",
-    [ARG_OPERAND] = "wick.Operand",
-    [ARG_MASK] = "wick.Mask",
-    [ARG_INDEX] = "wick.Index",
+    [ARG_OPERAND] = "wick.Tensor|number|boolean",
+    [ARG_MASK] = "wick.Tensor|table",
+    [ARG_INDEX] = "wick.Tensor|integer|table",
     [ARG_TENSORS] = "wick.Tensor|wick.Tensor[]",
     [ARG_INTEGER] = "integer",
     [ARG_REAL] = "number",

@@ -68,15 +68,16 @@ static bool read_causality(Invocation *in, const Arg *arg, Causality *causality)
          refuse_value(in, "is_causal", "true, false, 'upper_left' or 'lower_right'", arg->index);
 }
 
-static const Param attention_params[] = {REQUIRED("query", ARG_TENSOR),
-                                         REQUIRED("key", ARG_TENSOR),
-                                         REQUIRED("value", ARG_TENSOR),
-                                         OPTIONAL("attn_mask", ARG_TENSOR),
-                                         DEFAULT("dropout_p", ARG_REAL, 0),
-                                         TYPED("is_causal", PARAM_OPTIONAL, "wick.Causality"),
-                                         OPTIONAL("scale", ARG_REAL),
-                                         DEFAULT("enable_gqa", ARG_BOOLEAN, false),
-                                         END};
+static const Param attention_params[] = {
+    REQUIRED("query", ARG_TENSOR),
+    REQUIRED("key", ARG_TENSOR),
+    REQUIRED("value", ARG_TENSOR),
+    OPTIONAL("attn_mask", ARG_TENSOR),
+    DEFAULT("dropout_p", ARG_REAL, 0),
+    TYPED("is_causal", PARAM_OPTIONAL, "boolean|'upper_left'|'lower_right'"),
+    OPTIONAL("scale", ARG_REAL),
+    DEFAULT("enable_gqa", ARG_BOOLEAN, false),
+    END};
 
 enum { GIVES_OUTPUT, GIVES_WEIGHTS };
 
@@ -121,7 +122,7 @@ const Function layer_functions[] = {
      "lets a query see a key. `is_causal` hides later keys; with unequal lengths it says how "
      "they align. `dropout_p` drops weights, and `enable_gqa` lets several heads of queries "
      "share one of keys.\n"
-     "> local x, values = wick.zeros(3, 4), wick.tensor { { 2 }, { 4 }, { 9 } }\n"
+     "> local x, values = wick.zeros(3, 4), wick.tensor { { 2 }, { 4 }, { 8 } }\n"
      "> F.scaled_dot_product_attention(x, x, values, { is_causal = true })"},
     {0},
 };

@@ -139,7 +139,7 @@ const Function linalg_functions[] = {
     {"solve", call_solve, solve_params, 0, 0,
      "The X for which `A X = B`, or with `left = false`, `X A = B`. `A` is square, and `B` is a "
      "matrix or a vector.\n"
-     "> wick.linalg.solve(wick.tensor { { 4, 1 }, { 1, 3 } }, wick.tensor { 6, 7 })"},
+     "> wick.linalg.solve(wick.tensor { { 4, 1 }, { 1, 3 } }, wick.ones(2))"},
     {"solve_triangular", call_solve_triangular, triangular_params, 0, 0,
      "As `solve`, for a triangular `A`. `upper` must say which triangle to read, and "
      "`unitriangular` takes its diagonal to be ones.\n"
@@ -149,7 +149,7 @@ const Function linalg_functions[] = {
      "Least squares: the X that brings `A X` nearest to `B`, and of several such the smallest. "
      "Singular values below `rcond` times the largest count as 0.\n"
      "> local A = wick.tensor { { 1, 0 }, { 1, 1 }, { 1, 2 } }\n"
-     "> wick.linalg.lstsq(A, wick.tensor { 1, 3, 5 })"},
+     "> wick.linalg.lstsq(A, wick.tensor { 1, 3, 4 })"},
     {"inv", call_inv, matrix_params, 0, 0,
      "The inverse of the square matrix `A`; a singular one is an error. To apply an inverse, "
      "`solve` is faster and more accurate.\n"
@@ -187,12 +187,12 @@ const Function linalg_functions[] = {
      "@return wick.Tensor LU\n"
      "@return wick.Tensor pivots\n"
      "> local LU, pivots = wick.linalg.lu_factor(wick.tensor { { 4, 1 }, { 1, 3 } })\n"
-     "> wick.linalg.lu_solve(LU, pivots, wick.tensor { 6, 7 })"},
+     "> wick.linalg.lu_solve(LU, pivots, wick.ones(2))"},
     {"lu_solve", call_lu_solve, lu_solve_params, 0, 0,
      "As `solve`, given the `LU` and `pivots` of `lu_factor`, so that one factorization serves "
      "many `B`. `adjoint` solves with the transposed matrix.\n"
      "> local LU, pivots = wick.linalg.lu_factor(wick.tensor { { 4, 1 }, { 1, 3 } })\n"
-     "> wick.linalg.lu_solve(LU, pivots, wick.tensor { 6, 7 })"},
+     "> wick.linalg.lu_solve(LU, pivots, wick.ones(2))"},
     {"cholesky", call_cholesky, cholesky_params, 0, 0,
      "The lower triangle L for which `A = L L^T`, or with `upper` its transpose. `A` must be "
      "symmetric and positive definite.\n"

@@ -131,6 +131,6 @@ const Function matmul_functions[] = {
      "The X for which `A X = B`, given the factor `L` of `linalg.cholesky(A)`. `upper` says "
      "that it is the upper one.\n"
      "> local L = wick.linalg.cholesky(wick.tensor { { 4, 2 }, { 2, 10 } })\n"
-     "> wick.cholesky_solve(wick.tensor { 8, 22 }, L)"},
+     "> wick.cholesky_solve(wick.ones(2), L)"},
     {0},
 };

@@ -139,7 +139,7 @@ const Function window_functions[] = {
     {"adaptive_avg_pool1d", call_adaptive_avg_pool, adaptive_params, 0, 1,
      "Averages the signals in `input`, `[batch, channels, length]`, over windows that give the "
      "length `output_size`.\n"
-     "> F.adaptive_avg_pool1d(wick.range(1, 6):reshape(1, 1, 6), 2)"},
+     "> F.adaptive_avg_pool1d(wick.range(1, 8):reshape(1, 1, 8), 2)"},
     {"adaptive_avg_pool2d", call_adaptive_avg_pool, adaptive_params, 0, 2,
      "Averages the images in `input`, `[batch, channels, height, width]`, over windows that "
      "give the height and width `output_size`.\n"

@@ -8,11 +8,11 @@ local csv = {}
 
 local delimiter_kind = check.kind("one character that is no part of a number", function(value)
   return type(value) == "string" and value:match "^[\t !#-*,/:-@[-`{-~]$" ~= nil
-end)
+end, "string")
 
 local header_kind = check.kind("true, false or a row's number from 1 up", function(value)
   return type(value) == "boolean" or check.count.accepts(value)
-end)
+end, "boolean|integer")
 
 local column_kind = check.kind("a name or a position", function(value)
   return access.text.accepts(value) or check.integer.accepts(value)
@@ -20,7 +20,7 @@ end)
 
 local columns_kind = check.kind("a name, a position or a list of them", function(value)
   return type(value) == "table" and value[1] ~= nil or column_kind.accepts(value)
-end)
+end, "string|integer|table")
 
 local read_params = {
   { "columns", columns_kind, optional = true },
@@ -44,10 +44,21 @@ local function checked_list(where, name, kind, list)
   return copy
 end
 
+---@help wick.read_csv
+--- Reads the numbers in the CSV file at `path` into a matrix, and gives the names of its columns
+--- too if it has a header. An empty cell is NaN, and other text is an error with its row and
+--- column.
+--- > wick.write_csv("example.csv", wick.tensor { { 1, 20.5 }, { 2, 21 } }, { "day", "temp" })
+--- > local matrix, names = wick.read_csv("example.csv", { columns = "temp" })
+--- > print(names[1])
+--- > matrix
+---@option columns The names or positions of those to read; the others may hold any text.
+---@option delimiter By default whichever of `,`, `;` and tab gives most numbers.
+---@option header Whether there is one, or the number of its row; by default it is looked for.
 ---@param path string
----@param ... any `columns`, `dtype`, `delimiter` and `header`.
+---@param ... any
 ---@return wick.Tensor matrix
----@return string[]? names Nil if the file has no header.
+---@return string[] names
 function csv.read_csv(path, ...)
   local where = "read_csv"
   access.check_path(where, path)
@@ -72,9 +83,13 @@ local write_params = {
   { "delimiter", delimiter_kind, optional = true },
 }
 
+---@help wick.write_csv
+--- Writes the matrix `tensor`, or a vector as one column, to `path`, under a header of `names`. The
+--- `delimiter` is by default a comma, or a tab in a `.tsv` file. Every value reads back exactly.
+--- > wick.write_csv("example.csv", wick.tensor { { 1, 20.5 }, { 2, 21 } }, { "day", "temp" })
 ---@param path string
----@param tensor wick.Tensor A matrix, or a vector as one column.
----@param ... any `names` and `delimiter`.
+---@param tensor wick.Tensor
+---@param ... any
 function csv.write_csv(path, tensor, ...)
   local where = "write_csv"
   access.check_path(where, path)

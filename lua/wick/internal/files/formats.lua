@@ -74,10 +74,17 @@ local load_params = {
   { "metadata", check.boolean, default = false },
 }
 
+---@help wick.load
+--- Reads the file at `path`, by the end of its name: a flat table of named tensors from
+--- `.safetensors` or `.npz`, or one tensor from `.npy` or IDX. `prefix` picks the part that was
+--- saved under one key, and `metadata` asks for the strings of a `.safetensors` file as a second
+--- result.
+--- > wick.save("example.npy", wick.range(1, 3))
+--- > wick.load "example.npy"
 ---@param path string
----@param ... any `prefix` picks one nested table; `metadata` asks for the second result.
----@return wick.Tensor|table<string, wick.Tensor> value
----@return table<string, string>? metadata
+---@param ... any
+---@return any value
+---@return table<string, string> metadata
 function formats.load(path, ...)
   -- A number is passed over, so that `load(name:gsub(...))` works.
   local args = check.arguments("load", load_params, select(type((...)) == "number" and 2 or 1, ...))
@@ -138,9 +145,15 @@ end
 
 local save_params = { { "metadata", check.table, optional = true } }
 
+---@help wick.save
+--- Writes `value` to `path`, by the end of its name: a table of tensors to `.safetensors` or
+--- `.npz`, with nested keys joined by dots, or one tensor to `.npy` or IDX. A failure leaves an old
+--- file whole. A `.safetensors` file also takes `metadata`: strings by name.
+--- > wick.save("example.safetensors", { model = nn.Linear(3, 2):state_dict() })
+--- > table.unpack(wick.load("example.safetensors")["model.weight"].shape)
 ---@param path string
 ---@param value wick.Tensor|table
----@param ... any `metadata`: a table of strings by name.
+---@param ... any
 function formats.save(path, value, ...)
   local args = check.arguments("save", save_params, ...)
   local format = format_of("save", path, args.metadata ~= nil)

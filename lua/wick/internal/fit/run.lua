@@ -12,11 +12,16 @@ local sources = require "wick.internal.fit.sources"
 local tracing = require "wick.internal.graph.tracing"
 local wick = require "wick"
 
---- A row of the history. It has the metrics too, and with validation each again after "val_".
+---@help wick.Epoch
+--- A row of the history that `wick.fit` gives. It has the metrics too, and with validation the loss
+--- and each metric again after `val_`.
+--- > local options = { data = { wick.ones(4, 3), wick.ones(4, 1) }, loss = F.mse_loss, progress = false }
+--- > local epoch = wick.fit(nn.Linear(3, 1), options)[1]
+--- > epoch.epoch, epoch.lr
 ---@class wick.Epoch
----@field epoch integer
----@field lr number The first group's, as the epoch began.
----@field loss? number
+---@field epoch integer Its number, from 1.
+---@field lr number The first group's rate, as the epoch began.
+---@field loss number The mean over its samples.
 ---@field [string] number
 
 --- The options are its fields too.
@@ -40,12 +45,12 @@ Run.__index = Run
 local function either(wanted, first, second)
   return check.kind(wanted, function(value)
     return first.accepts(value) or second.accepts(value)
-  end)
+  end, first.type .. "|" .. second.type)
 end
 
 local safetensors_path = check.kind("a path that ends in .safetensors", function(value)
   return type(value) == "string" and value:lower():match "^[^\0]*%.safetensors$" ~= nil
-end)
+end, "string")
 
 local params = {
   { "data", sources.kind },

@@ -12,7 +12,8 @@ sources.kind = check.kind(
   "a list of tensors such as { inputs, targets }, batches, or a function that gives an iterator",
   function(value)
     return check.callable.accepts(value) or type(value) == "table" and #value >= 2
-  end
+  end,
+  "table|function"
 )
 
 --- The source for wick.data.batches, or for a function that gives what a `for` loop takes.

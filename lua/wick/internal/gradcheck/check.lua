@@ -22,11 +22,11 @@ local checks = {}
 
 local step_kind = check.kind("a finite number above 0", function(value)
   return type(value) == "number" and value > 0 and value < math.huge
-end)
+end, "number")
 
 local order_kind = check.kind(("an integer from 1 to %d"):format(MAX_ORDER), function(value)
   return check.count.accepts(value) and value <= MAX_ORDER
-end)
+end, "integer")
 
 local wrt_kind = check.kind("a list of true and false", function(value)
   for _, flag in pairs(tree.is_container(value) and value or { 0 }) do
@@ -35,7 +35,7 @@ local wrt_kind = check.kind("a list of true and false", function(value)
     end
   end
   return true
-end)
+end, "table<any, boolean>")
 
 local params = {
   { "eps", step_kind, optional = true },
@@ -159,9 +159,25 @@ local function refuse_names(where, wrt)
   end
 end
 
---- Compares the derivatives of `f(table.unpack(inputs))` with central differences in float64.
----@param f function
----@param inputs any[]
+---@help wick.gradcheck
+--- Compares the derivatives of `f(table.unpack(inputs))` by backpropagation with central
+--- differences in float64. One passes where `abs(numeric - analytic) <= atol + rtol *
+--- abs(analytic)`. After a failure, the report names the op whose rule is wrong. The inputs and
+--- their `.grad` stay as they were.
+--- > local ok, report = wick.gradcheck(function(x)
+--- >   return x * x:detach()
+--- > end, { wick.tensor { 1, 2 } })
+--- > ok, report.op
+---@option eps The step. Like the tolerances, it suits the dtype by default.
+---@option wrt A boolean for each input; a float tensor is checked unless it has false.
+---@option order Also checks the derivatives of the gradients, up to this order.
+---@option forward_mode Also checks `jvp`.
+---@option fast Checks a few random projections, for large inputs.
+---@option backend Where backpropagation runs.
+---@option reference Another function for the numeric side.
+---@option captured Whether the tensors that `f` captures are checked too.
+---@param f function|table
+---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return boolean ok
 ---@return wick.GradcheckReport report
@@ -179,9 +195,13 @@ function checks.gradcheck(f, inputs, options)
   )
 end
 
---- The same by a module's parameters. `wrt` may leave some out by name, or add inputs by position.
+---@help wick.testing.gradcheck_model
+--- As `wick.gradcheck`, by the parameters of `model` when it is called on `inputs`. `wrt` may leave
+--- some out by name, or add inputs by position.
+--- > local ok, report = wick.testing.gradcheck_model(nn.Linear(3, 2), { wick.randn(4, 3) })
+--- > ok, report.checked
 ---@param model wick.nn.Module
----@param inputs any[]
+---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return boolean ok
 ---@return wick.GradcheckReport report
@@ -224,11 +244,14 @@ local function differences_by(numeric, slot, eps)
   return blocks[2] and blocks or blocks[1]
 end
 
---- Central differences in float64, arranged as the inputs are: for each, a tensor with the output's
---- dimensions and then its own, or a list of those if there are several outputs.
----@param f function
----@param inputs any[]
----@param options? { eps?: number, wrt?: boolean[] }
+---@help wick.testing.numeric_jacobian
+--- The central differences of `f` in float64, with the step `eps`, arranged as `inputs` are: for
+--- each, a tensor with the output's dimensions and then its own, or a list of those for several
+--- outputs. `wrt` has a boolean for each input.
+--- > wick.testing.numeric_jacobian(wick.exp, { wick.tensor { 0, 1 } })[1]
+---@param f function|table
+---@param inputs any[]|wick.Tensor
+---@param options? table
 ---@return table
 function checks.numeric_jacobian(f, inputs, options)
   local where = "numeric_jacobian"

@@ -21,7 +21,7 @@ local DEFAULTS = {
 
 local step_kind = check.kind("a finite number above 0", function(value)
   return type(value) == "number" and value > 0 and value < math.huge
-end)
+end, "number")
 
 local params = {
   { "feeds", check.table, optional = true },
@@ -115,11 +115,17 @@ local function check_variable(report, i, values, gradient, objective, options)
   end
 end
 
---- Checks that `gradients` are those of the sum of `objective` by `variables`.
+---@help wick.testing.gradcheck_graph
+--- Checks by central differences that `gradients` are those of the sum of `objective` by
+--- `variables`, which are parameters or placeholders. `feeds` are as for `eval`, `eps` is the step,
+--- and `tol` is absolute.
+--- > local x = wick.placeholder({ 2 }, { name = "x" })
+--- > local ok = wick.testing.gradcheck_graph(x ^ 2, { 2 * x }, { x }, { feeds = { x = { 1, 3 } } })
+--- > ok
 ---@param objective wick.Tensor
----@param gradients wick.Tensor[]
----@param variables wick.Tensor[] Parameters, or placeholders.
----@param ... any `feeds`, `eps`, and the absolute `tol`.
+---@param gradients wick.Tensor|wick.Tensor[]
+---@param variables wick.Tensor|wick.Tensor[]
+---@param ... any
 ---@return boolean ok
 ---@return wick.GradcheckReport report
 return function(objective, gradients, variables, ...)

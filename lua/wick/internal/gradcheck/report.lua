@@ -2,26 +2,32 @@
 
 local check = require "wick.internal.check"
 
+---@help wick.GradcheckReport
+--- What a gradient check found. It prints as a few sentences; after a failure, its fields describe
+--- the worst derivative and the op at fault.
+--- > local _, report = wick.gradcheck(wick.relu, { wick.tensor { -1, 0, 1 } })
+--- > report.ok, report.checked, report.kinks
+---@hidden new add blame compare headline note_worst
 ---@class wick.GradcheckReport
----@field ok boolean
----@field order integer The last that was checked.
----@field checked integer Derivatives, or projections of them.
----@field wrong integer
----@field kinks integer
----@field rounded integer Those that missed the tolerance only through rounding.
----@field projections integer
----@field max_error number Away from kinks.
+---@field ok boolean Whether the check passed.
+---@field order integer The last order that was checked.
+---@field checked integer How many derivatives, or projections of them, were compared.
+---@field wrong integer How many of those differ.
+---@field kinks integer How many lie at a kink, such as that of `relu` at 0.
+---@field rounded integer How many missed the tolerance only through rounding.
+---@field projections integer How many were random projections.
+---@field max_error number The largest difference, away from kinks.
 ---@field input? integer|string Of the worst derivative: a position, or a parameter's name.
----@field input_name? string
----@field index? integer[]
----@field output? string
----@field output_index? integer[]
----@field mode? "reverse"|"forward"
----@field analytic? number
----@field numeric? number
+---@field input_name? string That input, in words.
+---@field index? integer[] Its element.
+---@field output? string The output, in words.
+---@field output_index? integer[] Its element.
+---@field mode? "reverse"|"forward" The mode that is wrong.
+---@field analytic? number What the rules gave.
+---@field numeric? number What the differences gave.
 ---@field op? string The first op that is wrong in itself.
 ---@field site? string Where it was called, as "file:line".
----@field line? integer
+---@field line? integer That line.
 ---@field package details string[]
 ---@field package first_kink? string
 ---@field package fault? string

@@ -125,9 +125,17 @@ for i, name in ipairs(private.pass_names()) do
   params[i] = { name, check.boolean, default = true }
 end
 
---- A function that gives what `f` does, by replaying a plan of its ops.
----@param f function
----@param options? table<string, boolean> `false` switches the pass of that name off.
+---@help wick.compile
+--- A faster function that gives what `f` does. It traces `f` once for each set of shapes and
+--- dtypes, and replays a fused plan of its ops, which may include `backward` and an optimizer's
+--- `step`. Other Lua code in `f` runs only while tracing, and cannot read the values of tensors.
+--- Each option is a pass over the plan, which false switches off.
+--- > local f = wick.compile(function(x)
+--- >   return (x * 2 + 1):relu():sum()
+--- > end)
+--- > f(wick.tensor { -3, 1, 2 })
+---@param f function|table
+---@param options? table<string, boolean>
 ---@return function
 function compile.compile(f, options)
   check.value("compile", "f", check.callable, f)

@@ -99,9 +99,15 @@ function eval.evaluator_for(where, tensors)
   return leader.evaluators[1]
 end
 
---- A list of the targets' values.
+---@help wick.eval
+--- A list of the values of `targets` in a graph of placeholders. `feeds` gives a value for each
+--- placeholder that they need, under the placeholder itself or its name.
+--- > local x = wick.placeholder({ -1 }, { name = "x" })
+--- > table.unpack(wick.eval({ x:sum(), x:max() }, { x = { 1, 2, 3 } }))
+---@takes targets wick.Tensor|wick.Tensor[]
+---@takes feeds? table
 ---@param targets wick.Tensor|wick.Tensor[]
----@param given? table Values by placeholder, or by the name of one.
+---@param given? table
 ---@return wick.Tensor[]
 function eval.all(targets, given)
   if not wick.is_tensor(targets) and not tree.is_container(targets) then
@@ -111,7 +117,12 @@ function eval.all(targets, given)
   return evaluator.run(feeds.read("eval", evaluator.placeholders, given))
 end
 
---- The value of one tensor.
+---@help wick.Tensor:eval
+--- The value of this tensor in a graph of placeholders, given `feeds` as for `wick.eval`.
+--- > local x = wick.placeholder({ -1 }, { name = "x" })
+--- > (x * 2):eval { x = { 1, 2, 3 } }
+---@takes tensor wick.Tensor
+---@takes feeds? table
 ---@param tensor wick.Tensor
 ---@param given? table
 ---@return wick.Tensor

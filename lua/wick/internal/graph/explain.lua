@@ -10,23 +10,33 @@ local tracing = require "wick.internal.graph.tracing"
 
 local MOST_STEPS_SHOWN, MOST_OPS_SHOWN = 200, 12
 
+---@help wick.PlanStep
+--- One kernel, or one hook, of a plan.
+--- > local step = wick.explain(wick.tanh, wick.ones(3)).steps[1]
+--- > step.kind, step.ops[1]
+---@varies
 ---@class wick.PlanStep
----@field kind "kernel"|"fused"|"decomposition"|"hook"|"backup"
----@field ops string[]
+---@field kind "kernel"|"fused"|"decomposition"|"hook"|"backup" What it is.
+---@field ops string[] The ops that it runs.
 ---@field caller string The function that the first of them was traced in.
 ---@field shape? integer[] Of its last output.
----@field dtype? string
----@field bytes integer That it writes to memory.
+---@field dtype? string Of its last output.
+---@field bytes integer What it writes to memory.
 
+---@help wick.Plan
+--- What a compiled call would run, from `wick.explain`. It prints as a table.
+--- > local plan = wick.explain(wick.tanh, wick.ones(3))
+--- > #plan.steps
+---@varies
 ---@class wick.Plan
 ---@field eager_reason? string Why there is no plan; it then has no other field.
----@field steps wick.PlanStep[]
+---@field steps wick.PlanStep[] In their order.
 ---@field traced integer The kernels before any pass.
 ---@field removed table<string, integer> Those that each pass saved, by its name.
----@field temporary_bytes integer
+---@field temporary_bytes integer What the temporaries take.
 ---@field unshared_bytes integer What the temporaries would take without buffer reuse.
----@field result_bytes integer With gradients, and what hooks and later backward passes need.
----@field constant_bytes integer
+---@field result_bytes integer What the results take, with gradients and what hooks and later passes need.
+---@field constant_bytes integer What the constants take.
 local Plan = { __name = "wick.plan" }
 
 ---@param step wick.PlanStep
@@ -80,9 +90,16 @@ function Plan:__tostring()
   }, "\n")
 end
 
---- Traces a call of `f`, which may be compiled, without running it. Prints the plan, and gives it.
----@param f function
----@param ... any
+---@help wick.explain
+--- Traces a call of `f`, which may be compiled, without running it. It prints the plan that
+--- `wick.compile` makes of it, and gives that.
+--- > local plan = wick.explain(function(x)
+--- >   return (x * 2 + 1):relu():sum()
+--- > end, wick.ones(1000))
+--- > #plan.steps
+---@varies
+---@param f function|table
+---@param ... any The arguments of the call.
 ---@return wick.Plan
 return function(f, ...)
   check.value("explain", "f", check.callable, f)

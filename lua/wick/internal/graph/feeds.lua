@@ -35,8 +35,15 @@ local function read_shape(sizes)
   return shape, example
 end
 
---- A tensor without values, which `eval` is given later.
----@param ... any The shape, as a list or loose; then `name`, `dtype` and `backend`, by name.
+---@help wick.placeholder
+--- A tensor without values, in whose `shape` -1 is a size given later. Ops on it check their shapes
+--- at once and compute nothing, until `eval` is fed a value for it, perhaps by its `name`.
+--- > local x = wick.placeholder({ -1, 3 }, { name = "x" })
+--- > local totals = x:sum(2)
+--- > totals:eval { x = wick.ones(2, 3) }
+---@takes ...shape integer|integer[]
+---@takes options? table
+---@param ... any
 ---@return wick.Tensor
 function feeds.placeholder(...)
   local given = table.pack(...)

@@ -57,9 +57,13 @@ local function watcher(call)
   end
 end
 
---- Calls `fn`, and gives its results.
+---@help wick.detect_anomaly
+--- Calls `fn` and gives its results, but fails at the first op or gradient that makes a NaN from
+--- values without one, and names its line.
+--- > local _, message = pcall(wick.detect_anomaly, wick.sqrt, wick.tensor(-1))
+--- > tostring(message):match "sqrt.*"
 ---@param fn function
----@param ... any
+---@param ... any Its arguments.
 ---@return any ...
 return function(fn, ...)
   check.value("detect_anomaly", "fn", check.callable, fn)

@@ -113,6 +113,13 @@ local function register(where, tensor, hook)
   return list.handle_for_all(handles)
 end
 
+---@help wick.Tensor:register_hook
+--- As `grad_hook`, but gives a handle that removes the `hook`.
+--- > local x = wick.ones(2):requires_grad_()
+--- > local handle = x:register_hook(wick.neg)
+--- > x:sum():backward()
+--- > handle:remove()
+--- > x.grad
 ---@param tensor wick.Tensor
 ---@param hook function|table
 ---@return wick.HookHandle
@@ -120,6 +127,14 @@ function gradients.register_hook(tensor, hook)
   return register("register_hook", tensor, hook)
 end
 
+---@help wick.Tensor:grad_hook
+--- Has each backward pass call `hook` with the gradient of this tensor, and returns the tensor. A
+--- tensor that the hook returns replaces the gradient.
+--- > local x = wick.tensor({ 1, 5 }, { requires_grad = true })
+--- > x:grad_hook(function(grad)
+--- >   return grad:clamp(-3, 3)
+--- > end):square():sum():backward()
+--- > x.grad
 ---@param tensor wick.Tensor
 ---@param hook function|table
 ---@return wick.Tensor

@@ -9,8 +9,13 @@ local list = {}
 ---@field [integer] { fn: function }
 ---@field version? integer Counts the changes.
 
+---@help wick.HookHandle
+--- What registering a hook gives. In a `<close>` variable, it removes the hook at the end of the
+--- block.
+--- > local handle = nn.ReLU():register_forward_hook(print)
+--- > handle:remove()
 ---@class wick.HookHandle
----@field remove fun()
+---@field remove fun(self?: wick.HookHandle) Removes the hook.
 
 local handle_metatable = {
   __name = "wick.hook_handle",

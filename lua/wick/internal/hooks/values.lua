@@ -71,7 +71,10 @@ local function layout_of(tensor)
   return "strided"
 end
 
---- Prints the prefix, the values, the shape, the strides and the layout.
+---@help wick.Tensor:show
+--- Prints `prefix` and then the values, the shape, the strides and the layout, and returns the
+--- tensor. Like every hook, it works in compiled functions and graphs, where `print` does not.
+--- > local total = wick.tensor { 1, 2 }:show("before the sum"):sum()
 ---@param tensor wick.Tensor
 ---@param prefix? any
 ---@return wick.Tensor
@@ -88,7 +91,9 @@ function values.show(tensor, prefix)
   end)
 end
 
---- Prints the prefix on a line of its own, and the shape.
+---@help wick.Tensor:show_shape
+--- Prints `prefix` on a line of its own and then the shape, and returns the tensor.
+--- > local flat = wick.zeros(8, 3, 4):flatten(2):show_shape "flat:"
 ---@param tensor wick.Tensor
 ---@param prefix? any
 ---@return wick.Tensor
@@ -98,7 +103,10 @@ function values.show_shape(tensor, prefix)
   end)
 end
 
---- Prints the label alone, to show that the program got here.
+---@help wick.Tensor:print
+--- Prints `label` alone, to show that the program got here, and returns the tensor. For the values,
+--- use `show`.
+--- > local total = wick.ones(2):print("summing"):sum()
 ---@param tensor wick.Tensor
 ---@param label any
 ---@return wick.Tensor
@@ -111,7 +119,13 @@ function values.print(tensor, label)
   end)
 end
 
---- Calls a hook with a copy of the values.
+---@help wick.Tensor:hook
+--- Calls `hook` with a copy of the values, and returns the tensor. In a compiled function or a
+--- graph, it does so in each run. The hook may be an object with a `call` method.
+--- > local f = wick.compile(function(x)
+--- >   return x:exp():hook(print):sum()
+--- > end)
+--- > local total = f(wick.zeros(2))
 ---@param tensor wick.Tensor
 ---@param hook function|table
 ---@return wick.Tensor

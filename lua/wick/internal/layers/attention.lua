@@ -41,7 +41,16 @@ local function build(self, args)
   end
 end
 
---- Gives the output, and the weights if they are needed. In a bool mask, true hides a key.
+---@help wick.nn.MultiheadAttention
+--- Attention with `num_heads` heads that share the width `embed_dim`, between learned projections.
+--- Keys and values may have the widths `kdim` and `vdim`. A sequence is `[length, batch, width]`,
+--- or with `batch_first` `[batch, length, width]`. A call gives the output, and the weights if
+--- `need_weights`. In a bool mask, true hides a key. `add_bias_kv` appends a learned key and value,
+--- and `add_zero_attn` ones of zeros.
+--- > local layer = nn.MultiheadAttention(16, 4, { batch_first = true })
+--- > local x = wick.randn(2, 5, 16)
+--- > local output, weights = layer(x, x, x, { is_causal = true })
+--- > output:size(3), weights:get(1, 1, 2)
 ---@class wick.nn.MultiheadAttention: wick.nn.Module
 local MultiheadAttention = define.layer(NAME, {
   { "embed_dim", check.count },
@@ -197,6 +206,9 @@ local function attention_options(self, args, sizes, n_added)
 end
 
 --- As one node, so that a graph of placeholders follows `train()` and `eval()`.
+---@param ... any
+---@return wick.Tensor output
+---@return wick.Tensor weights
 MultiheadAttention.forward = symbols.whole(NAME, function(self, ...)
   local args = check.arguments(NAME, forward_params, ...)
   local sizes = checked_sizes(self, args)

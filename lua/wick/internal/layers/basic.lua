@@ -8,10 +8,12 @@ local settings = require "wick.internal.graph.settings"
 local symbols = require "wick.internal.graph.symbols"
 local wick = require "wick"
 
---- `input weight^T + bias`, with a weight of shape `[out_features, in_features]`.
+---@help wick.nn.Linear
+--- A fully connected layer from `in_features` to `out_features` along the last dimension:
+--- `input:matmul(weight.T) + bias`.
+--- > local layer = nn.Linear(3, 2)
+--- > table.unpack(layer(wick.ones(8, 3)).shape)
 ---@class wick.nn.Linear: wick.nn.Module
----@field weight wick.Tensor
----@field bias wick.Tensor?
 local Linear = define.layer("Linear", {
   { "in_features", check.size },
   { "out_features", check.size },
@@ -43,9 +45,12 @@ local function padding_row(row, count)
   return row < 0 and count + 1 + row or row
 end
 
---- A row of the weight for each id. The row `padding_idx` starts at zero and gets no gradient.
+---@help wick.nn.Embedding
+--- A learned vector of `embedding_dim` numbers for each id from 1 to `num_embeddings`. That of
+--- `padding_idx` starts at zero and gets no gradient.
+--- > local layer = nn.Embedding(100, 16)
+--- > table.unpack(layer({ 5, 1, 100 }).shape)
 ---@class wick.nn.Embedding: wick.nn.Module
----@field weight wick.Tensor
 local Embedding = define.layer("Embedding", {
   { "num_embeddings", check.size },
   { "embedding_dim", check.size },
@@ -61,7 +66,7 @@ local Embedding = define.layer("Embedding", {
   self.weight = members.new_parameter(weight, true)
 end)
 
----@param input wick.Tensor|table Ids, from 1.
+---@param input wick.Tensor|table
 ---@return wick.Tensor
 function Embedding:forward(input)
   return F.embedding(input, self.weight, self.padding_idx)
@@ -69,9 +74,11 @@ end
 
 local DROPOUT_SETTINGS = { training = true, p = true }
 
---- While `training`, zeroes each element with probability `p`, and scales the rest by `1 / (1 - p)`.
+---@help wick.nn.Dropout
+--- While `training`, zeroes each element with probability `p`, and scales the rest by `1 / (1 -
+--- p)`.
+--- > nn.Dropout(0.5)(wick.ones(6))
 ---@class wick.nn.Dropout: wick.nn.Module
----@field p number
 local Dropout = define.layer("Dropout", {
   { "p", define.probability, default = 0.5, always_shows = true },
 }, function(self)
@@ -79,6 +86,8 @@ local Dropout = define.layer("Dropout", {
 end)
 
 --- As one node, so that a graph of placeholders follows `train()` and `eval()`.
+---@param input wick.Tensor
+---@return wick.Tensor
 Dropout.forward = symbols.whole("Dropout", function(self, input)
   return F.dropout(input, self.p, self.training)
 end)

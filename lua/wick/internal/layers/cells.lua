@@ -100,7 +100,7 @@ local pair_kind = check.kind("a list of two tensors, { h, c }", function(value)
     and #value == 2
     and wick.is_tensor(value[1])
     and wick.is_tensor(value[2])
-end)
+end, "wick.Tensor[]")
 
 ---@param cell wick.internal.Cell
 ---@return wick.internal.Param[]

@@ -19,11 +19,16 @@ local function check_layer(where, name, layer)
   check.value(where, name, layer_kind, layer)
 end
 
---- A list of layers: `layers[1]`, `#layers`, `ipairs(layers)`.
+---@help wick.nn.ModuleList
+--- Holds `layers`, which are modules or functions, as a list: `list[1]`, `#list`, `ipairs(list)`.
+--- It cannot be called itself.
+--- > local heads = nn.ModuleList { nn.Linear(4, 2), nn.Linear(4, 3) }
+--- > #heads, #heads:parameters()
 ---@class wick.nn.ModuleList: wick.nn.Module
 local ModuleList = Module:extend "ModuleList"
 
----@param ... any A list of layers, or the layers themselves.
+---@takes ...layers table|function
+---@param ... any
 function ModuleList:init(...)
   local first = ...
   local is_list = select("#", ...) == 1 and tree.is_container(first)
@@ -39,6 +44,9 @@ function ModuleList:init(...)
   end
 end
 
+---@help wick.nn.ModuleList:append
+--- Adds `layer` at the end, and returns the list.
+--- > nn.Sequential { nn.Linear(4, 2) }:append(nn.ReLU())
 ---@param layer wick.nn.Module|function
 ---@return self
 function ModuleList:append(layer)
@@ -47,7 +55,10 @@ function ModuleList:append(layer)
   return self
 end
 
---- Runs its layers in turn.
+---@help wick.nn.Sequential
+--- A `ModuleList` that runs its `layers` in turn, each on the output of the one before. A layer may
+--- be any function.
+--- > nn.Sequential { nn.ReLU(), wick.sqrt }(wick.tensor { -1, 9 })
 ---@class wick.nn.Sequential: wick.nn.ModuleList
 local Sequential = ModuleList:extend "Sequential"
 
@@ -60,7 +71,11 @@ function Sequential:forward(input)
   return input
 end
 
---- Layers by name. `pairs` gives the first ones in alphabetical order, and then those added later.
+---@help wick.nn.ModuleDict
+--- Holds `layers` as fields, by name. `pairs` gives the first ones in alphabetical order, and then
+--- those added later. It cannot be called itself.
+--- > local heads = nn.ModuleDict { value = nn.Linear(4, 1), policy = nn.Linear(4, 3) }
+--- > heads.policy
 ---@class wick.nn.ModuleDict: wick.nn.Module
 local ModuleDict = Module:extend "ModuleDict"
 

@@ -63,7 +63,7 @@ local function conv_class(rank)
   local counts, sizes = define.one_or_list(check.count, rank), define.one_or_list(check.size, rank)
   local padding_kind = check.kind("'same', 'valid', " .. sizes.wanted, function(value)
     return value == "same" or value == "valid" or sizes.accepts(value)
-  end)
+  end, sizes.type .. "|'same'|'valid'")
 
   local class = define.layer(("Conv%dd"):format(rank), {
     { "in_channels", check.size },
@@ -86,6 +86,8 @@ local function conv_class(rank)
 
   local convolve = F[("conv%dd"):format(rank)]
 
+  ---@param input wick.Tensor
+  ---@return wick.Tensor
   function class:forward(input)
     local padding = self.padding
     if self.padding_mode ~= "zeros" then
@@ -147,6 +149,9 @@ local function transpose_class(rank)
 
   local convolve = F[("conv_transpose%dd"):format(rank)]
 
+  ---@param input wick.Tensor
+  ---@param ... any
+  ---@return wick.Tensor
   class.forward = symbols.whole(name, function(self, input, ...)
     local size = check.arguments(name, OUTPUT_SIZE, ...).output_size
     return convolve(input, self.weight, self.bias, self.stride, self.padding, {
@@ -160,8 +165,30 @@ local function transpose_class(rank)
 end
 
 return {
+  ---@help wick.nn.Conv1d
+  --- `out_channels` learned filters of `kernel_size`, slid along signals of shape `[batch,
+  --- in_channels, length]`. The other arguments are as in `Conv2d`.
+  --- > local layer = nn.Conv1d(3, 8, 5)
+  --- > table.unpack(layer(wick.ones(2, 3, 20)).shape)
   Conv1d = conv_class(1),
+  ---@help wick.nn.Conv2d
+  --- `out_channels` learned filters of `kernel_size`, slid over images of shape `[batch,
+  --- in_channels, height, width]`. They move by `stride`, with their taps `dilation` apart, over
+  --- margins of `padding` that `padding_mode` fills. With `groups`, each sees only its share of the
+  --- channels.
+  --- > local layer = nn.Conv2d(3, 8, 3, { padding = "same" })
+  --- > table.unpack(layer(wick.ones(2, 3, 28, 28)).shape)
   Conv2d = conv_class(2),
+  ---@help wick.nn.ConvTranspose1d
+  --- The transpose of a `Conv1d`, which makes signals `stride` times as long. `output_padding`, or
+  --- `output_size` in a call, settles the exact length.
+  --- > local layer = nn.ConvTranspose1d(8, 3, 2, { stride = 2 })
+  --- > table.unpack(layer(wick.ones(2, 8, 10)).shape)
   ConvTranspose1d = transpose_class(1),
+  ---@help wick.nn.ConvTranspose2d
+  --- The transpose of a `Conv2d`, which makes images `stride` times as large. `output_padding`, or
+  --- `output_size` in a call, settles the exact size.
+  --- > local layer = nn.ConvTranspose2d(8, 3, 2, { stride = 2 })
+  --- > table.unpack(layer(wick.ones(2, 8, 14, 14)).shape)
   ConvTranspose2d = transpose_class(2),
 }

@@ -22,16 +22,16 @@ define.INNER_BIAS = { "bias", check.boolean, default = true, is_setting = false 
 
 local causality = check.kind("true, false, 'upper_left' or 'lower_right'", function(value)
   return type(value) == "boolean" or value == "upper_left" or value == "lower_right"
-end)
+end, "boolean|'upper_left'|'lower_right'")
 define.IS_CAUSAL = { "is_causal", causality, default = false }
 
 define.number = check.kind("a number", function(value)
   return type(value) == "number" and value == value
-end)
+end, "number")
 
 define.probability = check.kind("a number from 0 to 1", function(value)
   return check.amount.accepts(value) and value <= 1
-end)
+end, "number")
 
 ---@param ... string
 ---@return wick.internal.Kind
@@ -43,7 +43,7 @@ function define.choice(...)
   local wanted = ("'%s' or '%s'"):format(table.concat(words, "', '", 1, #words - 1), words[#words])
   return check.kind(wanted, function(value)
     return is_word[value] == true
-  end)
+  end, "'" .. table.concat(words, "'|'") .. "'")
 end
 
 --- One value, or a list of them.
@@ -64,7 +64,7 @@ function define.one_or_list(kind, length)
       end
     end
     return count == (length or math.max(count, 1))
-  end)
+  end, ("%s|%s[]"):format(kind.type, kind.type))
 end
 
 --- A new list of integers: those given, or one repeated.
@@ -86,7 +86,7 @@ end
 function define.unsupported(name, default)
   local kind = check.kind(("%s (wick has no other)"):format(default), function(value)
     return value == default
-  end)
+  end, default == false and "false" or ("'%s'"):format(default))
   return { name, kind, default = default, optional = true, is_setting = false }
 end
 
@@ -226,6 +226,7 @@ local IS_WHOLE = { [check.integer] = true, [check.size] = true, [check.count] = 
 function define.layer(name, params, build)
   local class = Module:extend(name)
 
+  ---@param ... any
   function class:init(...)
     local args = check.arguments(name, params, ...)
     for _, param in ipairs(params) do
@@ -266,6 +267,8 @@ function define.function_layer(name, fn, params, build)
     end
   end
 
+  ---@param input wick.Tensor
+  ---@return wick.Tensor
   function class:forward(input)
     return fn(input, settings_from(self, 1))
   end

@@ -21,6 +21,12 @@ local function build_elementwise(self, args)
   end
 end
 
+---@help wick.nn.LayerNorm
+--- Brings the last dimensions, whose sizes are `normalized_shape`, to a mean of 0 and a variance of
+--- 1; `eps` is added to the variance. With `elementwise_affine` it learns a scale for each element,
+--- and a `bias`.
+--- > local layer = nn.LayerNorm(3)
+--- > layer(wick.tensor { 1, 2, 6 }):detach()
 ---@class wick.nn.LayerNorm: wick.nn.Module
 local LayerNorm = define.layer(
   "LayerNorm",
@@ -34,7 +40,12 @@ function LayerNorm:forward(input)
   return F.layer_norm(input, self.normalized_shape, self.weight, self.bias, self.eps)
 end
 
---- Without `eps`, it uses the precision of the input's dtype.
+---@help wick.nn.RMSNorm
+--- Divides the last dimensions, whose sizes are `normalized_shape`, by their root mean square.
+--- Without `eps`, it adds the precision of the dtype under the root. With `elementwise_affine` it
+--- learns a scale for each element.
+--- > local layer = nn.RMSNorm(3)
+--- > layer(wick.tensor { 1, 2, 6 }):detach()
 ---@class wick.nn.RMSNorm: wick.nn.Module
 local RMSNorm = define.layer("RMSNorm", {
   NORMALIZED_SHAPE,
@@ -70,6 +81,12 @@ local function check_channels(layer, input, channels)
   end
 end
 
+---@help wick.nn.GroupNorm
+--- Splits the `num_channels` of `[batch, channels, ...]` into `num_groups`, and brings each group
+--- of each sample to a mean of 0 and a variance of 1. With `affine` it learns a scale and a bias
+--- for each channel.
+--- > local layer = nn.GroupNorm(2, 6)
+--- > layer(wick.tensor { { 1, 2, 6, 10, 20, 60 } }):detach()
 ---@class wick.nn.GroupNorm: wick.nn.Module
 local GroupNorm = define.layer("GroupNorm", {
   { "num_groups", check.count },
@@ -94,7 +111,7 @@ end
 
 local momentum_kind = check.kind("a number from 0 to 1, or false", function(value)
   return value == false or define.probability.accepts(value)
-end)
+end, "number|false")
 
 local batch_params = {
   { "num_features", check.size },
@@ -144,6 +161,8 @@ local function batch_norm_class(name, layouts)
   local class = define.layer(name, batch_params, build_batch_norm)
 
   -- As one node, so that a graph of placeholders follows `train()` and `eval()`.
+  ---@param input wick.Tensor
+  ---@return wick.Tensor
   class.forward = symbols.whole(name, function(self, input)
     define.check_rank(self, "the input", input, layouts)
     check_channels(self, input, self.num_features)
@@ -157,9 +176,22 @@ return {
   LayerNorm = LayerNorm,
   RMSNorm = RMSNorm,
   GroupNorm = GroupNorm,
+  ---@help wick.nn.BatchNorm1d
+  --- As `BatchNorm2d`, for inputs of shape `[batch, num_features]` or `[batch, num_features,
+  --- length]`.
+  --- > local layer = nn.BatchNorm1d(1)
+  --- > layer(wick.tensor { { 1 }, { 2 }, { 6 } }):detach()
   BatchNorm1d = batch_norm_class(
     "BatchNorm1d",
     { [2] = "batch, channels", [3] = "batch, channels, length" }
   ),
+  ---@help wick.nn.BatchNorm2d
+  --- Brings each channel of `[batch, num_features, height, width]` to a mean of 0 and a variance of
+  --- 1 over the batch. With `track_running_stats` it keeps running statistics, which serve after
+  --- `eval()`; they move by `momentum`, or if that is false are a plain average. With `affine` it
+  --- learns a scale and a bias for each channel.
+  --- > local layer = nn.BatchNorm2d(3)
+  --- > layer(wick.full({ 8, 3, 4, 4 }, 5))
+  --- > layer.running_mean
   BatchNorm2d = batch_norm_class("BatchNorm2d", { [4] = "batch, channels, height, width" }),
 }

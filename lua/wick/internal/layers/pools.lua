@@ -26,6 +26,34 @@ end
 
 local pools = {}
 
+---@help wick.nn.MaxPool1d
+--- `F.max_pool1d` as a layer: the largest value in each window of `kernel_size` along signals.
+--- Windows are `stride` apart, by default side by side.
+--- > nn.MaxPool1d(2)(wick.tensor { { { 1, 5, 4, 2 } } })
+
+---@help wick.nn.MaxPool2d
+--- `F.max_pool2d` as a layer: the largest value in each window of `kernel_size` over images.
+--- Windows are `stride` apart, by default side by side.
+--- > table.unpack(nn.MaxPool2d(2)(wick.ones(2, 3, 28, 28)).shape)
+
+---@help wick.nn.AvgPool1d
+--- `F.avg_pool1d` as a layer: the mean of each window of `kernel_size` along signals. Windows are
+--- `stride` apart, by default side by side.
+--- > nn.AvgPool1d(2)(wick.tensor { { { 1, 5, 4, 2 } } })
+
+---@help wick.nn.AvgPool2d
+--- `F.avg_pool2d` as a layer: the mean of each window of `kernel_size` over images. Windows are
+--- `stride` apart, by default side by side.
+--- > table.unpack(nn.AvgPool2d(2)(wick.ones(2, 3, 28, 28)).shape)
+
+---@help wick.nn.AdaptiveAvgPool1d
+--- Averages signals of any length to the length `output_size`.
+--- > nn.AdaptiveAvgPool1d(2)(wick.range(1, 8):reshape(1, 1, 8))
+
+---@help wick.nn.AdaptiveAvgPool2d
+--- Averages images of any size to the height and width `output_size`.
+--- > table.unpack(nn.AdaptiveAvgPool2d(1)(wick.ones(2, 3, 28, 20)).shape)
+
 for rank = 1, 2 do
   local max, average, adaptive = "MaxPool", "AvgPool", "AdaptiveAvgPool"
   local suffix = rank .. "d"

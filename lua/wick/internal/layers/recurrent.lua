@@ -124,6 +124,9 @@ local function stack_class(name)
   local forward_params = cells.forward_params(cell)
 
   -- As one node, so that a graph of placeholders takes sequences of any length.
+  ---@param ... any
+  ---@return wick.Tensor output
+  ---@return any state
   class.forward = symbols.whole(name, function(self, ...)
     return run_stack(self, cell, check.arguments(name, forward_params, ...))
   end)
@@ -146,6 +149,8 @@ local function step_class(kind)
 
   local forward_params = cells.forward_params(cell)
 
+  ---@param ... any
+  ---@return any state
   class.forward = symbols.whole(name, function(self, ...)
     local args = check.arguments(name, forward_params, ...)
     local input, weights = args.input, cells.weights_of(self, "")
@@ -160,6 +165,47 @@ local function step_class(kind)
 end
 
 local recurrent = {}
+
+---@help wick.nn.RNN
+--- `num_layers` of `RNNCell`, run over a sequence of shape `[length, batch, input_size]`, or with
+--- `batch_first` `[batch, length, input_size]`. A call gives the last layer's output at each step,
+--- and the last state, `[num_layers * directions, batch, hidden_size]`; `hx` is the first, by
+--- default zeros. `dropout` acts between layers, and `bidirectional` adds a pass from the end.
+--- > local layer = nn.RNN(4, 8, { batch_first = true })
+--- > local output = layer(wick.ones(2, 5, 4))
+--- > table.unpack(output.shape)
+
+---@help wick.nn.LSTM
+--- As `RNN`, with the gates and the memory of an `LSTMCell`. Its state is the list `{ h, c }`, and
+--- `proj_size` projects `h` to that width.
+--- > local layer = nn.LSTM(4, 8, { batch_first = true })
+--- > local output, state = layer(wick.ones(2, 5, 4))
+--- > output[{ {}, -1 }]:equal(state[1][1])
+
+---@help wick.nn.GRU
+--- As `RNN`, with the gates of a `GRUCell`.
+--- > local layer = nn.GRU(4, 8, { bidirectional = true })
+--- > local output = layer(wick.ones(5, 2, 4))
+--- > table.unpack(output.shape)
+
+---@help wick.nn.RNNCell
+--- One recurrent step: the `nonlinearity` of a linear function of an input of `input_size` and the
+--- state `hx` of `hidden_size`. It gives the new state.
+--- > local layer = nn.RNNCell(4, 8)
+--- > table.unpack(layer(wick.ones(2, 4), wick.zeros(2, 8)).shape)
+
+---@help wick.nn.LSTMCell
+--- One step of a long short-term memory, on an input of `input_size`. It takes the state `hx` as a
+--- list `{ h, c }`, each of `hidden_size`, and gives the new one.
+--- > local layer = nn.LSTMCell(4, 8)
+--- > local state = layer(wick.ones(2, 4))
+--- > table.unpack(layer(wick.ones(2, 4), state)[1].shape)
+
+---@help wick.nn.GRUCell
+--- One step of a gated recurrent unit, on an input of `input_size` and the state `hx` of
+--- `hidden_size`. It gives the new state.
+--- > local layer = nn.GRUCell(4, 8)
+--- > table.unpack(layer(wick.ones(2, 4)).shape)
 
 for _, kind in ipairs { "RNN", "LSTM", "GRU" } do
   recurrent[kind], recurrent[kind .. "Cell"] = stack_class(kind), step_class(kind)

@@ -5,7 +5,9 @@ local check = require "wick.internal.check"
 local define = require "wick.internal.layers.define"
 local wick = require "wick"
 
+---@help wick.nn.Identity
 --- Gives back its input. Like PyTorch's, it can be built with the arguments of any other layer.
+--- > nn.Identity()(wick.ones(2))
 ---@class wick.nn.Identity: wick.nn.Module
 local Identity = Module:extend "Identity"
 
@@ -15,11 +17,17 @@ function Identity.forward(_, input)
   return input
 end
 
+---@help wick.nn.Flatten
+--- Merges the dimensions from `start_dim` to `end_dim`: by default, all but the batch.
+--- > table.unpack(nn.Flatten()(wick.ones(8, 28, 28)).shape)
 local Flatten = define.function_layer("Flatten", wick.flatten, {
   { "start_dim", check.integer, default = 2, always_shows = true },
   { "end_dim", check.integer, default = -1, always_shows = true },
 })
 
+---@help wick.nn.Unflatten
+--- Splits the dimension `dim` into several, of the sizes `unflattened_size`.
+--- > table.unpack(nn.Unflatten(2, { 28, 28 })(wick.ones(8, 784)).shape)
 local Unflatten = define.function_layer("Unflatten", wick.unflatten, {
   { "dim", check.integer },
   { "unflattened_size", define.one_or_list(check.integer) },
@@ -51,7 +59,10 @@ local function sizes_text(sizes)
   return table.concat(parts)
 end
 
---- `wick.rearrange` as a layer.
+---@help wick.nn.Rearrange
+--- `wick.rearrange` as a layer: splits, reorders and merges axes by `pattern`, with the extents in
+--- `sizes`.
+--- > table.unpack(nn.Rearrange "b c h w -> b (h w) c"(wick.ones(8, 3, 4, 4)).shape)
 ---@class wick.nn.Rearrange: wick.nn.Module
 local Rearrange = Module:extend "Rearrange"
 
@@ -73,7 +84,10 @@ function Rearrange:extra_repr()
   return ("%q%s"):format(self.pattern, sizes_text(self.sizes))
 end
 
---- `wick.reduce` as a layer.
+---@help wick.nn.Reduce
+--- `wick.reduce` as a layer: combines by `reduction` the axes that are not on the right of
+--- `pattern`.
+--- > table.unpack(nn.Reduce("b c h w -> b c", "mean")(wick.ones(8, 3, 4, 4)).shape)
 ---@class wick.nn.Reduce: wick.nn.Module
 local Reduce = Module:extend "Reduce"
 

@@ -18,7 +18,7 @@ local ACTIVATIONS = { relu = F.relu, gelu = F.gelu }
 
 local activation_kind = check.kind("'relu', 'gelu', a function or a module", function(value)
   return ACTIVATIONS[value] ~= nil or type(value) == "function" or members.is_module(value)
-end)
+end, "'relu'|'gelu'|function|wick.nn.Module")
 
 ---@param self wick.nn.Module
 ---@param args table
@@ -42,8 +42,12 @@ local function build_layer(self, args)
   self.activation = ACTIVATIONS[args.activation] or args.activation
 end
 
---- Self-attention and then a perceptron, each added to its input. The norms come after the sums,
---- or with `norm_first` before the two parts.
+---@help wick.nn.TransformerEncoderLayer
+--- Self-attention with `nhead` heads over the width `d_model`, and then a perceptron with
+--- `dim_feedforward` hidden units, each added to its input. The norms come after the sums, or with
+--- `norm_first` before the two parts. Sequences and masks are as for `MultiheadAttention`.
+--- > local layer = nn.TransformerEncoderLayer(16, 4, 64, { batch_first = true })
+--- > table.unpack(layer(wick.randn(2, 5, 16), { is_causal = true }).shape)
 ---@class wick.nn.TransformerEncoderLayer: wick.nn.Module
 local EncoderLayer = define.layer(LAYER, {
   { "d_model", check.count },
@@ -99,7 +103,7 @@ local check_source = symbols.whole(LAYER, function(self, src)
   return src
 end)
 
----@param ... any `src`, `src_mask`, `src_key_padding_mask`, `is_causal`.
+---@param ... any
 ---@return wick.Tensor
 function EncoderLayer:forward(...)
   local args = check.arguments(LAYER, LAYER_PARAMS, ...)
@@ -112,7 +116,11 @@ function EncoderLayer:forward(...)
   return self.norm2(x + feed_forward(self, x))
 end
 
---- Copies of a layer, which all start with its values, and then a norm if one is given.
+---@help wick.nn.TransformerEncoder
+--- `num_layers` copies of `encoder_layer`, which all start with its values, and then the module
+--- `norm` if one is given.
+--- > local layer = nn.TransformerEncoder(nn.TransformerEncoderLayer(16, 4, 64), 2, nn.LayerNorm(16))
+--- > table.unpack(layer(wick.randn(5, 2, 16)).shape)
 ---@class wick.nn.TransformerEncoder: wick.nn.Module
 local Encoder = define.layer("TransformerEncoder", {
   { "encoder_layer", members.module_kind, is_setting = false },
@@ -129,7 +137,7 @@ end)
 --- Nothing, as the layers show below it.
 Encoder.extra_repr = ModuleList.extra_repr
 
----@param ... any `src`, `mask`, `src_key_padding_mask`, `is_causal`.
+---@param ... any
 ---@return wick.Tensor
 function Encoder:forward(...)
   local args = check.arguments("TransformerEncoder", STACK_PARAMS, ...)

@@ -97,9 +97,13 @@ local function node_label(node, name)
   return label_of(lines)
 end
 
---- Ops are boxes, leaves are ellipses, and constants are plain text. Each edge has its shape.
+---@help wick.to_dot wick.Tensor:to_dot
+--- The graph behind `tensor`, as text for Graphviz: ops are boxes, leaves are ellipses, and each
+--- edge has its shape. `names`, a module or a table of tensors, labels the leaves.
+--- > local x = wick.ones(3):requires_grad_()
+--- > wick.to_dot(x:exp(), { x = x })
 ---@param tensor wick.Tensor
----@param names? wick.nn.Module|table<string, wick.Tensor> To label its parameters, or any tensors.
+---@param names? wick.nn.Module|table<string, wick.Tensor>
 ---@return string
 return function(tensor, names)
   check.value("to_dot", "the tensor", check.tensor, tensor)

@@ -8,18 +8,26 @@ local private = require("wick.core").private
 local text = require "wick.internal.measure.text"
 local wick = require "wick"
 
+---@help wick.ProfileEntry
+--- The figures of one op in one phase of a profile, over all its calls.
+--- > local entry = wick.profile(wick.matmul, wick.ones(4, 4), wick.ones(4, 4)).forward.matmul
+--- > entry.calls, entry.flops
 ---@class wick.ProfileEntry
----@field name string
----@field phase "forward"|"backward"
----@field calls integer
----@field seconds number
+---@field name string The op.
+---@field phase "forward"|"backward" Whether it is the op itself, or its gradient's rule.
+---@field calls integer How often it ran.
+---@field seconds number Its time.
 ---@field bytes integer Allocated for values, temporaries included.
----@field flops number
+---@field flops number Its arithmetic, where that is counted.
 ---@field decomposed integer The calls that the backend had no kernel for.
 
+---@help wick.Profile
+--- Where the time and the memory of a run went, from `wick.profile`. It prints as a table.
+--- > local profile = wick.profile(wick.tanh, wick.ones(3))
+--- > profile.ops[1].name
 ---@class wick.Profile
----@field forward table<string, wick.ProfileEntry>
----@field backward table<string, wick.ProfileEntry>
+---@field forward table<string, wick.ProfileEntry> The ops, by name.
+---@field backward table<string, wick.ProfileEntry> Their gradients' rules, by name.
 ---@field ops wick.ProfileEntry[] Both, with the slowest first.
 ---@field seconds number Of the whole run, with Lua's share and the profiler's own.
 ---@field start_bytes integer Live when it began.
@@ -30,7 +38,9 @@ Profile.__index = Profile
 ---@type table<wick.Profile, wick.internal.Timeline>
 local timelines = setmetatable({}, { __mode = "k" })
 
---- Writes a Chrome trace, which Perfetto opens.
+---@help wick.Profile:save
+--- Writes the first million ops to `path` as a Chrome trace, which Perfetto opens.
+--- > wick.profile(wick.tanh, wick.ones(3)):save "example.json"
 ---@param path string
 function Profile:save(path)
   if not timelines[self] then
@@ -85,9 +95,17 @@ local function recorder(profile, timeline)
   end
 end
 
---- Calls `fn`, and gives its profile and then its results.
----@param fn function
----@param ... any
+---@help wick.profile
+--- Calls `fn`, and gives the calls, time and bytes of each op that ran, forward and backward apart;
+--- then the results of `fn`.
+--- > local model = nn.Linear(100, 10)
+--- > local profile = wick.profile(function()
+--- >   model(wick.randn(32, 100)):sum():backward()
+--- > end)
+--- > profile
+---@varies
+---@param fn function|table
+---@param ... any Its arguments.
 ---@return wick.Profile
 ---@return any ...
 return function(fn, ...)

@@ -9,25 +9,32 @@ local text = require "wick.internal.measure.text"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
 
---- The figures of a module include those of the modules in it.
+---@help wick.LayerSummary
+--- One module in a summary. Its figures include those of the modules in it.
+--- > local summary = wick.summary(nn.Linear(4, 8), wick.ones(32, 4)).layers[1]
+--- > summary.class, table.unpack(summary.shape)
 ---@class wick.LayerSummary
----@field name string
----@field class string
----@field depth integer
----@field parameters integer
+---@field name string Its name in the model.
+---@field class string The name of its class.
+---@field depth integer 0 for the model itself.
+---@field parameters integer How many numbers they hold.
 ---@field bytes integer Of its parameters and buffers.
----@field calls integer
+---@field calls integer How often it was called.
 ---@field shapes integer[][] Of what its first call returned.
 ---@field shape? integer[] The first of those.
 ---@field output_bytes integer Over all its calls, as are its FLOPs.
----@field flops integer
+---@field flops integer Its arithmetic.
 
+---@help wick.Summary
+--- A model's layers and totals, from `wick.summary`. It prints as a table.
+--- > local summary = wick.summary(nn.Linear(4, 8))
+--- > summary.parameters, summary.bytes
 ---@class wick.Summary
 ---@field layers wick.LayerSummary[] The model itself comes first.
----@field parameters integer A tied weight counts once.
----@field trainable integer
----@field bytes integer
----@field flops integer
+---@field parameters integer How many numbers they hold; a tied weight counts once.
+---@field trainable integer How many of those require a gradient.
+---@field bytes integer Of the parameters and buffers.
+---@field flops integer The arithmetic of one call.
 local Summary = { __name = "wick.summary" }
 
 function Summary:__tostring()
@@ -116,9 +123,12 @@ local function run_harmlessly(model, ...)
   wick.functional_call(model, copies, ...)
 end
 
---- Calls the model on the arguments, if there are any.
+---@help wick.summary
+--- A report of the parameters and bytes of each layer of `model`. Given inputs, it calls the model
+--- once, without changing it, and adds the shapes of the outputs and the FLOPs.
+--- > wick.summary(nn.Sequential { nn.Linear(4, 8), nn.ReLU() }, wick.ones(32, 4))
 ---@param model wick.nn.Module
----@param ... any
+---@param ... any The inputs.
 ---@return wick.Summary
 return function(model, ...)
   check.value("summary", "the model", members.module_kind, model)

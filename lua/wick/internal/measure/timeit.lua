@@ -7,14 +7,18 @@ local wick = require "wick"
 
 local SAMPLES_WANTED = 50
 
----@class wick.Timing Seconds for one call.
----@field median number
----@field mean number
----@field min number
----@field max number
+---@help wick.Timing
+--- The seconds that one call takes, from `wick.timeit`. It prints as a line.
+--- > local timing = wick.timeit(wick.clock, { seconds = 0.001 })
+--- > timing.min <= timing.median
+---@class wick.Timing
+---@field median number The middle sample.
+---@field mean number The mean of the samples.
+---@field min number The fastest.
+---@field max number The slowest.
 ---@field iqr number The range of the middle half of the samples.
----@field samples number[] Sorted.
----@field calls_per_sample integer
+---@field samples number[] All of them, sorted.
+---@field calls_per_sample integer How many calls each is the mean of.
 local Timing = { __name = "wick.timing" }
 
 function Timing:__tostring()
@@ -30,14 +34,21 @@ end
 
 local seconds_kind = check.kind("a finite number from 0 up", function(value)
   return check.amount.accepts(value) and value < math.huge
-end)
+end, "number")
 
 local params = {
   { "seconds", seconds_kind, default = 0.25 },
   { "samples", check.count, default = 5 },
 }
 
---- Warms up, and then times `fn` for at least so many `seconds` and `samples`.
+---@help wick.timeit
+--- Warms up, and then times calls of `fn` for at least so many `seconds` and `samples`.
+--- > local x = wick.randn(100, 100)
+--- > local timing = wick.timeit(function()
+--- >   return x:matmul(x)
+--- > end, { seconds = 0.01 })
+--- > timing
+---@varies
 ---@param fn function
 ---@param ... any
 ---@return wick.Timing

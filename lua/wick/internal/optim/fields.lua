@@ -12,16 +12,16 @@ local fields = {}
 
 fields.number = check.kind("a number", function(value)
   return type(value) == "number"
-end)
+end, "number")
 
 --- A rate once training has begun. A schedule may take it below 0, if only by rounding.
 fields.rate = check.kind("a number", function(value)
   return type(value) == "number" and value == value
-end)
+end, "number")
 
 fields.share = check.kind("a number from 0 to 1", function(value)
   return check.amount.accepts(value) and value <= 1
-end)
+end, "number")
 
 ---@param ... string
 ---@return wick.internal.Kind
@@ -34,7 +34,7 @@ function fields.choice(...)
       end
     end
     return false
-  end)
+  end, "'" .. table.concat(choices, "'|'") .. "'")
   kind.choices = choices
   return kind
 end
@@ -55,7 +55,7 @@ function fields.list_of(wanted, element)
       end
     end
     return true
-  end)
+  end, element.type .. "[]")
 end
 
 --- Assigns values by name. Lists are copied, so that no two objects share one.

@@ -10,11 +10,15 @@ local wick = require "wick"
 
 local groups = {}
 
+---@help wick.optim.Group
+--- Some of an optimizer's parameters, with each of its options as a field that can be assigned.
+--- > local group = wick.optim.Adam(nn.Linear(3, 2):parameters()).param_groups[1]
+--- > #group.params, group.lr, group.betas[1]
 ---@class wick.optim.Group
----@field params wick.Tensor[]
----@field lr number
+---@field params wick.Tensor[] The parameters.
+---@field lr number Their learning rate.
 ---@field initial_lr? number The rate before any schedule changed it.
----@field name? string
+---@field name? string Yours to give.
 ---@field [string] any The other options.
 local Group = { __name = "wick.param_group" }
 

@@ -276,6 +276,20 @@ local function read(_, dict)
   return state
 end
 
+---@help wick.optim.LBFGS
+--- A quasi-Newton method, for smooth losses without noise. Its `step` needs a closure that computes
+--- the gradients and returns the loss. One step makes up to `max_iter` iterations and `max_eval`
+--- calls, and ends early within the tolerances. It remembers `history_size` iterations, and
+--- `line_search_fn` chooses the length of each.
+--- > local x = wick.zeros(2):requires_grad_()
+--- > local optimizer = wick.optim.LBFGS({ x }, { line_search_fn = "strong_wolfe" })
+--- > optimizer:step(function()
+--- >   optimizer:zero_grad()
+--- >   local loss = (x - wick.tensor { 0.25, 3 }):square():sum()
+--- >   loss:backward()
+--- >   return loss
+--- > end)
+--- > x:detach()
 return optimizers.define {
   name = "LBFGS",
   options = OPTIONS,

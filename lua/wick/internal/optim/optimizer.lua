@@ -20,10 +20,15 @@ local wick = require "wick"
 ---@field expect fun(optimizer: wick.optim.Optimizer, dict: table, shapes: table) Adds its shapes.
 ---@field read fun(optimizer: wick.optim.Optimizer, dict: wick.internal.Dict, options: table[]): table
 
---- An option that is read from it is the first group's, and one that is assigned goes to all.
+---@help wick.optim.Optimizer
+--- What `SGD`, `Adam` and the others give. Each option is a field too: one that is read is the
+--- first group's, and one that is assigned goes to all.
+--- > local optimizer = wick.optim.SGD(nn.Linear(3, 2):parameters(), { lr = 0.1 })
+--- > optimizer.lr = optimizer.lr / 2
+--- > optimizer.param_groups[1].lr
 ---@class wick.optim.Optimizer
----@field lr number
----@field param_groups wick.optim.Group[]
+---@field lr number The learning rate.
+---@field param_groups wick.optim.Group[] The parameters, with their options.
 ---@field defaults table<string, any> The options of a group that names none.
 ---@field _algorithm wick.internal.Algorithm
 ---@field _state table The algorithm's own.
@@ -89,7 +94,7 @@ local optimizers = {}
 
 optimizers.kind = check.kind("an optimizer", function(value)
   return getmetatable(value) == metatable
-end)
+end, "wick.optim.Optimizer")
 
 ---@param where string
 ---@param optimizer any
@@ -99,9 +104,16 @@ local function check_self(where, optimizer)
   end
 end
 
---- Updates each parameter that has a gradient.
----@param closure? fun(): any Called with recording on, to compute the gradients.
----@return any loss What the closure gave, at its first call.
+---@help wick.optim.Optimizer:step
+--- Updates each parameter that has a gradient. A `closure` is first called with recording on, to
+--- compute the gradients, and what it gives is returned.
+--- > local x = wick.tensor({ 1, -2 }, { requires_grad = true })
+--- > local optimizer = wick.optim.SGD({ x }, { lr = 0.25 })
+--- > x:square():sum():backward()
+--- > optimizer:step()
+--- > x:detach()
+---@param closure? fun(): any
+---@return any loss
 function Optimizer:step(closure)
   check_self("step", self)
   if closure ~= nil then
@@ -115,7 +127,13 @@ end
 
 local zero_grad_params = { { "set_to_none", check.boolean, default = true } }
 
---- Drops the gradients, or with `set_to_none = false` fills them with zeros.
+---@help wick.optim.Optimizer:zero_grad
+--- Drops the gradients, to which `backward` would otherwise add; or with `set_to_none = false`
+--- fills them with zeros.
+--- > local x = wick.ones(2):requires_grad_()
+--- > x:sum():backward()
+--- > wick.optim.SGD({ x }):zero_grad { set_to_none = false }
+--- > x.grad
 ---@param ... any
 function Optimizer:zero_grad(...)
   check_self("zero_grad", self)
@@ -138,7 +156,12 @@ local function check_group_count(optimizer, count)
   end
 end
 
----@param group table `params`, and the options that differ from the constructor's.
+---@help wick.optim.Optimizer:add_param_group
+--- Adds a `group`: a table with `params`, and the options that differ from the constructor's.
+--- > local optimizer = wick.optim.SGD(nn.Linear(3, 2):parameters())
+--- > optimizer:add_param_group { params = nn.Linear(2, 1):parameters(), lr = 0.5 }
+--- > #optimizer.param_groups
+---@param group table
 function Optimizer:add_param_group(group)
   check_self("add_param_group", self)
   check_group_count(self, #self.param_groups + 1)
@@ -154,8 +177,10 @@ function optimizers.prefix_of_group(number)
   return number == 1 and "" or ("param_groups.%d."):format(number - 1)
 end
 
---- A copy of the options and the state, as a flat table of tensors.
----@return wick.internal.Dict
+---@help wick.optim.Optimizer:state_dict
+--- A copy of the options and the state, as a flat table of tensors that `wick.save` takes.
+--- > wick.optim.SGD(nn.Linear(3, 2):parameters(), { lr = 0.5 }):state_dict().lr
+---@return table<string, wick.Tensor>
 function Optimizer:state_dict()
   check_self("state_dict", self)
   local dict, earlier = {}, 0
@@ -204,8 +229,14 @@ local function saved_options(algorithm, prefix, dict)
   return fields.assign(RATES, options, fields.read(RATES, prefix, dict))
 end
 
---- Takes the options and the state from a state dict, or changes nothing if it does not fit.
----@param dict wick.internal.Dict
+---@help wick.optim.Optimizer:load_state_dict
+--- Takes the options and the state from a `dict` that `state_dict` gave, or changes nothing if it
+--- does not fit.
+--- > local parameters = nn.Linear(3, 2):parameters()
+--- > local optimizer = wick.optim.SGD(parameters)
+--- > optimizer:load_state_dict(wick.optim.SGD(parameters, { lr = 0.5 }):state_dict())
+--- > optimizer.lr
+---@param dict table<string, wick.Tensor>
 function Optimizer:load_state_dict(dict)
   local where = "load_state_dict"
   check_self(where, self)
@@ -228,6 +259,9 @@ local SETTINGS = { _state = true, param_groups = true }
 ---@param algorithm wick.internal.Algorithm
 ---@return fun(parameters: wick.Tensor[]|table[], ...: any): wick.optim.Optimizer
 function optimizers.define(algorithm)
+  ---@param parameters wick.Tensor[]|table[]
+  ---@param ... any
+  ---@return wick.optim.Optimizer
   return function(parameters, ...)
     local optimizer = { _algorithm = algorithm, _state = {}, param_groups = {} }
     optimizer.defaults = groups.read_options(algorithm.name, algorithm, ...)

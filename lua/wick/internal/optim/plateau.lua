@@ -7,7 +7,7 @@ local wick = require "wick"
 
 local factor = check.kind("a number from 0 to below 1", function(value)
   return check.amount.accepts(value) and value < 1
-end)
+end, "number")
 
 local params = {
   { "mode", fields.choice("min", "max"), default = "min" },
@@ -63,6 +63,17 @@ local function step(self, metric)
   end
 end
 
+---@help wick.optim.lr_scheduler.ReduceLROnPlateau
+--- Multiplies the rates by `factor`, down to `min_lr`, once the metric given to `step` has not
+--- improved for more than `patience` steps; then waits `cooldown` steps. To improve is to pass the
+--- best by `threshold`, in the direction of `mode`. A change below `eps` is not made.
+--- > local optimizer, rates = wick.optim.SGD({ wick.ones(1) }, { lr = 1 }), {}
+--- > local schedule = wick.optim.lr_scheduler.ReduceLROnPlateau(optimizer, { factor = 0.5, patience = 1 })
+--- > for i = 1, 5 do
+--- >   rates[i] = optimizer.lr
+--- >   schedule:step(3)
+--- > end
+--- > wick.tensor(rates)
 return schedules.define {
   name = "ReduceLROnPlateau",
   params = params,

@@ -15,9 +15,12 @@ local tracing = require "wick.internal.graph.tracing"
 ---@field restart? fun(schedule: wick.optim.Schedule) Goes back to step 0 and the initial rates.
 ---@field needs_metric? boolean
 
---- Its constructor's arguments are fields too.
+---@help wick.optim.Schedule
+--- What the functions of `lr_scheduler` give. Its constructor's arguments are fields too.
+--- > local schedule = wick.optim.lr_scheduler.StepLR(wick.optim.SGD { wick.ones(1) }, 10)
+--- > schedule.step_size, schedule.last_epoch
 ---@class wick.optim.Schedule
----@field optimizer wick.optim.Optimizer
+---@field optimizer wick.optim.Optimizer The one whose rates it sets.
 ---@field last_epoch integer The steps so far.
 ---@field schedulers? wick.optim.Schedule[] Those that it is made of.
 ---@field _rule wick.internal.ScheduleRule
@@ -34,7 +37,7 @@ local schedules = {}
 
 schedules.kind = check.kind("a schedule", function(value)
   return getmetatable(value) == Schedule
-end)
+end, "wick.optim.Schedule")
 
 ---@param where string
 ---@param schedule any
@@ -44,8 +47,13 @@ local function check_self(where, schedule)
   end
 end
 
---- Moves on by one step, and sets the optimizer's rates.
----@param metric? number|wick.Tensor For `ReduceLROnPlateau` alone.
+---@help wick.optim.Schedule:step
+--- Moves on by one step, and sets the optimizer's rates. Call it after the optimizer's `step`,
+--- outside any compiled function. `metric` is for `ReduceLROnPlateau` alone.
+--- > local optimizer = wick.optim.SGD({ wick.ones(1) }, { lr = 1 })
+--- > wick.optim.lr_scheduler.ExponentialLR(optimizer, 0.5):step()
+--- > optimizer.lr
+---@param metric? number|wick.Tensor
 function Schedule:step(metric)
   check_self("step", self)
   if tracing.current then
@@ -58,7 +66,10 @@ function Schedule:step(metric)
   self._rule.step(self, metric)
 end
 
---- The rate of each group.
+---@help wick.optim.Schedule:get_last_lr
+--- A list of the present rate of each group.
+--- > local optimizer = wick.optim.SGD({ wick.ones(1) }, { lr = 1 })
+--- > wick.optim.lr_scheduler.ConstantLR(optimizer, 0.25):get_last_lr()[1]
 ---@return number[]
 function Schedule:get_last_lr()
   check_self("get_last_lr", self)
@@ -95,8 +106,10 @@ local function rates_of(schedule)
   return { last_lr = schedule:get_last_lr(), base_lrs = bases }
 end
 
---- The options, the counters and the rates, as a flat table of tensors.
----@return wick.internal.Dict
+---@help wick.optim.Schedule:state_dict
+--- The options, the counters and the rates, as a flat table of tensors that `wick.save` takes.
+--- > wick.optim.lr_scheduler.StepLR(wick.optim.SGD { wick.ones(1) }, 10):state_dict().step_size
+---@return table<string, wick.Tensor>
 function Schedule:state_dict()
   check_self("state_dict", self)
   local dict = {}
@@ -107,8 +120,14 @@ function Schedule:state_dict()
   return dict
 end
 
---- Carries on from a state dict, or changes nothing if it does not fit.
----@param dict wick.internal.Dict
+---@help wick.optim.Schedule:load_state_dict
+--- Carries on from a `dict` that `state_dict` gave, or changes nothing if it does not fit.
+--- > local schedule = wick.optim.lr_scheduler.StepLR(wick.optim.SGD { wick.ones(1) }, 10)
+--- > local saved = schedule:state_dict()
+--- > schedule:step()
+--- > schedule:load_state_dict(saved)
+--- > schedule.last_epoch
+---@param dict table<string, wick.Tensor>
 function Schedule:load_state_dict(dict)
   check_self("load_state_dict", self)
   check.value("load_state_dict", "the state", check.table, dict)
@@ -135,6 +154,9 @@ end
 ---@param rule wick.internal.ScheduleRule
 ---@return fun(optimizer: wick.optim.Optimizer, ...: any): wick.optim.Schedule
 function schedules.define(rule)
+  ---@param optimizer wick.optim.Optimizer
+  ---@param ... any
+  ---@return wick.optim.Schedule
   return function(optimizer, ...)
     check.value(rule.name, "the first argument", optimizers.kind, optimizer)
     local schedule = fields.assign(rule.params, {}, check.arguments(rule.name, rule.params, ...))
@@ -167,7 +189,7 @@ function schedules.one_or_each(kind)
   local list = fields.list_of("", kind)
   return check.kind(kind.wanted .. ", or a list with one for each group", function(value)
     return kind.accepts(value) or list.accepts(value)
-  end)
+  end, kind.type .. "|table")
 end
 
 return schedules

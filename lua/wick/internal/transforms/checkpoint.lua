@@ -5,9 +5,14 @@ local guard = require "wick.internal.guard"
 local private = require("wick.core").private
 local wick = require "wick"
 
---- Calls `f` without keeping what it computes on the way, which a backward pass computes again.
----@param f function
----@param ... any
+---@help wick.checkpoint
+--- Calls `f` and gives its results, without keeping what it computes on the way, which a backward
+--- pass computes again. It trades time for memory.
+--- > local x = wick.zeros(2):requires_grad_()
+--- > wick.checkpoint(nn.Sequential { nn.Tanh(), nn.Sigmoid() }, x):sum():backward()
+--- > x.grad
+---@param f function|table
+---@param ... any Its arguments.
 ---@return any ...
 return function(f, ...)
   check.value("checkpoint", "f", check.callable, f)

@@ -82,6 +82,22 @@ local params = {
   { "jvp", check.callable, optional = true },
 }
 
+---@help wick.custom_op
+--- A function whose derivative rules are your own. `ctx` is a table for what the rules share. It
+--- needs `backward`, `jvp` or both.
+--- > local straight_through = wick.custom_op {
+--- >   forward = function(ctx, x)
+--- >     return x:round()
+--- >   end,
+--- >   backward = function(ctx, grad)
+--- >     return grad
+--- >   end,
+--- > }
+--- > wick.grad(straight_through)(wick.tensor(0.3))
+---@option name What errors and reports call it.
+---@option forward `forward(ctx, ...)` gives the results, and is not recorded.
+---@option backward `backward(ctx, grad, ...)` gets a gradient for each result, and gives one or nil for each argument.
+---@option jvp `jvp(ctx, tangent, ...)` gets a tangent for each argument, and gives one for each result.
 ---@param definition { name?: string, forward: function, backward?: function, jvp?: function }
 ---@return function op
 return function(definition)

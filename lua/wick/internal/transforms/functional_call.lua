@@ -34,11 +34,14 @@ local function by_identity(found, named)
   return substitutes
 end
 
---- Calls a module with other tensors for some of its parameters and buffers, by name. It cannot
---- yield meanwhile, or other code would find them in the module.
+---@help wick.functional_call
+--- Calls `module` with the tensors in `named` in place of its parameters and buffers of those
+--- names, so that a transform can treat it as a function of them. The call cannot yield.
+--- > local named = { weight = wick.ones(1, 3), bias = wick.zeros(1) }
+--- > wick.functional_call(nn.Linear(3, 1), named, wick.tensor { 1, 2, 3 })
 ---@param module wick.nn.Module
 ---@param named table<string, wick.Tensor>
----@param ... any
+---@param ... any The inputs.
 ---@return any ...
 return function(module, named, ...)
   check.value(where, "the module", members.module_kind, module)

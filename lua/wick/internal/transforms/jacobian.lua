@@ -110,17 +110,23 @@ local function differentiated(where, f, argnums)
   end)
 end
 
---- A function that gives, for each result of `f`, its derivatives: the output's dimensions first.
----@param f function
----@param ... any `argnums`
+---@help wick.jacobian
+--- A function that gives the derivative of every element of each result of `f`, by every element of
+--- its argument number `argnums`: the output's dimensions, then the input's.
+--- > wick.jacobian(wick.square)(wick.tensor { 1, 2 })
+---@param f function|table
+---@param ... any
 ---@return function
 function jacobian.jacobian(f, ...)
   return private.with_frame(differentiated("jacobian", f, Trace.read_options("jacobian", f, ...)))
 end
 
---- The Jacobian of the Jacobian.
----@param f function
----@param ... any `argnums`
+---@help wick.hessian
+--- A function that gives the second derivatives of `f` by its argument number `argnums`: the
+--- Jacobian of the Jacobian.
+--- > wick.hessian(wick.prod)(wick.tensor { 1, 2, 3 })
+---@param f function|table
+---@param ... any
 ---@return function
 function jacobian.hessian(f, ...)
   local argnums = Trace.read_options("hessian", f, ...)

@@ -30,11 +30,16 @@ local function perturbed(primals, tangents)
   return chosen
 end
 
---- Calls `f` on the primals, and gives how its result changes as they move along the tangents.
----@param f function
+---@help wick.jvp
+--- Forward mode: calls `f` on the list `primals`, and gives its result, and how that changes as
+--- they move along `tangents`. False as a tangent marks a constant. Several results come as one
+--- list.
+--- > local _, tangent = wick.jvp(wick.square, { wick.tensor { 1, 2 } }, { wick.ones(2) })
+--- > tangent
+---@param f function|table
 ---@param primals any[]
 ---@param tangents any[]
----@return any out A list, if `f` has several results.
+---@return any out
 ---@return any tangent
 local function jvp(f, primals, tangents)
   check.value("jvp", "f", check.callable, f)

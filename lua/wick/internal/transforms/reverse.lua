@@ -31,9 +31,16 @@ local function differentiate(where, f, argnums, ...)
   return trace, trace:arrange(trace:pull(outputs, nil, trace:outline(outputs), is_alone))
 end
 
---- A function that gives the gradient of the first result of `f`, and then its other results.
----@param f function
----@param ... any `argnums`
+---@help wick.grad
+--- A function that gives the gradient of the first result of `f`, which has one element, and then
+--- its other results. `argnums` is the position of the argument to differentiate by, or a list of
+--- them. That may be a nested table of tensors; no `.grad` changes.
+--- > local slope = wick.grad(function(x)
+--- >   return (x ^ 3):sum()
+--- > end)
+--- > slope(wick.tensor { 1, 2 })
+---@param f function|table
+---@param ... any
 ---@return function
 function reverse.grad(f, ...)
   local argnums = Trace.read_options("grad", f, ...)
@@ -44,9 +51,13 @@ function reverse.grad(f, ...)
   end)
 end
 
---- The same, with the first result before its gradient.
----@param f function
----@param ... any `argnums`
+---@help wick.value_and_grad
+--- As `grad`, but the function gives the first result of `f` before its gradient.
+--- > local value, gradient = wick.value_and_grad(wick.prod)(wick.tensor { 2, 5 })
+--- > print(value)
+--- > gradient
+---@param f function|table
+---@param ... any
 ---@return function
 function reverse.value_and_grad(f, ...)
   local argnums = Trace.read_options("value_and_grad", f, ...)
@@ -57,10 +68,14 @@ function reverse.value_and_grad(f, ...)
   end)
 end
 
---- Calls `f`. The pullback takes a gradient of what that gave, and gives one for each argument.
----@param f function
----@param ... any
----@return any out A list, if `f` has several results.
+---@help wick.vjp
+--- Calls `f`, and gives its result and a pullback: a function from a gradient of that result to one
+--- for each argument. Several results come as one list.
+--- > local _, pullback = wick.vjp(wick.square, wick.tensor { 1, 2 })
+--- > pullback(wick.tensor { 1, 10 })
+---@param f function|table
+---@param ... any Its arguments.
+---@return any out
 ---@return function pullback
 function reverse.vjp(f, ...)
   check.value("vjp", "f", check.callable, f)
@@ -84,10 +99,12 @@ function reverse.vjp(f, ...)
   return trace:release(out), private.with_frame(pullback)
 end
 
---- The Hessian of `f` at `x` times `v`, without the Hessian.
----@param f function
+---@help wick.hvp
+--- The Hessian of `f` at `x` times `v`, which is arranged as `x` is, without making the Hessian.
+--- > wick.hvp(wick.prod, wick.tensor { 1, 2, 3 }, wick.tensor { 1, 0, 0 })
+---@param f function|table
 ---@param x any
----@param v any Arranged as `x` is.
+---@param v any
 ---@return any
 function reverse.hvp(f, x, v)
   check.value("hvp", "f", check.callable, f)

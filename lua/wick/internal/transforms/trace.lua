@@ -145,7 +145,7 @@ local argnums_kind = check.kind("a position from 1 up, or a list of them", funct
     end
   end
   return #positions > 0
-end)
+end, "integer|integer[]")
 
 --- Checks what a transform was given.
 ---@param where string

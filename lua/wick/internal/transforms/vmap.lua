@@ -9,7 +9,7 @@ local tree = require "wick.internal.tree"
 
 local dims_kind = check.kind("a dimension, false, or a list of those", function(value)
   return value == false or check.integer.accepts(value) or tree.is_container(value)
-end)
+end, "integer|false|table")
 
 local params = { { "in_dims", dims_kind, default = 1 }, { "out_dims", dims_kind, default = 1 } }
 
@@ -118,8 +118,14 @@ local function gather(level, results, out_dims)
   return table.unpack(tree.rebuild(results, paths, outputs), 1, results.n)
 end
 
----@param f function
----@param ... any `in_dims` and `out_dims`
+---@help wick.vmap
+--- Makes `f`, a function of one example, into a function of a batch, which runs each op once.
+--- `in_dims` says where each argument has its batch, or false for none, and `out_dims` where each
+--- result gets it. `f` cannot draw random numbers or read a mapped value.
+--- > local dots = wick.vmap(wick.dot, { in_dims = { 1, false } })
+--- > dots(wick.tensor { { 1, 2 }, { 3, 4 } }, wick.tensor { 10, 1 })
+---@param f function|table
+---@param ... any
 ---@return function
 return function(f, ...)
   check.value("vmap", "f", check.callable, f)

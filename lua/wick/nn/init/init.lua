@@ -5,25 +5,28 @@
 local check = require "wick.internal.check"
 local wick = require "wick"
 
+---@help wick.nn.init
+--- Initial values. Each function fills a tensor in place, unrecorded, and returns it.
+--- > nn.init.zeros_(nn.Linear(3, 2).weight):sum():item()
 ---@class wick.nn.init
 ---@field [string] function
 local init = {}
 
 local finite = check.kind("a finite number", function(value)
   return type(value) == "number" and math.abs(value) < math.huge
-end)
+end, "number")
 
 local bound = check.kind("a number", function(value)
   return type(value) == "number" and value == value
-end)
+end, "number")
 
 local scalar = check.kind("a number", function(value)
   return type(value) == "number" or type(value) == "boolean"
-end)
+end, "number")
 
 local fan_mode = check.kind("'fan_in' or 'fan_out'", function(value)
   return value == "fan_in" or value == "fan_out"
-end)
+end, "'fan_in'|'fan_out'")
 
 local GAINS = { linear = 1, sigmoid = 1, tanh = 5 / 3, relu = math.sqrt(2), selu = 3 / 4 }
 
@@ -33,13 +36,18 @@ local nonlinearity = check.kind(
     return GAINS[value] ~= nil
       or value == "leaky_relu"
       or type(value) == "string" and value:gsub("_transpose", "", 1):match "^conv[123]d$" ~= nil
-  end
+  end,
+  "string"
 )
 
 local gain_params = { { "nonlinearity", nonlinearity }, { "param", finite, default = 0.01 } }
 
---- The factor on a weight's deviation that makes up for a nonlinearity.
----@param ... any Its name, and `param`: the negative slope of "leaky_relu".
+---@help wick.nn.init.calculate_gain
+--- The factor on a weight's deviation that makes up for a `nonlinearity`: `"linear"`, a convolution
+--- such as `"conv2d"`, `"sigmoid"`, `"tanh"`, `"relu"`, `"selu"`, or `"leaky_relu"` with the
+--- negative slope `param`.
+--- > nn.init.calculate_gain "selu"
+---@param ... any
 ---@return number
 function init.calculate_gain(...)
   local args = check.arguments("calculate_gain", gain_params, ...)
@@ -59,6 +67,9 @@ end
 ---@param initializer wick.internal.Initializer
 ---@return fun(tensor: wick.Tensor, ...: any): wick.Tensor
 local function define(name, initializer)
+  ---@param tensor wick.Tensor
+  ---@param ... any
+  ---@return wick.Tensor
   return function(tensor, ...)
     check.value(name, "the first argument", check.tensor, tensor)
     local args = check.arguments(name, initializer, ...)
@@ -82,6 +93,9 @@ local function like(tensor, dtype)
   return { dtype = dtype or tensor.dtype, backend = tensor.backend }
 end
 
+---@help wick.nn.init.constant_
+--- Fills `tensor` with `val`.
+--- > nn.init.constant_(wick.empty(3), 0.5)
 init.constant_ = define("constant_", {
   { "val", scalar },
   any_dtype = true,
@@ -89,6 +103,14 @@ init.constant_ = define("constant_", {
     return args.val
   end,
 })
+
+---@help wick.nn.init.zeros_
+--- Fills `tensor` with 0.
+--- > nn.init.zeros_(wick.empty(3))
+
+---@help wick.nn.init.ones_
+--- Fills `tensor` with 1.
+--- > nn.init.ones_(wick.empty(3))
 
 for name, value in pairs { zeros_ = 0, ones_ = 1 } do
   init[name] = define(name, {
@@ -99,6 +121,9 @@ for name, value in pairs { zeros_ = 0, ones_ = 1 } do
   })
 end
 
+---@help wick.nn.init.eye_
+--- Makes the matrix `tensor` the identity, as far as its shape allows.
+--- > nn.init.eye_(wick.empty(2, 3))
 init.eye_ = define("eye_", {
   any_dtype = true,
   values = function(tensor)
@@ -117,6 +142,9 @@ local function check_interval(where, args)
   end
 end
 
+---@help wick.nn.init.uniform_
+--- Fills `tensor` with uniform numbers between `a` and `b`.
+--- > nn.init.uniform_(wick.empty(3), -0.1, 0.1)
 init.uniform_ = define("uniform_", {
   { "a", finite, default = 0 },
   { "b", finite, default = 1 },
@@ -126,6 +154,9 @@ init.uniform_ = define("uniform_", {
   end,
 })
 
+---@help wick.nn.init.normal_
+--- Fills `tensor` with normal numbers of `mean` and the standard deviation `std`.
+--- > nn.init.normal_(wick.empty(3), { std = 0.02 })
 init.normal_ = define("normal_", {
   { "mean", finite, default = 0 },
   { "std", check.amount, default = 1 },
@@ -136,7 +167,7 @@ init.normal_ = define("normal_", {
 
 local positive = check.kind("a number above 0", function(value)
   return finite.accepts(value) and value > 0
-end)
+end, "number")
 
 --- Those of `count` proposals that are accepted as standard normal values in `[low, high]`.
 ---@param low number
@@ -155,7 +186,9 @@ local function accepted_between(low, high, count, options)
   return drawn[wick.rand({ count }, options):le(((peak ^ 2 - drawn * drawn) / 2):exp())]
 end
 
---- A normal distribution cut to `[a, b]`.
+---@help wick.nn.init.trunc_normal_
+--- As `normal_`, but every value lies between `a` and `b`, which are not scaled by `std`.
+--- > nn.init.trunc_normal_(wick.empty(100), { a = -1, b = 1 }):abs():le(1):all()
 init.trunc_normal_ = define("trunc_normal_", {
   { "mean", finite, default = 0 },
   { "std", positive, default = 1 },
@@ -194,6 +227,25 @@ local distributions = {
   end,
 }
 
+---@help wick.nn.init.xavier_uniform_
+--- Fills the weight `tensor` with uniform numbers whose deviation is `gain * sqrt(2 / (fan_in +
+--- fan_out))`, which suits `tanh` and `sigmoid`.
+--- > nn.init.xavier_uniform_(wick.empty(2, 3))
+
+---@help wick.nn.init.xavier_normal_
+--- As `xavier_uniform_`, with normal numbers.
+--- > nn.init.xavier_normal_(wick.empty(2, 3))
+
+---@help wick.nn.init.kaiming_uniform_
+--- Fills the weight `tensor` with uniform numbers whose deviation is `calculate_gain(nonlinearity,
+--- a) / sqrt(fan)`, which suits `relu`. `mode` says whether the fan counts the inputs or the
+--- outputs.
+--- > nn.init.kaiming_uniform_(wick.empty(2, 3), { nonlinearity = "relu" })
+
+---@help wick.nn.init.kaiming_normal_
+--- As `kaiming_uniform_`, with normal numbers.
+--- > nn.init.kaiming_normal_(wick.empty(2, 3), { nonlinearity = "relu" })
+
 for suffix, draw in pairs(distributions) do
   init["xavier_" .. suffix] = define("xavier_" .. suffix, {
     { "gain", check.amount, default = 1 },
@@ -216,7 +268,11 @@ for suffix, draw in pairs(distributions) do
   })
 end
 
---- Orthonormal rows or columns, whichever are fewer, with the later dimensions taken as one.
+---@help wick.nn.init.orthogonal_
+--- Gives `tensor` random orthonormal rows or columns, whichever are fewer, times `gain`. The later
+--- dimensions count as one.
+--- > local weight = nn.init.orthogonal_(wick.empty(2, 5))
+--- > weight:matmul(weight.T):allclose(wick.eye(2), { atol = 1e-5 })
 init.orthogonal_ = define("orthogonal_", {
   { "gain", finite, default = 1 },
   needs_matrix = true,
