@@ -20,6 +20,19 @@ describe("the manual's page", function()
   end
 end)
 
+describe("CONTRIBUTING.md", function()
+  it("has diffs that fit the sources", function()
+    assert_no(pages.stale_diffs "CONTRIBUTING.md")
+  end)
+
+  it("names only files that exist", function()
+    for path in files.read("CONTRIBUTING.md"):gmatch "`(%.?%l+/[%w_./]*)`" do
+      local file <close> = io.open(path)
+      assert(file or path == "build/", path)
+    end
+  end)
+end)
+
 describe("the check of a page", function()
   local function faults_of(check, text)
     local folder <close> = files.folder()
@@ -48,6 +61,11 @@ describe("the check of a page", function()
   it("keeps a page's files out of the project", function()
     assert_no(faults_of(pages.wrong_examples, "```lua\nio.open('left behind', 'w'):close()\n```"))
     assert.is_nil((io.open "left behind"))
+  end)
+
+  it("finds the lines of a diff that are not in its file", function()
+    local text = "```diff\n--- LICENSE\n \n+new\n-absent\n```"
+    assert.matches("^%S*page.md:5: [^\n]*$", table.concat(faults_of(pages.stale_diffs, text), "\n"))
   end)
 
   it("finds the links to absent files and anchors", function()

@@ -202,4 +202,18 @@ function pages.broken_links(path)
   return faults
 end
 
+--- Gives a message for each line that a `diff` block keeps or removes, and that its file lacks.
+function pages.stale_diffs(path)
+  local faults, source = {}, ""
+  for number, line in ipairs(pages.lines(path)) do
+    local text = line.language == "diff" and line.text or ""
+    if text:match "^%-%-%- " then
+      source = "\n" .. files.read(text:sub(5))
+    elseif text:match "^[ -]" and not source:find("\n" .. text:sub(2) .. "\n", 1, true) then
+      faults[#faults + 1] = ("%s:%d: the file has no such line"):format(path, number)
+    end
+  end
+  return faults
+end
+
 return pages
