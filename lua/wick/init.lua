@@ -114,6 +114,7 @@ local lazy = {
   linalg = "wick.linalg",
   nn = "wick.nn",
   optim = "wick.optim",
+  plot = "wick.plot",
   progress = "wick.progress",
   testing = "wick.testing",
 }
