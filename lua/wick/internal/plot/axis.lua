@@ -3,7 +3,7 @@
 
 local ticks = require "wick.internal.plot.ticks"
 
-local GREATEST, LEAST = 0x1.fffffffffffffp1023, 0x1p-1074
+local GREATEST, LEAST = 1.7976931348623157e308, 5e-324
 local FARTHEST = 1e9
 
 --- Its ends are *scaled*: logarithms, or values times a factor that leaves room to subtract them.
@@ -114,7 +114,7 @@ return function(first, last, is_log, is_whole)
   local axis = setmetatable({ is_whole = is_whole }, Axis)
   local largest = math.max(math.abs(first + 0.0), math.abs(last + 0.0))
   if not is_log then
-    axis.factor = largest > 0x1p1000 and 0x1p-24 or largest < 0x1p-1000 and 0x1p24 or 1.0
+    axis.factor = largest > 1e300 and 2 ^ -24 or largest < 1e-300 and 2 ^ 24 or 1.0
   end
   axis.first, axis.last = axis:scale_number(first), axis:scale_number(last)
   local size = math.max(math.abs(axis.first), is_log and 1 or 0)

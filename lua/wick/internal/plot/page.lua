@@ -5,10 +5,12 @@ local text = require "wick.internal.plot.text"
 
 local WIDTH, HEIGHT = 800, 500
 local FONT = 14 -- pixels, at that size
+local SMALLEST_AREA = 16 -- pixels
 local MARGIN = 0.03 -- of an axis, beyond the data
 
 --- Lengths, in the font's size.
-local CHARACTER, LINE, TITLE_LINE, EDGE, SAMPLE = 0.62, 1.5, 1.9, 1.1, 2.2
+local CHARACTER, LINE, EDGE, SAMPLE = 0.62, 1.5, 1.1, 2.2
+local TITLE, TITLE_LINE = 1.2, 1.9
 
 ---@class wick.internal.Caption
 ---@field text string
@@ -28,6 +30,7 @@ local CHARACTER, LINE, TITLE_LINE, EDGE, SAMPLE = 0.62, 1.5, 1.9, 1.1, 2.2
 ---@class wick.internal.Page
 ---@field width integer
 ---@field height integer
+---@field zoom number Of type, lines and points.
 ---@field font number
 ---@field area wick.internal.Area Inside the axes.
 ---@field bar? wick.internal.Area
@@ -80,43 +83,48 @@ function Page:choose_upright_ticks(scene, height)
   self.bar_ticks = scene.image and scene.image.has_bar and scene.image.axis:ticks(count) or {}
 end
 
---- Gives the axes what the text around them leaves. The page then shrinks around an image, on
---- each side whose size was not asked for.
+---@param length number In the font's size.
+---@return integer
+function Page:pixels(length)
+  return math.ceil(length * self.font)
+end
+
+--- Gives the axes what the text around them leaves.
 ---@param scene wick.internal.Scene
 ---@param legend_rows integer
----@param settings table<string, any>
-function Page:place_area(scene, legend_rows, settings)
-  local function pixels(length)
-    return math.ceil(length * self.font)
-  end
-  local above = pixels(EDGE + #scene.title * TITLE_LINE + legend_rows * LINE + 0.3)
-  local below = pixels(EDGE + LINE + (scene.xlabel ~= "" and LINE or 0))
-  local height = math.max(self.height - above - below, 16)
+function Page:place_area(scene, legend_rows)
+  local above = self:pixels(EDGE + #scene.title * TITLE_LINE + legend_rows * LINE + 0.3)
+  local below = self:pixels(EDGE + LINE + (scene.xlabel ~= "" and LINE or 0))
+  local height = math.max(self.height - above - below, SMALLEST_AREA)
   self:choose_upright_ticks(scene, height)
-  local left = pixels(EDGE + (scene.ylabel ~= "" and LINE + 0.3 or 0) + widest(self.y_ticks) + 0.6)
-  local right = pixels(EDGE + (#self.bar_ticks > 0 and 3.4 + widest(self.bar_ticks) or 1))
-  local width = math.max(self.width - left - right, 16)
-  if scene.image then
-    local room_across, room_up = width, height
-    width, height = image.fit(scene, width, height, 1)
-    self:choose_upright_ticks(scene, height)
-    local needed = left + width + right
-    for _, line in ipairs(scene.title) do
-      needed = math.max(needed, pixels(text.width(line) * CHARACTER * 1.2 + 2 * EDGE))
-    end
-    local page_width = (settings.width or legend_rows > 0) and self.width
-      or math.min(needed, self.width)
-    left = left + (room_across - width - (self.width - page_width)) // 2
-    below = below + (settings.height and (room_up - height) // 2 or 0)
-    self.width, self.height = page_width, settings.height or above + height + below
-  end
+  local caption = scene.ylabel ~= "" and LINE + 0.3 or 0
+  local left = self:pixels(EDGE + caption + widest(self.y_ticks) + 0.6)
+  local right = self:pixels(EDGE + (#self.bar_ticks > 0 and 3.4 + widest(self.bar_ticks) or 1))
+  local width = math.max(self.width - left - right, SMALLEST_AREA)
   self.area = { left = left, bottom = below, width = width, height = height }
-  if #self.bar_ticks > 0 then
-    self.bar =
-      { left = left + width + pixels(1.2), bottom = below, width = pixels(1.1), height = height }
+end
+
+--- Shrinks the area to an image's shape, and the page with it on each side that was not asked for.
+---@param scene wick.internal.Scene
+---@param keeps_width boolean
+---@param keeps_height boolean
+function Page:fit_image(scene, keeps_width, keeps_height)
+  local area = self.area
+  local width, height = image.fit(scene, area.width, area.height, 1)
+  local spare_across, spare_up = area.width - width, area.height - height
+  local cut_across, cut_up = keeps_width and 0 or spare_across, keeps_height and 0 or spare_up
+  for _, line in ipairs(scene.title) do
+    local needed = self:pixels(text.width(line) * CHARACTER * TITLE + 2 * EDGE)
+    cut_across = math.max(0, math.min(cut_across, self.width - needed))
   end
-  local digits = width / (self.font * CHARACTER)
-  self.x_ticks = scene.x:spaced_ticks(math.max(1, math.floor(digits / 8)), digits)
+  self.width, self.height = self.width - cut_across, self.height - cut_up
+  area.left, area.width = area.left + (spare_across - cut_across) // 2, width
+  area.bottom, area.height = area.bottom + (spare_up - cut_up) // 2, height
+  self:choose_upright_ticks(scene, height)
+  if #self.bar_ticks > 0 then
+    local left = area.left + width + self:pixels(1.2)
+    self.bar = { left = left, bottom = area.bottom, width = self:pixels(1.1), height = height }
+  end
 end
 
 function Page:write_ticks()
@@ -170,7 +178,7 @@ function Page:write_labels(scene, legend)
     y = y + font * LINE
   end
   for i = #scene.title, 1, -1 do
-    self:write_centred(scene.title[i], y + font * TITLE_LINE * 0.6, font * 1.2)
+    self:write_centred(scene.title[i], y + font * TITLE_LINE * 0.6, font * TITLE)
     y = y + font * TITLE_LINE
   end
   self:write_centred(scene.xlabel, area.bottom - font * (1.2 + LINE), font)
@@ -189,11 +197,13 @@ end
 ---@param settings table<string, any>
 ---@return wick.internal.Page
 return function(scene, settings)
-  local width = settings.width or settings.height and settings.height * WIDTH // HEIGHT or WIDTH
+  local width = settings.width or (settings.height or HEIGHT) * WIDTH // HEIGHT
   local height = settings.height or scene.image and width * 3 // 4 or width * HEIGHT // WIDTH
-  local font = FONT * math.max(0.75, math.min(width / WIDTH, height / HEIGHT))
+  local zoom = math.max(0.75, math.min(width / WIDTH, height / HEIGHT))
+  local font = FONT * zoom
   local page =
     setmetatable({ width = width, height = height, font = font, captions = {}, samples = {} }, Page)
+  page.zoom = zoom
   scene.x, scene.y = with_margins(scene.x, scene.free.x), with_margins(scene.y, scene.free.y)
 
   local function measure(label)
@@ -201,7 +211,12 @@ return function(scene, settings)
   end
   local most_rows = math.max(1, math.floor(height / 4 / (font * LINE)))
   local legend = text.legend(scene.series, measure, width - font * 6, most_rows)
-  page:place_area(scene, #legend, settings)
+  page:place_area(scene, #legend)
+  if scene.image then
+    page:fit_image(scene, settings.width ~= nil or #legend > 0, settings.height ~= nil)
+  end
+  local digits = page.area.width / (font * CHARACTER)
+  page.x_ticks = scene.x:spaced_ticks(math.max(1, math.floor(digits / 8)), digits)
   page:write_ticks()
   page:write_labels(scene, legend)
   return page

@@ -26,7 +26,6 @@ local TERMINALS = {
 ---@field terminal table
 ---@field page wick.internal.Page
 ---@field scene wick.internal.Scene
----@field zoom number Of lines and points.
 ---@field crowds wick.internal.Crowd[]
 ---@field cloud_position? integer Among the clauses: that of the first crowd.
 ---@field plots string[] The clauses of the one `plot` command.
@@ -82,7 +81,7 @@ function Picture:lines(area, paths, color, thickness)
     end
     list[#list + 1] = list == rows and "" or nil
   end
-  local width = real(thickness * self.zoom)
+  local width = real(thickness * self.page.zoom)
   self:plot(rows, ("with lines lw %s lc %s"):format(width, rgb(color)))
   self:dots(dots, color, #paths == 1 and 7 or 2 * thickness, 1)
 end
@@ -92,7 +91,7 @@ end
 ---@param diameter number
 ---@param opacity number
 function Picture:dots(rows, color, diameter, opacity)
-  local size = real(diameter * self.zoom / self.terminal.point)
+  local size = real(diameter * self.page.zoom / self.terminal.point)
   self:plot(rows, ("with points pt 7 ps %s lw 0 lc %s"):format(size, rgb(color, opacity)))
 end
 
@@ -106,7 +105,7 @@ function Picture:boxes(area, boxes, color)
   end
   local style = "using 1:2:1:3:2:4 with boxxyerror fs transparent solid %s border lc %s lw %s lc %s"
   local opacity = #self.scene.series == 1 and 0.7 or 0.4
-  self:plot(rows, style:format(real(opacity), rgb(color), real(self.zoom * 0.8), rgb(color)))
+  self:plot(rows, style:format(real(opacity), rgb(color), real(self.page.zoom * 0.8), rgb(color)))
 end
 
 ---@param area wick.internal.Area
@@ -238,7 +237,7 @@ return function(scene, settings, format)
   local gnuplot <close> = new_gnuplot(format)
   local page = lay_out(scene, settings)
   local picture = setmetatable({ gnuplot = gnuplot, page = page, scene = scene }, Picture)
-  picture.terminal, picture.zoom = TERMINALS[format], page.font / 14
+  picture.terminal = TERMINALS[format]
   picture.plots, picture.crowds = {}, {}
   picture:begin()
   if scene.image then
@@ -254,7 +253,7 @@ return function(scene, settings, format)
     picture:series(series)
   end
   if picture.cloud_position then
-    local pixels = cloud(picture.crowds, page.area, math.floor(picture.zoom + 0.5))
+    local pixels = cloud(picture.crowds, page.area, math.floor(page.zoom + 0.5))
     picture:pixels(page.area, pixels, picture.cloud_position)
   end
   picture:legend_samples()

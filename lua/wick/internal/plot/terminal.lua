@@ -9,6 +9,7 @@ local text = require "wick.internal.plot.text"
 
 local FEWEST_COLUMNS, FEWEST_ROWS = 4, 3 -- of the canvas
 local ROWS_PER_TICK, COLUMNS_PER_TICK = 2.5, 9
+local FEWEST_COLUMNS_WITH_BAR = 32
 local MOST_LEGEND_ROWS = 3
 local REACH = 0.02 -- of an axis
 
@@ -170,15 +171,15 @@ local function image_panel(scene, screen, most_rows)
   end
   local gutter = #tostring(source.height) + 1
   local room = math.max(screen.columns - gutter - 1, FEWEST_COLUMNS)
-  local bar, bar_width, columns, rows = nil, 0, 0, 0
-  repeat
+  local bar_width, bar, columns, rows = 0, nil, room, most_rows
+  repeat -- the bar's labels depend on its height, and that on the room that they leave
     local reserved = bar_width
-    local width, height = image.fit(scene, room - reserved, 2 * most_rows, 2)
+    local width, height = image.fit(scene, math.min(columns, room - reserved), 2 * rows, 2)
     columns, rows = width, (height + 1) // 2
-    if source.has_bar and room >= 32 then
+    if source.has_bar and room >= FEWEST_COLUMNS_WITH_BAR then
       bar, bar_width = color_bar(source, rows, screen)
     end
-  until bar_width <= reserved
+  until columns + bar_width <= room
   local canvas = new_canvas(columns, rows)
   paint.pixels(canvas, image.pixels(scene, columns, 2 * rows), screen)
   local labels = labels_by_row(scene.y:ticks(ticks_for(rows)), rows, 1)
@@ -233,7 +234,7 @@ local function x_axis_lines(panel, ticks, screen)
   return left_of(panel, 0) .. "└" .. table.concat(rule), labels
 end
 
----@param scene wick.internal.Scene
+---@param scene wick.internal.Scene Its axes are fitted to the cells.
 ---@param settings table<string, any>
 ---@return string
 return function(scene, settings)
@@ -242,11 +243,12 @@ return function(scene, settings)
   local captions = (scene.xlabel ~= "" and 1 or 0) + (scene.ylabel ~= "" and 1 or 0)
   local rows = math.max(screen.rows - #scene.title - #legend - captions - 2, FEWEST_ROWS)
   local panel = (scene.image and image_panel or chart_panel)(scene, screen, rows)
-  local canvas, x_ticks = panel.canvas, nil
-  scene.x, x_ticks = reach_ticks(scene.x, scene.free.x, function(axis)
+  local canvas = panel.canvas
+  local x, x_ticks = reach_ticks(scene.x, scene.free.x, function(axis)
     local count = math.max(1, math.min(canvas.columns // COLUMNS_PER_TICK, 12))
     return axis:spaced_ticks(count, canvas.columns)
   end)
+  scene.x = x
   paint.series(canvas, scene, screen)
 
   local lines = {}
