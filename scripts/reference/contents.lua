@@ -103,6 +103,12 @@ return {
     { "Saving and loading", "internal/files/formats", "internal/files/" },
   },
   {
+    file = "plots",
+    title = "Plots",
+    guide = "[Plots](../plots.md)",
+    { "Figures", "plot.lua" },
+  },
+  {
     file = "checking",
     title = "Checking and measuring",
     guide = "[Checking and measuring](../debugging.md)",

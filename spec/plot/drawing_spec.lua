@@ -50,11 +50,15 @@ describe("a figure as text", function()
   it("has a title, axes, labels and a line", function()
     local options = { title = "up", xlabel = "step", ylabel = "loss", label = "run" }
     local expected = table.concat({
-      "           up",
-      " loss",
-      "2 ┤        ⣀⠤⠒⠒⠒⠒⠒⠒⠒",
-      "  │    ⣀⠤⠒⠉",
-      "0 ┤⣀⠤⠒⠉",
+      "          up",
+      "loss",
+      "2 ┤      ⣀⠤⠒⠒⠒⠒⠒⠒⠒⠒⠒",
+      "  │  ⣀⠤⠒⠉",
+      "0 ┤⠒⠉",
+      "  └┬───────┬───────┬",
+      "   1       2       3",
+      "         step",
+      "  ─── run",
     }, "\n")
     assert.equal(expected, text_of(plot.line({ 0, 2, 2 }, options), 20, 9))
   end)
@@ -178,7 +182,8 @@ describe("a figure on a terminal", function()
   it_on_terminal("tells series apart by symbols under NO_COLOR, as in a pipe", function()
     local piped =
       support.run_host(("local plot = require('wick').plot print(%s)"):format(two_lines))
-    for _, text in ipairs { shown("NO_COLOR=1", two_lines), shown("TERM=dumb", two_lines), piped } do
+    local unwanted, dumb = shown("NO_COLOR=1", two_lines), shown("TERM=dumb", two_lines)
+    for _, text in ipairs { unwanted, dumb, piped } do
       assert.not_matches("\27", text)
       assert.matches("─●─ a   ─○─ b", text)
     end

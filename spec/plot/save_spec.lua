@@ -151,7 +151,8 @@ describe("saving a figure", function()
     local source = 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n'
     support.run(("localedef -c -i %s %s/comma"):format(folder:write("source", source), folder.path))
     local code = [[
-      local figure = plot.line({ 0.25, 0.5 }, { title = 0.5 }):hist({ 0.5, 1.5 }, { density = true })
+      local figure = plot.line({ 0.25, 0.5 }, { title = 0.5 })
+      figure:hist({ 0.5, 1.5 }, { density = true })
       figure:save "point.svg"
       local text = tostring(figure)
       if not os.setlocale("comma", "numeric") then os.exit(77) end

@@ -35,7 +35,7 @@ end
 local function integer_between(least, most)
   return check.kind(("an integer from %d to %d"):format(least, most), function(value)
     return check.integer.accepts(value) and value >= least and value <= most
-  end)
+  end, "integer")
 end
 
 ---@param kind wick.internal.Kind
@@ -43,34 +43,30 @@ end
 local function one_or_list(kind)
   return check.kind(kind.wanted .. ", or a list with one for each series", function(value)
     return type(value) == "table" or kind.accepts(value)
-  end)
+  end, "string|string[]")
 end
 
-local any = check.kind("anything", function()
-  return true
-end)
-
-local number = check.kind("a finite number", is_finite)
+local number = check.kind("a finite number", is_finite, "number")
 
 local text = check.kind(("a string of at most %d bytes"):format(MOST_TEXT_BYTES), function(value)
   return type(value) == "number" or type(value) == "string" and #value <= MOST_TEXT_BYTES
-end)
+end, "string")
 
 local color = check.kind("'#rrggbb' or a name (" .. colors.names .. ")", function(value)
   return colors.parse(value) ~= nil
-end)
+end, "string")
 
 local scale = check.kind("'linear' or 'log'", function(value)
   return value == "linear" or value == "log"
-end)
+end, '"linear"|"log"')
 
 local color_map = check.kind("'gray', 'viridis' or 'coolwarm'", function(value)
   return colors.maps[value] ~= nil
-end)
+end, '"gray"|"viridis"|"coolwarm"')
 
 local limits = check.kind("a list of two numbers, such as { 0, 1 }", function(value)
   return type(value) == "table"
-end)
+end, "number[]")
 
 --- What belongs to a figure as a whole. Every function takes these.
 local SETTINGS = {
@@ -110,7 +106,7 @@ end
 local label_param, color_param = { "label", one_or_list(text) }, { "color", one_or_list(color) }
 
 local SET_PARAMS = with_settings {}
-local POINT_PARAMS = with_settings { { "y", any }, { "x", any }, label_param, color_param }
+local POINT_PARAMS = with_settings { label_param, color_param }
 local HIST_PARAMS = with_settings {
   { "bins", integer_between(1, 10000) },
   { "range", limits },
@@ -146,27 +142,53 @@ local function read_limits(where, name, given)
   return ends
 end
 
---- Matches arguments with parameters, of which only the first few may go by position.
+--- A copy of the table of options, which must be the last argument.
 ---@param where string
----@param params wick.internal.Param[]
----@param positional integer
 ---@param ... any
----@return table<string, any> args
----@return table<string, any> settings
-local function read(where, params, positional, ...)
-  local given = table.pack(...)
-  for i = positional + 1, given.n do
-    if given[i] ~= nil and not (check.is_options(given[i]) and given[i + 1] == nil) then
+---@return table<string, any>
+local function options_in(where, ...)
+  local given, options = table.pack(...), {}
+  for i = 1, given.n do
+    if given[i] ~= nil and (i > 1 or not check.is_options(given[i])) then
       local message = "options go by name in one table, such as { title = 'loss' }, not as %s"
       check.fail(where, message, check.describe(given[i]))
     end
   end
-  for name in pairs(check.is_options(given[given.n]) and given[given.n] or {}) do
+  for name, value in pairs(given[1] or {}) do
     if RESPELLINGS[name] then
       check.fail(where, "no argument is named '%s'; write %s", name, RESPELLINGS[name])
     end
+    options[name] = value
   end
-  local args, settings = check.arguments(where, params, ...), {}
+  return options
+end
+
+--- The same, where one argument may come by position before that table.
+---@param where string
+---@param name string
+---@param value any
+---@param ... any
+---@return table<string, any>
+local function options_after(where, name, value, ...)
+  if check.is_options(value) and (...) == nil then
+    return options_in(where, value, ...)
+  end
+  local options = options_in(where, ...)
+  if value ~= nil and options[name] ~= nil then
+    check.fail(where, "%s is given twice", name)
+  elseif value ~= nil then
+    options[name] = value
+  end
+  return options
+end
+
+---@param where string
+---@param params wick.internal.Param[]
+---@param options table<string, any>
+---@return table<string, any> args
+---@return table<string, any> settings
+local function read(where, params, options)
+  local args, settings = check.arguments(where, params, options), {}
   for _, param in ipairs(SETTINGS) do
     local name, kind = param[1], param[2]
     local value = args[name]
@@ -222,15 +244,15 @@ end
 ---@param ... any
 ---@return wick.internal.Contents
 local function points(kind, first, ...)
-  local args, settings = read(kind, POINT_PARAMS, 1, ...)
-  if args.y ~= nil and args.x ~= nil then
+  local options = options_after(kind, "y", ...)
+  local given_x, given_y = options.x, first
+  if options.y ~= nil and options.x ~= nil then
     check.fail(kind, "x is given twice")
+  elseif options.y ~= nil then
+    given_x, given_y = first, options.y
   end
-  local given_x, given_y = args.x, first
-  if args.y ~= nil then
-    data.check_container(kind, "x", first)
-    given_x, given_y = first, args.y
-  end
+  options.x, options.y = nil, nil
+  local args, settings = read(kind, POINT_PARAMS, options)
   local xs, ys = given_x ~= nil and data.series(kind, "x", given_x), data.series(kind, "y", given_y)
   if xs and #xs ~= 1 and #xs ~= #ys then
     check.fail(kind, "x has %d series and y has %d; give one x for all, or one each", #xs, #ys)
@@ -263,7 +285,7 @@ end
 ---@param ... any
 ---@return wick.internal.Contents
 function arguments.hist(values, ...)
-  local args, settings = read("hist", HIST_PARAMS, 1, ...)
+  local args, settings = read("hist", HIST_PARAMS, options_after("hist", "bins", ...))
   local range = args.range and read_limits("hist", "range", args.range)
   if range and range[1] and range[2] and range[1] > range[2] then
     check.fail("hist", "range must rise, but goes from %s to %s", args.range[1], args.range[2])
@@ -281,7 +303,7 @@ end
 ---@param ... any
 ---@return wick.internal.Contents
 function arguments.image(pixels, ...)
-  local args, settings = read("image", IMAGE_PARAMS, 0, ...)
+  local args, settings = read("image", IMAGE_PARAMS, options_in("image", ...))
   return { layers = {}, image = image.read("image", pixels, args), settings = settings }
 end
 
@@ -289,7 +311,7 @@ end
 ---@param ... any
 ---@return wick.internal.Contents
 function arguments.settings(where, ...)
-  return { layers = {}, settings = select(2, read(where, SET_PARAMS, 0, ...)) }
+  return { layers = {}, settings = select(2, read(where, SET_PARAMS, options_in(where, ...))) }
 end
 
 return arguments

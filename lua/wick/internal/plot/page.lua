@@ -10,7 +10,7 @@ local MARGIN = 0.03 -- of an axis, beyond the data
 
 --- Lengths, in the font's size.
 local CHARACTER, LINE, EDGE, SAMPLE = 0.62, 1.5, 1.1, 2.2
-local TITLE, TITLE_LINE = 1.2, 1.9
+local TICK, TITLE, TITLE_LINE = 0.93, 1.2, 1.9
 
 ---@class wick.internal.Caption
 ---@field text string
@@ -104,7 +104,7 @@ function Page:place_area(scene, legend_rows)
   self.area = { left = left, bottom = below, width = width, height = height }
 end
 
---- Shrinks the area to an image's shape, and the page with it on each side that was not asked for.
+--- Shrinks the area to an image's shape, and the page too on a side that was not asked for.
 ---@param scene wick.internal.Scene
 ---@param keeps_width boolean
 ---@param keeps_height boolean
@@ -130,7 +130,8 @@ end
 function Page:write_ticks()
   local area, font = self.area, self.font
   local function write(tick, x, y, align)
-    self:write { text = tick.label, x = x, y = y, size = font * 0.93, align = align, is_faint = true }
+    local size = font * TICK
+    self:write { text = tick.label, x = x, y = y, size = size, align = align, is_faint = true }
   end
   for _, tick in ipairs(self.x_ticks) do
     local half = #tick.label * CHARACTER * font / 2

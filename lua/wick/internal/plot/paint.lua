@@ -10,8 +10,12 @@ local EIGHTHS = { "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" }
 local SHADES = { " ", "░", "▒", "▓", "█" }
 local COLUMNS_PER_SYMBOL = 12
 
---- Up to this many points are few enough to show each as a symbol.
-local FEW_POINTS = 60
+--- Whether a series is points that are few enough to show each as a symbol.
+---@param series wick.internal.Series
+---@return boolean
+local function is_few_points(series)
+  return series.kind == "scatter" and #series.y <= 60
+end
 
 ---@param series wick.internal.Series
 ---@param scene wick.internal.Scene
@@ -21,7 +25,7 @@ local function symbol_of(series, scene, screen)
   if not screen.has_color and (#scene.series > 1 or scene.image) then
     return SYMBOLS[(series.position - 1) % #SYMBOLS + 1]
   end
-  return series.kind == "scatter" and #series.y <= FEW_POINTS and SYMBOLS[1] or nil
+  return is_few_points(series) and SYMBOLS[1] or nil
 end
 
 --- Solid bars would hide whatever else there is.
@@ -87,32 +91,46 @@ local function paint_bars(canvas, series, scene)
 end
 
 ---@param canvas wick.internal.Canvas
+---@param series wick.internal.Series A line, or a histogram to outline.
+---@param scene wick.internal.Scene
+---@return wick.internal.Path[]
+local function paint_line(canvas, series, scene)
+  local paths = series.kind == "hist" and marks.outline(series, scene)
+    or marks.paths(series, scene, 2 * canvas.columns)
+  for _, path in ipairs(paths) do
+    canvas:trace(path, series.color)
+  end
+  if #paths == 1 and #paths[1] == 2 then
+    local column, row = canvas:cell_at(paths[1][1], paths[1][2])
+    canvas:put(column, row, SYMBOLS[1], series.color)
+  end
+  return paths
+end
+
+--- A cell shows one thing, so what is easily lost goes on top: lines' symbols, then a few points.
+---@param canvas wick.internal.Canvas
 ---@param scene wick.internal.Scene
 ---@param screen wick.internal.Screen
 function paint.series(canvas, scene, screen)
-  local lines = {}
+  local paths_of = {}
   for _, series in ipairs(scene.series) do
-    if series.kind == "scatter" then
-      paint_points(canvas, series, scene, symbol_of(series, scene, screen))
-    elseif paint.has_bars(scene) then
+    if paint.has_bars(scene) then
       paint_bars(canvas, series, scene)
-    else
-      local paths = series.kind == "hist" and marks.outline(series, scene)
-        or marks.paths(series, scene, 2 * canvas.columns)
-      for _, path in ipairs(paths) do
-        canvas:trace(path, series.color)
-      end
-      if #paths == 1 and #paths[1] == 2 then
-        local column, row = canvas:cell_at(paths[1][1], paths[1][2])
-        canvas:put(column, row, SYMBOLS[1], series.color)
-      end
-      lines[#lines + 1] = { series = series, paths = paths }
+    elseif series.kind ~= "scatter" then
+      paths_of[series] = paint_line(canvas, series, scene)
+    elseif not is_few_points(series) then
+      paint_points(canvas, series, scene, symbol_of(series, scene, screen))
     end
   end
-  for _, line in ipairs(lines) do
-    local symbol = symbol_of(line.series, scene, screen)
+  for _, series in ipairs(scene.series) do
+    local symbol = paths_of[series] and symbol_of(series, scene, screen)
     if symbol then
-      tag(canvas, line.paths, symbol, line.series.position)
+      tag(canvas, paths_of[series], symbol, series.position)
+    end
+  end
+  for _, series in ipairs(scene.series) do
+    if is_few_points(series) then
+      paint_points(canvas, series, scene, symbol_of(series, scene, screen))
     end
   end
 end
