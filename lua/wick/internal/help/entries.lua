@@ -4258,7 +4258,7 @@ return {
     title = "figure:line",
     signatures = { "figure:line(x?: Tensor|table, y: Tensor|table, { label?: string|string[], color?: string|string[], title?: string, xlabel?: string, ylabel?: string, xlim?: number[], ylim?: number[], xscale?: \"linear\"|\"log\", yscale?: \"linear\"|\"log\", width?: integer, height?: integer, columns?: integer, rows?: integer }) -> Figure" },
     summary = "Adds lines, as `wick.plot.line` takes them, and gives the same figure.",
-    example = "local figure = wick.plot.scatter({ 1, 3, 2, 4 }, { columns = 40, rows = 7 })\nprint(figure:line({ 1, 4 }, { 1.3, 3.7 }))\n--> 4 ┤                                   ⢀○\n-->   │            ●            ⣀⣀⡠⠤⠤⠒⠒⠒⠉⠉⠁\n-->   │              ⢀⣀⣀⠤⠤⠤⠒⠒⠊⠉⠉\n--> 2 ┤    ⣀⣀⣀⠤⠤⠔⠒⠒⠉⠉⠁         ●\n-->   │⠒⠊⠉⠉\n-->   └┬───────────┬───────────┬───────────┬\n-->    1           2           3           4",
+    example = "local figure = wick.plot.scatter({ 1, 3, 2, 4 }, { columns = 40, rows = 7 })\nprint(figure:line({ 1, 4 }, { 1.3, 3.7 }))\n--> 4 ┤                                   ⢀●\n-->   │            ●            ⣀⣀⡠⠤⠤⠒⠒⠒⠉⠉⠁\n-->   │              ⢀⣀⣀⠤⠤⠤⠒⠒⠊⠉⠉\n--> 2 ┤    ⣀⣀⣀⠤⠤⠔⠒⠒⠉⠉⠁         ●\n-->   │●⠊⠉⠉\n-->   └┬───────────┬───────────┬───────────┬\n-->    1           2           3           4",
     gives = { "Figure" },
   },
   {
@@ -4266,7 +4266,7 @@ return {
     title = "figure:scatter",
     signatures = { "figure:scatter(x?: Tensor|table, y: Tensor|table, { label?: string|string[], color?: string|string[], title?: string, xlabel?: string, ylabel?: string, xlim?: number[], ylim?: number[], xscale?: \"linear\"|\"log\", yscale?: \"linear\"|\"log\", width?: integer, height?: integer, columns?: integer, rows?: integer }) -> Figure" },
     summary = "Adds points, as `wick.plot.scatter` takes them, and gives the same figure.",
-    example = "local figure = wick.plot.line({ 4, 1, 0, 1, 4 }, { columns = 40, rows = 7 })\nprint(figure:scatter({ 3 }, { 2 }))\n--> 4 ┤●⢄                                 ⡠●\n-->   │  ⠉⠢⢄                           ⡠⠔⠉\n--> 2 ┤     ⠉⠢⢄          ○          ⡠⠔⠉\n-->   │        ⠉⠒⠢⠤⠤⣀⣀       ⣀⣀⡠⠤⠔⠒⠉\n--> 0 ┤               ⠉⠉⠑●⠒⠉⠉\n-->   └┬────────┬────────┬────────┬────────┬\n-->    1        2        3        4        5",
+    example = "local figure = wick.plot.line({ 4, 1, 0, 1, 4 }, { columns = 40, rows = 7 })\nprint(figure:scatter({ 3 }, { 2 }))\n--> 4 ┤⠢⢄                                 ⡠⠔\n-->   │  ⠉⠢⢄                           ⡠⠔⠉\n--> 2 ┤     ⠉⠢⢄          ○          ⡠⠔⠉\n-->   │        ⠉⠒⠢⠤⠤⣀⣀       ⣀⣀⡠⠤⠔⠒⠉\n--> 0 ┤               ⠉⠉⠑⠒⠒⠉⠉\n-->   └┬────────┬────────┬────────┬────────┬\n-->    1        2        3        4        5",
     gives = { "Figure" },
   },
   {

@@ -17,12 +17,18 @@ local function is_few_points(series)
   return series.kind == "scatter" and #series.y <= 60
 end
 
+--- Without colour, a series needs a symbol if it could be taken for another. A lone line among
+--- points is the only one in Braille.
 ---@param series wick.internal.Series
 ---@param scene wick.internal.Scene
 ---@param screen wick.internal.Screen
 ---@return string?
 local function symbol_of(series, scene, screen)
-  if not screen.has_color and (#scene.series > 1 or scene.image) then
+  local is_points, rivals = series.kind == "scatter", 0
+  for _, other in ipairs(scene.series) do
+    rivals = rivals + (other ~= series and (is_points or other.kind ~= "scatter") and 1 or 0)
+  end
+  if not screen.has_color and (rivals > 0 or is_points and scene.image) then
     return SYMBOLS[(series.position - 1) % #SYMBOLS + 1]
   end
   return is_few_points(series) and SYMBOLS[1] or nil
