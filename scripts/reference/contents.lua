@@ -111,7 +111,7 @@ return {
   {
     file = "checking",
     title = "Checking and measuring",
-    guide = "[Checking and measuring](../debugging.md)",
+    guide = "[Gradient checking](../gradcheck.md)",
     { "Checks", "internal/gradcheck/", "testing.lua", "busted.lua", "internal/backend" },
     { "Hooks", "internal/hooks/" },
     { "Reports", "internal/measure/" },
