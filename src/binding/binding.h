@@ -17,6 +17,7 @@ typedef struct {
   size_t allowance; // how far the load may rise from its lowest point before that
   size_t calls_before_step;
   bool is_tight;
+  bool has_spared_cycles; // the last collection ran inside a hook, where there is no review
 } Pacer;
 
 // See cycles.h.

@@ -44,6 +44,8 @@ bool collect_everything(lua_State *L, Binding *binding) {
   if (!may_collect(L)) return false;
   size_t handles = binding->n_handles;
   review_cycles(L, binding);
+  binding->pacer.has_spared_cycles = binding->cycles.known && binding->n_running_callbacks > 0;
+  if (binding->pacer.has_spared_cycles) binding->pacer.calls_before_step = 0;
   lua_gc(L, LUA_GCCOLLECT);
   reset_pacer(L, binding, handles);
   return true;
@@ -74,7 +76,11 @@ void pace_collector(lua_State *L, Binding *binding) {
   Pacer *pacer = &binding->pacer;
   bool is_step_due = pacer->calls_before_step == 0 || --pacer->calls_before_step == 0;
   // While graphs hold functions, each step brings a review of cycles, and memory peaks higher.
-  if (is_step_due && !binding->cycles.known) collect_young(L, binding);
+  if (is_step_due && !binding->cycles.known) {
+    collect_young(L, binding);
+  } else if (is_step_due && pacer->has_spared_cycles && binding->n_running_callbacks == 0) {
+    collect_everything(L, binding);
+  }
   size_t load = load_of(binding);
   if (load < pacer->threshold) {
     if (load + pacer->allowance < pacer->threshold) pacer->threshold = load + pacer->allowance;
