@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "binding/cycles.h"
+#include "core/interrupt.h"
 #include "ops/convert.h"
 
 Tensor *give_pushed(Invocation *in, int (*push)(lua_State *L, const Invocation *in)) {
@@ -109,14 +110,16 @@ Tensor *give_picked(Invocation *in, Picked picked) {
 }
 
 // Gives the element after the last that it pushed.
-static const char *push_level(lua_State *L, const Tensor *tensor, int dim, const char *element) {
+static const char *push_level(lua_State *L, const Invocation *in, int dim, const char *element) {
+  const Tensor *tensor = in->result.tensor;
+  if (take_interrupt(in->ctx)) luaL_error(L, "%s", in->ctx->error);
   if (dim == tensor->ndim) {
     push_scalar_value(L, scalar_load(element, tensor->dtype));
     return element + dtype_size(tensor->dtype);
   }
   lua_createtable(L, (int)tensor->shape[dim], 0);
   for (int64_t i = 1; i <= tensor->shape[dim]; i++) {
-    element = push_level(L, tensor, dim + 1, element);
+    element = push_level(L, in, dim + 1, element);
     lua_rawseti(L, -2, i);
   }
   return element;
@@ -124,7 +127,7 @@ static const char *push_level(lua_State *L, const Tensor *tensor, int dim, const
 
 static int push_table(lua_State *L, const Invocation *in) {
   _Static_assert(MAX_RANK < LUA_MINSTACK, "each level takes one slot of the stack");
-  push_level(L, in->result.tensor, 0, in->elements);
+  push_level(L, in, 0, in->elements);
   return 1;
 }
 

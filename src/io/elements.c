@@ -3,6 +3,7 @@
 #include <byteswap.h>
 #include <string.h>
 
+#include "core/interrupt.h"
 #include "ops/convert.h"
 
 NamedList named_list_new(Context *ctx, int64_t capacity) {
@@ -118,6 +119,7 @@ int64_t next_piece(Pieces *pieces, void *to) {
   Context *ctx = pieces->ctx;
   const Tensor *tensor = pieces->tensor;
   if (pieces->done == tensor->numel) return 0;
+  if (take_interrupt(ctx)) return -1;
   int64_t size = dtype_size(tensor->dtype);
   Layout layout = block_at(tensor, pieces->done, PIECE_SIZE / size);
   Scope scope = scope_open(ctx);

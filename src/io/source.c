@@ -1,4 +1,5 @@
 #include "io/source.h"
+#include "core/interrupt.h"
 
 #include <errno.h>
 #include <string.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 static int64_t read_file(const Source *source, void *to, int64_t size) {
+  if (take_interrupt(source->ctx)) return -1;
   size_t got = fread(to, 1, (size_t)size, source->stream);
   if (!ferror(source->stream)) return (int64_t)got;
   record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));

@@ -87,7 +87,7 @@ static Block weigh_block(const Attention *a, const Head *head, int64_t number, i
   Matrix queries = from_row(a, head->in[QUERY], row);
   multiply(a, (Product){rows, s.width, a->key_width, queries, .b = transposed(head->in[KEY])},
            as_matrix(&s));
-  a->lane->weigh_scores(&s);
+  if (!is_interrupted()) a->lane->weigh_scores(&s);
   return (Block){row, s};
 }
 
