@@ -120,6 +120,9 @@ local lazy = {
 }
 
 return setmetatable(wick, {
+  __names = function() -- for completion at the prompt
+    return lazy
+  end,
   __index = function(_, name)
     if lazy[name] then
       wick[name] = require(lazy[name])

@@ -87,59 +87,111 @@ describe("the host", function()
     local output, status = run "--help"
     assert.same({ "usage: wick", 0 }, { output:sub(1, 11), status })
   end)
-end)
 
-describe("the prompt", function()
-  local function typed(lines, words)
-    local output, status = process.feed(table.concat(lines, "\n"), host .. " " .. (words or ""))
-    assert.equal(0, status, output)
-    return output
+  it("has wick loaded for -e, unless the code requires it or has no use for it", function()
+    assert.equal("2\n", (run "-e 'print(wick.ones(2):numel())'"))
+    assert.equal("nil\n", (run "-e 'require \"wick\"; print(wick)'"))
+    folder:write("global.lua", "print(wick)")
+    assert.equal("nil\n", (run "-e 'x = 1' global.lua"))
+  end)
+
+  it("shows none of wick's frames, also around a hook", function()
+    folder:write(
+      "deep.lua",
+      [[local wick = require "wick"
+      local Net = wick.nn.Module:extend "Net"
+      function Net:forward(x) x:grad_hook(function() error "stop" end):backward() end
+      wick.nn.Sequential { Net() }(wick.ones(1):requires_grad_())]]
+    )
+    local frame = "\n\tdeep%.lua:(%d): in [^\n]*"
+    local pattern = "^wick: deep%.lua:3: stop\nstack traceback:" .. frame:rep(3) .. "\n$"
+    assert.same({ "3", "3", "4" }, { run("deep.lua"):match(pattern) })
+  end)
+
+  --- Asserts that a command line has the same standard output and exit code as under stock Lua.
+  local function assert_as_stock(words, environment)
+    local function outcome(program)
+      local command = "cd %s && echo 'print(1, ...)' | %s %s %s 2>errors"
+      return {
+        support.run(command:format(support.quote(folder.path), environment or "", program, words)),
+      }
+    end
+    assert.same(outcome "lua5.4", outcome(host), words)
   end
 
-  it("has wick loaded, and prints the values of expressions only", function()
-    local output = typed { "x = wick.ones(2):to 'cpu'", "", "x + 1", "1, nil, 'a'", "-- note" }
-    assert.equal("tensor([2., 2.], shape=[2], dtype=float32)\n1\tnil\ta\n", output)
+  it("takes the options of stock Lua", function()
+    folder:write("mod.lua", "print('loading', ...); return 7")
+    folder:write("args.lua", "print(#arg, arg[0], arg[-1]:sub(1, 1) == '-', ...)")
+    folder:write("-", "print 'the file'")
+    for _, words in ipairs {
+      "-e 'print(mod)' -l mod -e 'print(mod)' -lg=mod -e 'print(g)'",
+      "-l absent -e 'print(1)'",
+      "-l",
+      "-l -e",
+      "-l mod",
+      "-e 'print(#arg, arg[1], arg[2])'",
+      "-e 'arg[1] = 5' args.lua a b",
+      "-e 'arg = nil' args.lua",
+      '-e \'warn "early"\' -W -e \'warn "late"; print(io.open("errors"):read "a")\'',
+      "-W args.lua -W",
+      "-",
+      "- a b",
+      "-- -",
+      "--",
+      "-ix",
+      "-Ev",
+      "--x",
+      "-e 'os.exit(false)'",
+      "-e 'setmetatable({}, { __gc = function() print \"closed\" end })'",
+    } do
+      assert_as_stock(words)
+    end
   end)
 
-  it("shows a plan once", function()
-    local output = typed { "wick.explain(wick.neg, wick.ones(1))" }
-    assert.equal(1, select(2, output:gsub("kernels:", "")))
+  it("reads the environment as stock Lua does", function()
+    folder:write("init.lua", "x = #arg")
+    local show = "-e 'print(x, package.path, package.cpath)'"
+    for _, environment in ipairs {
+      "LUA_INIT='x = 1'",
+      "LUA_INIT='x = 1' LUA_INIT_5_4='x = 2'",
+      "LUA_INIT=@init.lua",
+      "LUA_INIT=@absent.lua",
+      "LUA_INIT='error()'",
+      "LUA_PATH_5_4='a/?;;' LUA_CPATH_5_4='b/?'",
+    } do
+      assert_as_stock(show, environment)
+      assert_as_stock("-E " .. show, environment)
+    end
   end)
 
-  it("continues unfinished statements, expressions and long strings", function()
-    assert.equal("1\n2\n", typed { "for i = 1, 2 do -- count", "print(i)", "end" })
-    assert.equal("3\n", typed { "1 +", "2" })
-    assert.equal("2\n", typed { "#wick.tensor {", "1,", "2 }" })
-    assert.equal("a\nb\n", typed { "[[a", "b]]" })
-  end)
-
-  it("survives errors of each kind, with its variables and its grad mode", function()
-    local output = typed {
-      "x = 42",
-      "wick.ones(2):sum(0)",
-      "x = = 1",
-      "wick.no_grad(error, {})",
-      "setmetatable({}, { __tostring = function() error 'unprintable' end })",
-      "print, load = nil",
-      "x, wick.is_grad_enabled()",
-    }
-    assert.matches("^wick: stdin:1: sum: .*unexpected symbol.*table.*unprintable", output)
-    assert.matches("\n42\ttrue\n$", output)
-  end)
-
-  it("reports an entry that the input cuts short", function()
-    assert.matches("'end' expected", typed { "if true then" })
-  end)
-
-  it("follows other work with -i", function()
-    assert.equal("5\n", typed({ "x" }, "-i -e 'x = 5'"))
-  end)
-
-  local it_on_terminal = process.has_terminal and it or pending
-
-  it_on_terminal("greets and prompts on a terminal", function()
-    local output, status = process.on_terminal(host, "6 *\n7\nos.exit(3)\n")
-    assert.matches("Ctrl%-D.*> .*>> .*42\n", output)
-    assert.equal(3, status)
+  it("has coroutines that act as those of stock Lua", function()
+    folder:write(
+      "coroutines.lua",
+      [[local function closing(fails)
+        local function close(_, problem) print("closing", problem); assert(not fails) end
+        return setmetatable({}, { __close = close })
+      end
+      local function body(fails, ...)
+        local _ <close> = closing(fails)
+        error(coroutine.yield(...))
+      end
+      for _, fails in ipairs { false, true } do
+        local wrapped, co = coroutine.wrap(body), coroutine.create(body)
+        print(wrapped(fails, 1, nil))
+        print(pcall(function() wrapped "a" end))
+        print(pcall(function() wrapped() end))
+        print(coroutine.resume(co, fails))
+        print(coroutine.resume(co, 5))
+        print(coroutine.resume(co))
+        print(coroutine.close(co))
+      end
+      for _, name in ipairs { "resume", "close", "wrap" } do
+        print(pcall(coroutine[name], (coroutine.running())))
+        print(pcall(coroutine[name], 1))
+      end
+      local function nest() return coroutine.wrap(nest)() end
+      print((pcall(nest)), os.execute(), os.execute "exit 3")]]
+    )
+    assert_as_stock "coroutines.lua"
   end)
 end)

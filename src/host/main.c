@@ -8,6 +8,7 @@
 #include "binding/module.h"
 #include "host/embedded.h"
 #include "host/heap.h"
+#include "host/services.h"
 
 static int load_embedded(lua_State *L) {
   const EmbeddedModule *module = lua_touserdata(L, lua_upvalueindex(1));
@@ -38,6 +39,7 @@ static int run(lua_State *L) {
   luaL_openlibs(L);
   lua_gc(L, LUA_GCGEN, 0, 0); // as the stock interpreter does; most tensors die young
   preload_wick(L);
+  luaL_requiref(L, "wick.internal.services", open_services, 0);
   lua_getglobal(L, "require");
   lua_pushliteral(L, "wick.internal.host");
   lua_call(L, 1, 1);

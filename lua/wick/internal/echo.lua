@@ -1,4 +1,6 @@
---- A result that its function has printed, which the prompt need not print again.
+--- What the library and the prompt tell each other about printing.
 
----@type { printed?: table }
+---@class wick.internal.echo
+---@field printed? table A result that its function has printed, and the prompt need not.
+---@field width? integer The terminal's, at the prompt.
 return setmetatable({}, { __mode = "v" })

@@ -1,11 +1,12 @@
 --- A tensor as text: aligned values, elided when there are many, then its shape and dtype.
 
 local check = require "wick.internal.check"
+local echo = require "wick.internal.echo"
 local private = require("wick.core").private
 local tracing = require "wick.internal.graph.tracing"
 
 local MOST_SHOWN = 1000
-local LINE_WIDTH = 80
+local USUAL_WIDTH = 80
 local PREFIX = "tensor("
 local GAP = "..."
 
@@ -104,7 +105,7 @@ end
 ---@param indent integer
 ---@return string
 local function wrapped_row(items, indent)
-  local per_line = math.max(1, (LINE_WIDTH - indent) // (#items[1] + 2))
+  local per_line = math.max(1, ((echo.width or USUAL_WIDTH) - indent) // (#items[1] + 2))
   local lines = {}
   for first = 1, #items, per_line do
     lines[#lines + 1] = table.concat(items, ", ", first, math.min(first + per_line - 1, #items))
@@ -176,6 +177,6 @@ return function(tensor)
     notes = notes .. ", requires_grad=true"
   end
   local text = PREFIX .. body .. ","
-  local fits = #text:match "[^\n]*$" + #notes + 2 <= LINE_WIDTH
+  local fits = #text:match "[^\n]*$" + #notes + 2 <= (echo.width or USUAL_WIDTH)
   return text .. (fits and " " or "\n" .. (" "):rep(#PREFIX)) .. notes .. ")"
 end

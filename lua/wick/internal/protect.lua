@@ -1,39 +1,30 @@
---- Runs the user's code for the host, and reports its errors.
+--- Runs the user's code for the host, where Ctrl-C can stop it, and reports its errors.
 
----@param problem any
----@return string
-local function with_traceback(problem)
-  local metatable = getmetatable(problem)
-  local has_text = type(problem) == "string"
-    or type(problem) == "number"
-    or type(metatable) == "table" and metatable.__tostring
-  local message = has_text and tostring(problem)
-    or ("an error object of type %s"):format(type(problem))
-  -- The frames from xpcall down are the host's.
-  return (debug.traceback(message, 2):gsub("\n%s*%[C%]: in function 'xpcall'\n%s*%[wick%].*", ""))
-end
-
----@param ok boolean
----@param ... any
----@return boolean ok
----@return any ...
-local function report(ok, ...)
-  if not ok then
-    io.stdout:flush()
-    io.stderr:write("wick: ", tostring((...)), "\n")
-  end
-  return ok, ...
-end
+local _ENV = require "wick.internal.pristine"
+local console = require "wick.internal.console"
+local services = require "wick.internal.services"
+local traceback = require "wick.internal.traceback"
 
 --- Calls a function that `load` gave, or reports the problem that it gave instead.
 ---@param chunk function?
 ---@param problem string?
 ---@param ... any
 ---@return boolean ok
----@return any ...
+---@return boolean was_interrupted
 return function(chunk, problem, ...)
   if not chunk then
-    return report(false, problem)
+    console.complain(problem or "")
+    return false, false
   end
-  return report(xpcall(chunk, with_traceback, ...))
+  local was_interrupted, ok, failure =
+    services.protect(console.is_interactive, traceback, chunk, ...)
+  if was_interrupted and console.is_interactive then
+    console.show "" -- after the terminal's own ^C
+  end
+  if not ok and type(failure) == "table" then
+    console.complain(failure.message, failure.frames)
+  elseif not ok then
+    console.complain(failure) -- Lua calls no handler once memory or the handler has failed
+  end
+  return ok, was_interrupted
 end

@@ -1,85 +1,121 @@
---- The prompt: reads Lua, prints the values of expressions, and carries on after errors.
+--- The prompt: reads entries, prints the values of expressions, and carries on after errors.
 
+local _ENV = require "wick.internal.pristine"
+local console = require "wick.internal.console"
+local describe = require "wick.internal.prompt.describe"
 local echo = require "wick.internal.echo"
+local entry = require "wick.internal.prompt.entry"
+local input = require "wick.internal.prompt.input"
+local pretty = require "wick.internal.prompt.pretty"
 local protect = require "wick.internal.protect"
-local terminal_width = require("wick.core").private.terminal_width
+local scope = require "wick.internal.prompt.scope"
+local private = require("wick.core").private
+local wick = require "wick"
 
--- Kept here, so that the prompt outlives a user's assignment to one of these names.
-local load, print, rawequal, select = load, print, rawequal, select
-local stdin, stdout = io.stdin, io.stdout
+local GREETING = "%s on %s. `wick` is loaded; ? helps, and Ctrl-D leaves."
 
----@param prompt string
----@return string? line Nil at the end of the input.
-local function read_line(prompt)
-  if terminal_width(stdin) then
-    stdout:write(prompt)
-    stdout:flush()
-  end
-  return stdin:read "l"
-end
+--- Is let go after an error, so that there is memory to read an entry that frees more.
+local reserve = { half = string.rep("x", 1 << 17) }
 
----@param problem string?
----@return boolean
-local function is_unfinished(problem)
-  return problem ~= nil and problem:sub(-5) == "<eof>"
-end
-
---- Compiles text as an expression if it is one, and otherwise as statements.
----@param text string
----@return function? chunk
----@return string? problem
----@return boolean? needs_more
-local function compile(text)
-  local expression, expression_problem = load("return " .. text, "=stdin", "t")
-  if expression then
-    return expression
-  end
-  local statements, problem = load(text, "=stdin", "t")
-  if statements then
-    return statements
-  end
-  return nil, problem, is_unfinished(problem) or is_unfinished(expression_problem)
+--- Unlike `string.rep`, a concatenation collects garbage before it fails.
+local function fill_reserve()
+  reserve.block = reserve.block or reserve.half .. reserve.half
 end
 
 --- Reads as many lines as one entry takes.
----@param text string The first.
----@return function? chunk
+---@return function[]? actions Nil at the end of the input.
 ---@return string? problem
-local function read_entry(text)
-  local chunk, problem, needs_more = compile(text)
+local function read_entry()
+  local text = input.read_line(false)
+  if not text then
+    return text == false and {} or nil
+  end
+  local actions, problem, needs_more = entry.parse(text)
   while needs_more do
-    local line = read_line ">> "
+    local line = input.read_line(true)
     if not line then
+      problem = line == nil and problem or nil
       break
     end
     text = text .. "\n" .. line
-    chunk, problem, needs_more = compile(text)
+    actions, problem, needs_more = entry.parse(text)
   end
-  return chunk, problem
+  input.remember(text)
+  return actions or {}, problem
 end
 
----@param ok boolean
+---@param value any
+local function keep_as_last(value)
+  if rawget(_G, "_") == nil then
+    scope.declare("_", value)
+  end
+end
+
 ---@param ... any
-local function show(ok, ...)
-  local count = select("#", ...)
-  local is_printed = count == 1 and echo.printed and rawequal(echo.printed, ...)
-  echo.printed = nil
-  if ok and count > 0 and not is_printed then
-    protect(print, nil, ...)
+local function show(...)
+  local values, texts, separator = table.pack(...), {}, "\t"
+  if values[1] ~= nil then
+    keep_as_last(values[1])
+  end
+  if values.n == 0 or values.n == 1 and echo.printed and rawequal(echo.printed, ...) then
+    return
+  end
+  for i = 1, values.n do
+    texts[i] = pretty(values[i])
+  end
+  if console.is_interactive then
+    local line = table.concat(texts, "    ")
+    separator = (#line > console.width() or string.find(line, "\n")) and "\n" or separator
+  end
+  console.show(table.concat(texts, separator))
+end
+
+---@param actions function[]
+local function perform(actions)
+  for _, action in ipairs(actions) do
+    echo.printed, echo.width = nil, console.width()
+    show(action())
   end
 end
 
+--- Ctrl-C may come between `no_grad()` and the variable that is to close it.
+---@return "end"|"interrupted"|nil
+local function serve_entry()
+  local actions, problem = read_entry()
+  if not actions then
+    return "end"
+  end
+  local was_recording = private.switch_grad_mode(true)
+  private.switch_grad_mode(was_recording)
+  local ok, was_interrupted = protect(not problem and perform or nil, problem, actions)
+  console.finish_line()
+  if was_interrupted then
+    private.switch_grad_mode(was_recording)
+  end
+  if not (ok and pcall(fill_reserve)) then
+    reserve.block = nil
+  end
+  return was_interrupted and not ok and not console.is_interactive and "interrupted" or nil
+end
+
+---@return boolean ok
 return function()
-  local wick = require "wick"
-  _G.wick = wick
-  local is_typed = terminal_width(stdin) ~= nil
-  if is_typed then
-    print(("%s on %s. `wick` is loaded; Ctrl-D leaves."):format(wick._VERSION, _VERSION))
+  rawset(_G, "wick", wick)
+  if rawget(_G, "help") == nil then
+    rawset(_G, "help", describe.help)
   end
-  for line in read_line, "> " do
-    show(protect(read_entry(line)))
+  keep_as_last(nil)
+  if input.open() then
+    console.show(string.format(GREETING, wick._VERSION, _VERSION))
   end
-  if is_typed then
-    print()
+  fill_reserve()
+  while true do
+    local ok, outcome = pcall(serve_entry)
+    if ok and outcome then
+      return outcome == "end"
+    elseif not ok then
+      reserve.block = nil
+      pcall(console.complain, outcome)
+    end
   end
 end

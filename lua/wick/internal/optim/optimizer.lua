@@ -58,6 +58,14 @@ function metatable.__index(optimizer, key)
   return Optimizer[key]
 end
 
+--- For completion at the prompt.
+---@param optimizer wick.optim.Optimizer
+---@return table methods
+---@return table options
+function metatable.__names(optimizer)
+  return Optimizer, optimizer.defaults
+end
+
 ---@param optimizer wick.optim.Optimizer
 ---@param key any
 ---@param value any
