@@ -145,6 +145,11 @@ describe("matrix products", function()
       end
     end)
 
+    it("agree in " .. dtype .. " where a thread gets one column or one row", function()
+      check_sizes(dtype, 3, 17, 6000, DENSE, { 2 })
+      check_sizes(dtype, 7, 5, 8000, DENSE, { 2 })
+    end)
+
     it("keep NaN and infinity of " .. dtype .. " to their own rows and columns", function()
       for _, size in ipairs { { 7, 9, 5 }, { 13, 33, 17 }, { 37, 19, 65 }, { 1, 17, 9 } } do
         local m, n, k = table.unpack(size)

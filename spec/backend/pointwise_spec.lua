@@ -148,6 +148,17 @@ describe("kernels that move elements", function()
     { "int16", { 33, 513 }, "strided" },
     { "int64", { 17, 65 }, "broadcast" },
   }
+  it("agree on integers that use all their bits", function()
+    wick.manual_seed(4)
+    local bytes = wick.randint(0, 255, { 9 * 9 * 8 }, { dtype = "uint8" }):tobytes()
+    for _, dtype in ipairs(inputs.integers) do
+      local x = wick.frombytes(bytes, dtype):narrow(1, 1, 9 * 9):reshape(9, 9)
+      for name, op in pairs(ops) do
+        agree(op, { x, wick.randint(1, 9, x.shape) }, { what = name })
+      end
+    end
+  end)
+
   for _, name in ipairs(inputs.keys(ops)) do
     it("agree in " .. name, function()
       wick.manual_seed(4)

@@ -89,6 +89,25 @@ describe("kernels along a dimension", function()
       end
     end)
 
+    it("take a softmax of " .. dtype .. " far from 0, at any length", function()
+      for _, length in ipairs { table.unpack(inputs.lengths, 2) } do
+        local x = inputs.random({ 2, length }, dtype)
+          + inputs.tensor({ { -1000 }, { 1000 } }, dtype)
+        check({ softmaxes = rounded.softmaxes }, x, 2, {})
+      end
+    end)
+
+    it("search " .. dtype .. " alike among ties, NaN and infinities", function()
+      for _, length in ipairs { 1, 2, 7, 64, 65 } do
+        local function draw(count)
+          return inputs.with_specials(inputs.random({ 2, count }, dtype):round(), 0.4)
+        end
+        agree(function(sorted, values)
+          return sorted:searchsorted(values), sorted:searchsorted(values, { right = true })
+        end, { draw(length):sort(), draw(43) }, { what = "searchsorted" })
+      end
+    end)
+
     it("find a NaN or an extreme of " .. dtype .. " at any position", function()
       for _, length in ipairs { 7, 37, 67 } do
         local positions = wick.range(1, length, { dtype = "int64" })

@@ -216,6 +216,18 @@ describe("the gradient of a decomposition", function()
     end
   end)
 
+  it("agrees with forward mode along a tangent that is not symmetric", function()
+    local function vectors(a)
+      return select(2, linalg.eigh(a))
+    end
+    for _, f in ipairs { linalg.cholesky, linalg.eigvalsh, vectors } do
+      local a, tangent = matrices.definite { 2, 3, 3 }, inputs.random { 2, 3, 3 }
+      local weights = inputs.random(f(a).shape)
+      local _, change = wick.jvp(f, { a }, { tangent })
+      close((gradients.of(f, { a }, weights)[1] * tangent):sum(), (change * weights):sum(), 1e-11)
+    end
+  end)
+
   it("exists for the sum of repeated values", function()
     local eye = { { 1, 0 }, { 0, 1 } }
     gradients.assert_equal({ eye }, linalg.eigvalsh, { eye })

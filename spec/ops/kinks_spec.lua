@@ -45,6 +45,12 @@ local cases = {
   { "amax of -inf", wick.amax, { { -inf, -inf } }, { { 0.5, 0.5 } } },
   { "max with a NaN", wick.max, { { 1, nan, 2 } }, { { 0, 1, 0 } } },
   { "clamp at its bounds", call("clamp", 0, 1), { { -1, 0, 1, 2 } }, { { 0, 1, 1, 0 } } },
+  {
+    "clamp at bounds that are tensors, and where they cross",
+    wick.clamp,
+    { { -1, 0, 1, 2, 0 }, { 0, 0, 0, 0, 3 }, { 1, 1, 1, 1, 2 } },
+    { { 0, 1, 1, 0, 0 }, { 1, 0, 0, 0, 0 }, { 0, 0, 0, 1, 1 } },
+  },
   { "x ^ 0 at 0", call("pow", 0), { { 0, 2 } }, { { 0, 0 } } },
   { "pow of 0", wick.pow, { { 0, 0, 0 }, { 0, 1, 2 } }, { { 0, 1, 0 }, { 0, 0, 0 } } },
   { "xlogy of 0", wick.xlogy, { { 0, 0 }, { 0, 2 } }, { { 0, math.log(2) }, { 0, 0 } } },
@@ -83,6 +89,26 @@ local cases = {
   },
 }
 
+--- Forward mode must give the same slopes, which one tangent for each element finds.
+local function assert_tangents(expected, f, data)
+  local primals = {}
+  for i, values in ipairs(data) do
+    primals[i] = T(values)
+  end
+  for i, x in ipairs(primals) do
+    local function along(own)
+      local operands = { table.unpack(primals) }
+      operands[i] = own
+      return f(table.unpack(operands)):sum()
+    end
+    local slopes = {}
+    for k, tangent in ipairs(wick.eye(x:numel(), { dtype = "float64" }):unbind()) do
+      slopes[k] = select(2, wick.jvp(along, { x }, { tangent:reshape(x.shape) }))
+    end
+    support.assert_close(T(expected[i]):flatten(), wick.stack(slopes))
+  end
+end
+
 describe("the gradient of", function()
   before_each(function()
     wick.manual_seed(7)
@@ -91,6 +117,9 @@ describe("the gradient of", function()
   for _, case in ipairs(cases) do
     it(case[1] .. " is as agreed", function()
       gradients.assert_equal(case[4], case[2], case[3])
+      if T(case[4][1]):isfinite():all() then -- or a tangent of 0 would make NaN
+        assert_tangents(case[4], case[2], case[3])
+      end
     end)
   end
 
