@@ -1,11 +1,12 @@
 # make deps    installs the system packages
-# make         builds build/bin/wick and build/lib/wick/core.so
+# make         builds the executable, the Lua module and libwick, in build/
+# make install puts them under PREFIX
 # make demo    trains on Fashion-MNIST
 # make test    runs the specs
 # make lint    runs the formatters' checks, the linters and the type checker
 # make bench   times the workloads beside PyTorch and JAX
 #
-# Goals combine, as in `make deps demo`. `make test-arm64` runs the specs on an emulated Arm64.
+# Goals combine, as in `make deps demo`. The files in make/ have further ones.
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -18,16 +19,16 @@ MAKEFLAGS += -j$(shell getconf _NPROCESSORS_ONLN)
 endif
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 
-.PHONY: all deps demo test test-arm64 lint format bench clean install-rock libraries
+.PHONY: all deps demo test test-arm64 lint format bench clean libraries
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so
+all: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so $(BUILD)/lib/pkgconfig/wick.pc
 
 deps:
 	@sh scripts/deps.sh
 
 clean:
-	rm -rf $(BUILD)/obj $(BUILD)/bin $(BUILD)/lib
+	rm -rf $(BUILD)/obj $(BUILD)/bin $(BUILD)/lib $(BUILD)/include
 
 # Whatever order the goals are given in, and under -j, these two come before any building.
 FIRST := $(filter deps clean,$(MAKECMDGOALS))
@@ -58,27 +59,24 @@ bench: all $(BUILD)/bench/lapacke $(BUILD)/bench/products
 	$(BUILD)/bin/wick bench/footprint.lua
 	$(BUILD)/bench/products
 
-# For the rockspec, which names the folders.
-install-rock: all
-	install -D $(BUILD)/bin/wick '$(BINDIR)/wick'
-	install -D $(BUILD)/lib/wick/core.so '$(LIBDIR)/wick/core.so'
-	mkdir -p '$(LUADIR)' && cp -R lua/wick '$(LUADIR)'
-
 # Libraries. pkg-config is asked only once a recipe needs its answer, which is after `deps`.
+# BLAS names the pkg-config packages of a CBLAS and a LAPACKE. For others, set it to nothing and
+# give their flags in CPPFLAGS and LDLIBS.
 
 LUA_PACKAGE ?= lua5.4
-PACKAGES := lapacke openblas sleef zlib jansson libzip
+BLAS ?= lapacke openblas
+PACKAGES := $(BLAS) sleef zlib jansson libzip
 once = $(eval $(1) := $$(shell $(PKG_CONFIG) $(2)))$($(1))
 PACKAGE_INCLUDES = $(call once,PACKAGE_INCLUDES,--cflags $(LUA_PACKAGE) $(PACKAGES) libedit)
 INCLUDES = -Isrc $(patsubst -I%,-isystem %,$(PACKAGE_INCLUDES))
 PACKAGE_LIBS = $(call once,PACKAGE_LIBS,--libs $(PACKAGES))
-LIBS = $(PACKAGE_LIBS) -lcsv -lm -pthread
+LIBS = $(LDLIBS) $(PACKAGE_LIBS) -lcsv -lm -pthread
 LUA_LIBS = $(call once,LUA_LIBS,--libs $(LUA_PACKAGE))
 HOST_LIBS = $(LUA_LIBS) $(call once,EDITOR_LIBS,--libs libedit)
 
 libraries: | $(FIRST)
-	@$(PKG_CONFIG) --print-errors --exists $(LUA_PACKAGE) $(PACKAGES) || \
-	  { echo 'A library is missing: run `make deps`.' >&2; exit 1; }
+	@PKG_CONFIG='$(PKG_CONFIG)' PREPROCESS='$(CC) $(CPPFLAGS) -E' \
+	  sh scripts/libraries.sh $(LUA_PACKAGE) $(PACKAGES) libedit
 
 # Integer tensors wrap, hence -fwrapv. Only the kernels may fuse a multiplication and an addition.
 
@@ -136,27 +134,40 @@ endef
 
 $(foreach isa,$(ISAS),$(foreach lane,bool i64 f32 f64,$(eval $(call VARIANT,$(isa),$(lane)))))
 
-# The module takes Lua from its host. It is never unloaded, since its threads outlive a Lua state.
+# The files for editors are of no use at run time.
+LUA_SOURCES := $(shell find lua/wick -name '*.lua' | sort | xargs grep -L '^---@meta')
+OBJECTS += $(BUILD)/obj/binding/embedded.o
 
-$(BUILD)/lib/wick/core.so: $(OBJECTS)
-	@mkdir -p $(@D)
-	@echo link $@
-	@$(CC) -shared -Wl,-z,nodelete $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
-
-LUA_SOURCES := $(shell find lua/wick -name '*.lua' | sort)
-
-$(BUILD)/obj/host/embedded.o: src/host/embed.lua $(LUA_SOURCES) Makefile $(filter clean,$(FIRST)) | libraries
+$(BUILD)/obj/binding/embedded.o: src/binding/embed.lua $(LUA_SOURCES) Makefile $(filter clean,$(FIRST)) | libraries
 	@mkdir -p $(@D)
 	@$(LUA) $< $(LUA_SOURCES) > $(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
-HOST_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/host/*.c)) \
-  $(BUILD)/obj/host/embedded.o
+# The library, the module and the executable each hold the whole engine under the library's name.
+# So a C module that was linked with libwick is bound to whichever of them the process has loaded.
+# None is ever unloaded, since its threads outlive a Lua state.
+
+SONAME := libwick.so.0
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(SONAME) -Wl,-z,nodelete
+
+$(BUILD)/lib/$(SONAME): $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo link $@
+	@$(LINK) -shared $^ $(LIBS) -o $@
+	@ln -sf $(SONAME) $(@D)/libwick.so
+
+# Lua's functions are weak. The module insists on one, so that only a host with Lua 5.4 can load it.
+$(BUILD)/lib/wick/core.so: $(OBJECTS)
+	@mkdir -p $(@D)
+	@echo link $@
+	@$(LINK) -shared -Wl,-u,lua_newuserdatauv $^ $(LIBS) -o $@
+
+HOST_OBJECTS := $(patsubst src/%.c,$(BUILD)/obj/%.o,$(wildcard src/host/*.c))
 
 $(BUILD)/bin/wick: $(HOST_OBJECTS) $(OBJECTS)
 	@mkdir -p $(@D)
 	@echo link $@
-	@$(CC) $(CFLAGS) $(LDFLAGS) $^ $(HOST_LIBS) $(LIBS) -o $@
+	@$(LINK) -rdynamic $^ $(HOST_LIBS) $(LIBS) -o $@
 
 $(BUILD)/bench/lapacke: bench/lapacke.c bench/timing.h Makefile | libraries
 	@mkdir -p $(@D)

@@ -2,6 +2,7 @@ rockspec_format = "3.0"
 package = "wick"
 version = "dev-1"
 
+-- `luarocks make` builds this folder. `make rock` writes a rockspec with the full URL, and packs it.
 source = { url = "git+file://." }
 
 description = {
@@ -12,13 +13,14 @@ description = {
 
 supported_platforms = { "linux" }
 
--- It needs OpenBLAS, LAPACKE, SLEEF, zlib, Jansson, libzip and libcsv, with their headers.
--- The Makefile finds them: `external_dependencies` does not look in Debian's multiarch folders.
+-- The Makefile finds the C libraries, and names the package of any that is missing:
+-- `external_dependencies` does not look in Debian's multiarch folders.
 dependencies = { "lua >= 5.4, < 5.5" }
 
 build = {
   type = "make",
   build_variables = { CFLAGS = "$(CFLAGS)", LUA = "$(LUA)" },
-  install_target = "install-rock",
-  install_variables = { BINDIR = "$(BINDIR)", LIBDIR = "$(LIBDIR)", LUADIR = "$(LUADIR)" },
+  install_target = "install-lua",
+  install_variables = { BINDIR = "$(BINDIR)", LUA_CMODDIR = "$(LIBDIR)", LUA_LMODDIR = "$(LUADIR)" },
+  copy_directories = { "docs", "examples" },
 }

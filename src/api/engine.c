@@ -1,5 +1,6 @@
 #include "api/engine.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -49,6 +50,14 @@ void engine_close(Context *ctx) {
   ctx->temporaries = NULL;
   ctx->temporaries_capacity = 0;
   allocator_empty_cache(&ctx->allocator);
+}
+
+bool engine_set_threads(Context *ctx, int64_t count) {
+  if (count < 1 || count > MAX_THREADS) {
+    return fail(ctx, "n must be from 1 to %d, not %" PRId64, MAX_THREADS, count);
+  }
+  ctx->n_threads = (int)count;
+  return true;
 }
 
 const char *engine_instruction_set(void) { return cpu_instruction_set(); }

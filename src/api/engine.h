@@ -3,14 +3,16 @@
 #define WICK_API_ENGINE_H
 
 #include "core/context.h"
-
-#define WICK_VERSION "0.1.0"
+#include "wick.h"
 
 // Reads WICK_BACKEND and WICK_ISA. Close the context even if this fails.
 bool engine_open(Context *ctx);
 
 // For after the last tensor has been released.
 void engine_close(Context *ctx);
+
+// Fails for a count that the pool cannot have.
+bool engine_set_threads(Context *ctx, int64_t count);
 
 // The widest vector instructions that the cpu backend uses.
 const char *engine_instruction_set(void);

@@ -7,9 +7,8 @@
 #ifndef WICK_BINDING_BINDING_H
 #define WICK_BINDING_BINDING_H
 
-#include <lauxlib.h>
-#include <lua.h>
-
+#include "api/visit.h"
+#include "binding/lua_api.h"
 #include "core/tensor.h"
 
 typedef struct {
@@ -37,12 +36,14 @@ typedef struct {
 // A userdata that the registry holds. It is finalized after every tensor.
 typedef struct {
   Context ctx;
+  wick_engine engine; // as C programs see it
   bool is_open;
   Pacer pacer;
   size_t n_handles;
   size_t n_modes; // coroutines whose mode is not the usual one
 
   lua_State *running; // the coroutine that made the present call
+  lua_State *guest;   // stands in for that, in a call from a C program
   lua_State *keeper;  // holds the functions that the engine may call
   bool must_borrow;   // a function has ever been kept, or a level opened; see `borrow`
   bool has_callback_error;

@@ -6,6 +6,7 @@
 #include "api/engine.h"
 #include "binding/callbacks.h"
 #include "binding/compiled.h"
+#include "binding/embedding.h"
 #include "binding/functions/families.h"
 #include "binding/functions/functions.h"
 #include "binding/metatable.h"
@@ -80,6 +81,7 @@ static void add_private_functions(lua_State *L, Binding *binding) {
 static int close_binding(lua_State *L) {
   Binding *binding = lua_touserdata(L, 1);
   if (binding->is_open) {
+    wick_release_since(&binding->engine, 0);
     engine_close(&binding->ctx);
     free_lua_backends(&binding->ctx);
   }
@@ -103,6 +105,14 @@ static Binding *push_binding(lua_State *L) {
   push_weak_table(L, "k");
   binding->modes = luaL_ref(L, LUA_REGISTRYINDEX);
   open_callbacks(L, binding);
+  open_embedding(L, binding);
+  return binding;
+}
+
+Binding *find_binding(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, registry_key);
+  Binding *binding = lua_touserdata(L, -1);
+  lua_pop(L, 1);
   return binding;
 }
 

@@ -1,7 +1,7 @@
 #ifndef WICK_BINDING_RESPELLINGS_H
 #define WICK_BINDING_RESPELLINGS_H
 
-#include <lua.h>
+#include "binding/lua_api.h"
 
 // Pushes a table from other libraries' names to messages that give wick's. Those that a user would
 // look for on a tensor also go into the table at `members`, an absolute index.

@@ -2,8 +2,7 @@
 #ifndef WICK_BINDING_STEPS_H
 #define WICK_BINDING_STEPS_H
 
-#include <lua.h>
-
+#include "binding/lua_api.h"
 #include "einops/einops.h"
 
 // Pushes a list of { method = name, arguments... }.

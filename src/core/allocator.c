@@ -100,11 +100,7 @@ void *allocate(Context *ctx, size_t size) {
   void *block = take_cached(allocator, class.index);
   if (!block) block = allocate_fresh(ctx, size, class.size);
   if (!block) return NULL;
-  allocator->live += size;
-  if (allocator->live > allocator->peak) {
-    allocator->peak = allocator->live;
-    if (allocator->peak > allocator->high_water) allocator->high_water = allocator->peak;
-  }
+  count_live(allocator, size);
   return block;
 }
 

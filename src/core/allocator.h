@@ -17,7 +17,14 @@ typedef struct {
   size_t cached;
 } Allocator;
 
-// Uninitialized memory, or NULL with an error.
+static inline void count_live(Allocator *allocator, size_t size) {
+  allocator->live += size;
+  if (allocator->live <= allocator->peak) return;
+  allocator->peak = allocator->live;
+  if (allocator->peak > allocator->high_water) allocator->high_water = allocator->peak;
+}
+
+// Uninitialized memory, or NULL with an error. It is malloc's, so `free` can take it over.
 void *allocate(struct Context *ctx, size_t size);
 
 // `size` is the one that the block was allocated with. Ignores NULL.

@@ -8,6 +8,7 @@
 typedef struct Call Call;
 typedef struct Fuser Fuser;
 typedef struct Lift Lift;
+typedef struct Loan Loan;
 
 typedef struct {
   int64_t refs;
@@ -17,6 +18,7 @@ typedef struct {
   size_t size;
   void *data;
   Lift *lift;     // in place of data, under vmap or jvp
+  Loan *loan;     // if the program around the engine has the memory too
   uint32_t trace; // if not 0, the storage is symbolic, and `data` is that trace's to use
   uint32_t slot;  // where the last plan that met it keeps it; it counts only if that points back
 } Storage;

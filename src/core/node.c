@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/callbacks.h"
-#include "core/lift.h"
+#include "core/loan.h"
 #include "core/tracer.h"
 
 // One block holds the node, its arrays and its attributes. The arrays start out zeroed.
@@ -106,8 +106,8 @@ static uint64_t version_of(const Tensor *tensor) {
   return tensor->storage ? data_storage(tensor)->version : 0;
 }
 
-static Tensor *keep(Context *ctx, Node *node, int kept, const Tensor *tensor) {
-  node->versions[kept] = version_of(tensor);
+static Tensor *keep(Context *ctx, Node *node, int kept, const Tensor *tensor, bool is_checked) {
+  node->versions[kept] = is_checked && tensor->storage ? stamp_of(tensor) : version_of(tensor);
   return kept_tensors(node)[kept] = tensor_copy_header(ctx, tensor);
 }
 
@@ -120,7 +120,7 @@ void node_unsave(Context *ctx, Node *node, int kept) {
 static bool can_recompute(const Node *node, const Tensor *input) {
   const Node *maker = input->node;
   return maker->checkpoint == node->checkpoint &&
-         maker->versions[maker->call.n_inputs + input->output] == version_of(input);
+         has_stamp(input, maker->versions[maker->call.n_inputs + input->output]);
 }
 
 // Running statistics and the like are read and then updated, which harms no rule that does not read
@@ -140,7 +140,7 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
   }
   for (int i = 0; i < call->n_inputs; i++) {
     const Tensor *input = call->inputs[i];
-    Tensor *edge = keep(ctx, node, i, input);
+    Tensor *edge = keep(ctx, node, i, input, node->checkpoint || reads_input(reads, i));
     if (!edge) return false;
     if (!input->requires_grad) {
       if (node->checkpoint && !reads_input(reads, i) && !copy_if_small(ctx, node, i)) return false;
@@ -152,9 +152,9 @@ static bool keep_operands(Context *ctx, Node *node, const Call *call) {
   }
   for (int i = 0; i < call->n_outputs; i++) {
     if (node->checkpoint) {
-      node->versions[call->n_inputs + i] = version_of(call->outputs[i]);
-    } else if ((reads & READS_OUTPUT) && !keep(ctx, node, call->n_inputs + i, call->outputs[i])) {
-      return false;
+      node->versions[call->n_inputs + i] = stamp_of(call->outputs[i]);
+    } else if (reads & READS_OUTPUT) {
+      if (!keep(ctx, node, call->n_inputs + i, call->outputs[i], true)) return false;
     }
   }
   return true;
@@ -213,7 +213,7 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
     if (!is_read(node, reads, i) || node->versions[i] == NOT_SAVED) continue;
     const Tensor *saved = kept_tensors(node)[i];
     if (!saved->storage) return refuse_released(ctx, node);
-    if (version_of(saved) != node->versions[i]) {
+    if (!has_stamp(saved, node->versions[i])) {
       return fail(ctx,
                   "a %s tensor that %s needs %s was modified in place afterwards; "
                   "write to a clone(), or after the backward pass",

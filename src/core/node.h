@@ -29,7 +29,7 @@ struct Node {
   const char *caller;  // the function that the user called
   const char *site;    // where that was, if the context knew
   Call call;           // a leaf has no op and no inputs; an output is NULL unless a rule reads it
-  uint64_t *versions;  // of the inputs' and then the outputs' storage, when they were recorded
+  uint64_t *versions;  // of the inputs and then the outputs, when recorded; stamps, if saved
   Port *ports;
   const Port *outer_ports; // in a trace, those that it stands for, whose hooks run first
   size_t size;

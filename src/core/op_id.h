@@ -181,6 +181,7 @@ typedef enum {
   OP_ADAM,
   OP_RMSPROP,
 
+  OP_FOREIGN, // a wick_op, or its gradient
   OP_REQUIRE, // a bool; it has no output, and fails if that is false
 
   // These only stand in graphs, and cannot be run.

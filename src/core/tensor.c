@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/lift.h"
+#include "core/loan.h"
 #include "core/node.h"
 #include "core/tracer.h"
 
@@ -16,6 +17,10 @@ typedef struct {
 static bool is_small(const Backend *backend, size_t size) {
   enum { MOST_SMALL_BYTES = 512 };
   return size <= MOST_SMALL_BYTES && backend->allocate == allocate;
+}
+
+size_t storage_joint_size(const Storage *storage) {
+  return is_small(storage->backend, storage->size) ? sizeof(SmallStorage) + storage->size : 0;
 }
 
 static Storage *symbolic_storage(Context *ctx, const Backend *backend, size_t size) {
@@ -54,6 +59,8 @@ void storage_release(Context *ctx, Storage *storage) {
     deallocate(ctx, storage, sizeof(LiftedStorage));
   } else if (storage->trace) {
     deallocate(ctx, storage, sizeof *storage);
+  } else if (storage->loan) {
+    storage_end_loan(ctx, storage);
   } else if (is_small(storage->backend, storage->size)) {
     deallocate(ctx, storage, sizeof(SmallStorage) + storage->size);
   } else {

@@ -78,6 +78,9 @@ static inline Storage *storage_retain(Storage *storage) {
 }
 void storage_release(Context *ctx, Storage *storage);
 
+// The size of the one block that holds both small storage and its data, or else 0.
+size_t storage_joint_size(const Storage *storage);
+
 // A tensor that has a copy of `lift` in place of data.
 Tensor *tensor_new_lifted(Context *ctx, const Layout *layout, const Lift *lift);
 

@@ -2,7 +2,7 @@
 
 #include "autodiff/tape.h"
 #include "core/callbacks.h"
-#include "core/lift.h"
+#include "core/loan.h"
 
 typedef struct {
   Tensor *view; // NULL for an output that is not kept
@@ -171,7 +171,7 @@ static void note_versions(const NodeModel *model) {
   for (int i = 0; i < count_modelled(model); i++) {
     const Tensor *saved = node->call.inputs[i];
     if (!saved || !saved->storage) continue;
-    node->versions[i] = saved->storage->version + (model->kept[i].is_stale ? NOT_SAVED / 2 : 0);
+    node->versions[i] = model->kept[i].is_stale ? NOT_SAVED - 1 : stamp_of(saved);
   }
 }
 

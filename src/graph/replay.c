@@ -13,7 +13,7 @@ static void reuse_grad(const Source *source) {
   const Tensor *old = source->current->grad;
   Buffer *buffer = source->reusable;
   if (old && buffer && !buffer->real && old->refs == 1 && old->storage->refs == 1 &&
-      old->storage->backend == buffer->storage.backend &&
+      !old->storage->loan && old->storage->backend == buffer->storage.backend &&
       old->storage->size == buffer->storage.size) {
     buffer_bind(buffer, storage_retain(old->storage));
   }

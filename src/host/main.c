@@ -5,33 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "binding/module.h"
-#include "host/embedded.h"
+#include "binding/embedded.h"
 #include "host/heap.h"
 #include "host/services.h"
-
-static int load_embedded(lua_State *L) {
-  const EmbeddedModule *module = lua_touserdata(L, lua_upvalueindex(1));
-  if (luaL_loadbufferx(L, (const char *)module->source, module->length, module->chunk_name, "t") !=
-      LUA_OK) {
-    return lua_error(L);
-  }
-  lua_insert(L, 1);
-  lua_call(L, lua_gettop(L) - 1, 1);
-  return 1;
-}
-
-static void preload_wick(lua_State *L) {
-  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_PRELOAD_TABLE);
-  lua_pushcfunction(L, luaopen_wick_core);
-  lua_setfield(L, -2, "wick.core");
-  for (const EmbeddedModule *module = embedded_modules; module->module; module++) {
-    lua_pushlightuserdata(L, (void *)module);
-    lua_pushcclosure(L, load_embedded, 1);
-    lua_setfield(L, -2, module->module);
-  }
-  lua_pop(L, 1);
-}
 
 // Takes argv, and gives whether all went well.
 static int run(lua_State *L) {

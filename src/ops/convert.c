@@ -103,8 +103,8 @@ Tensor *op_transfer(Context *ctx, Tensor *x, const Backend *backend) {
 }
 
 bool tensor_is_unshared(const Tensor *tensor) {
-  return tensor->refs == 1 && tensor->storage->refs == 1 && !lift_of(tensor) &&
-         tensor_fills_storage(tensor);
+  return tensor->refs == 1 && tensor->storage->refs == 1 && !tensor->storage->loan &&
+         !lift_of(tensor) && tensor_fills_storage(tensor);
 }
 
 static bool download(Context *ctx, void *to, const Tensor *contiguous) {

@@ -4,9 +4,16 @@
 #include <limits.h>
 #include <string.h>
 
-void blas_start(void) { openblas_set_num_threads(1); }
+// CBLAS has no word for threads. Another library than these two keeps to its own settings.
+__attribute__((weak)) void openblas_set_num_threads(int count); // NOLINT(readability-redundant-*)
+__attribute__((weak)) void bli_thread_set_num_threads(int64_t count);
 
-void blas_use_threads(int count) { openblas_set_num_threads(count); }
+void blas_use_threads(int count) {
+  if (openblas_set_num_threads) openblas_set_num_threads(count);
+  if (bli_thread_set_num_threads) bli_thread_set_num_threads(count);
+}
+
+void blas_start(void) { blas_use_threads(1); }
 
 // A matrix as BLAS takes it: as it lies, or to be transposed. `form_of` gives that for row-major
 // order, with a `lead` of 0 if it is neither.

@@ -1,6 +1,5 @@
 // Settings and measurements of the engine as a whole.
-#include <inttypes.h>
-
+#include "api/engine.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/event.h"
@@ -45,11 +44,7 @@ static Tensor *call_get_dtype(Invocation *in) {
 static const Param threads_params[] = {REQUIRED("n", ARG_INTEGER), END};
 
 static Tensor *call_set_threads(Invocation *in) {
-  int64_t n = in->args[0].integer;
-  if (n < 1 || n > MAX_THREADS) {
-    return fail(in->ctx, "n must be from 1 to %d, not %" PRId64, MAX_THREADS, n);
-  }
-  in->ctx->n_threads = (int)n;
+  engine_set_threads(in->ctx, in->args[0].integer);
   return NULL;
 }
 

@@ -1,6 +1,6 @@
--- Writes the C file that host/embedded.h declares: lua5.4 embed.lua lua/wick/init.lua ...
+-- Writes the C file that binding/embedded.h declares: lua5.4 embed.lua lua/wick/init.lua ...
 
-print '#include "host/embedded.h"\n'
+print '#include "binding/embedded.h"\n'
 
 local rows = {}
 for i, path in ipairs(arg) do
