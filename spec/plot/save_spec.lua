@@ -89,7 +89,7 @@ describe("saving a figure", function()
     assert.is_true(found[" END !touch ran��"])
   end)
 
-  it("puts a question mark in a PNG for a character that no font has", function()
+  it("puts a question mark in a PNG only for a character that no font has", function()
     local function png(title)
       plot.line({ 1 }, { title = title, width = 200 }):save(folder.path .. "/a.png")
       return files.read(folder.path .. "/a.png")
@@ -97,6 +97,7 @@ describe("saving a figure", function()
     local expected = png "?"
     assert.is_true(png "\u{DFFF0}" == expected)
     assert.is_true(png "é" ~= expected)
+    assert.is_true(png "\\U+003F" ~= expected)
   end)
 
   it("takes a path as a path, and reads no ~/.gnuplot", function()

@@ -60,7 +60,7 @@ function Canvas:dot(x, y, color)
   cell.character, cell.dots, cell.color = nil, (cell.dots or 0) | BITS[x % 2 + 1][y % 4 + 1], color
 end
 
----@param path wick.internal.Path
+---@param path wick.internal.Polyline
 ---@param color integer
 function Canvas:trace(path, color)
   local width, height = 2 * self.columns, 4 * self.rows

@@ -40,7 +40,9 @@ function Gnuplot:quote(text)
     self.texts[#self.texts + 1] = text
     return ('"{  %d}"'):format(#self.texts)
   end
-  local escaped = self.drawable(text):gsub(".", function(byte)
+  -- gnuplot 6 reads \U+221E as a character even then, unless an invisible space breaks it up.
+  local literal = self.drawable(text):gsub("\\U%+", "\\\u{200B}U+")
+  local escaped = literal:gsub(".", function(byte)
     return ("\\%03o"):format(byte:byte())
   end)
   return '"' .. escaped .. '"'

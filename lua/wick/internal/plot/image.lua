@@ -126,7 +126,7 @@ local function resize(channel, axis, width, height)
   end
   local is_missing = channel:isnan()
   local totals = sums(axis:place(channel:double()):clamp_(0, 1):masked_fill_(is_missing, 0))
-  local counts = sums((~is_missing):double())
+  local counts = sums(is_missing:logical_not():double())
   return totals / counts:clamp(1), counts:gt(0)
 end
 

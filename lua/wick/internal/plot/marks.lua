@@ -10,7 +10,7 @@ local marks = {}
 local MOST_CORNERS, MOST_CORNERS_IN_ALL = 24000, 200000
 
 --- The x and y of each point in turn. One point alone is a dot.
----@alias wick.internal.Path number[]
+---@alias wick.internal.Polyline number[]
 
 ---@param mask wick.Tensor
 ---@return wick.Tensor positions
@@ -81,24 +81,24 @@ end
 ---@param xs number[]
 ---@param ys number[]
 ---@param breaks boolean[] Where a point is not joined to the one before.
----@return wick.internal.Path[]
+---@return wick.internal.Polyline[]
 local function join(xs, ys, breaks)
-  local paths, open = {}, nil
+  local paths, is_open = {}, false
   for i = 1, #xs do
     local from = breaks[i] and i or i - 1
     local dx, dy = xs[i] - xs[from], ys[i] - ys[from]
     local x_enters, x_leaves = stretch_inside(xs[from], xs[i])
     local y_enters, y_leaves = stretch_inside(ys[from], ys[i])
     local enters, leaves = math.max(x_enters, y_enters), math.min(x_leaves, y_leaves)
-    if enters <= leaves and (breaks[i] or not open) then
-      open = { inside(xs[from] + dx * enters), inside(ys[from] + dy * enters) }
-      paths[#paths + 1] = open
+    local is_seen = enters <= leaves
+    if is_seen and (breaks[i] or not is_open) then
+      paths[#paths + 1] = { inside(xs[from] + dx * enters), inside(ys[from] + dy * enters) }
     end
-    if enters <= leaves and not breaks[i] then
-      table.insert(open, inside(xs[from] + dx * leaves))
-      table.insert(open, inside(ys[from] + dy * leaves))
+    if is_seen and not breaks[i] then
+      table.insert(paths[#paths], inside(xs[from] + dx * leaves))
+      table.insert(paths[#paths], inside(ys[from] + dy * leaves))
     end
-    open = enters <= leaves and leaves == 1 and open or nil
+    is_open = is_seen and leaves == 1
   end
   return paths
 end
@@ -126,7 +126,7 @@ end
 ---@param series wick.internal.Series
 ---@param scene wick.internal.Scene
 ---@param resolution integer The columns that the picture has.
----@return wick.internal.Path[]
+---@return wick.internal.Polyline[]
 function marks.paths(series, scene, resolution)
   local x, y, positions = placed(series, scene)
   if #x == 0 then
@@ -199,7 +199,7 @@ end
 --- The steps along the top of a histogram.
 ---@param series wick.internal.Series
 ---@param scene wick.internal.Scene
----@return wick.internal.Path[]
+---@return wick.internal.Polyline[]
 function marks.outline(series, scene)
   local zero = wick.zeros(1, data.DOUBLES)
   local x = place(scene.x, series.x:repeat_interleave(2))

@@ -10,6 +10,7 @@ local MARGIN = 0.03 -- of an axis, beyond the data
 
 --- Lengths, in the font's size.
 local CHARACTER, LINE, EDGE, SAMPLE = 0.62, 1.5, 1.1, 2.2
+local LEGEND_INDENT = 7.5 -- at most
 local TICK, TITLE, TITLE_LINE = 0.93, 1.2, 1.9
 
 ---@class wick.internal.Caption
@@ -169,7 +170,7 @@ function Page:write_labels(scene, legend)
   local y = area.bottom + area.height + font * 0.3
   for i = #legend, 1, -1 do
     for _, entry in ipairs(legend[i]) do
-      local x, middle = math.min(area.left, font * 6) + entry.left, y + font * LINE / 2
+      local x, middle = math.min(area.left, font * LEGEND_INDENT) + entry.left, y + font * LINE / 2
       self.samples[#self.samples + 1] = entry.series
         and { series = entry.series, x = x, y = middle }
       x = x + font * SAMPLE
@@ -200,7 +201,8 @@ end
 return function(scene, settings)
   local width = settings.width or (settings.height or HEIGHT) * WIDTH // HEIGHT
   local height = settings.height or scene.image and width * 3 // 4 or width * HEIGHT // WIDTH
-  local zoom = math.max(0.75, math.min(width / WIDTH, height / HEIGHT))
+  local share = math.min(width / WIDTH, height / HEIGHT)
+  local zoom = math.max(share, math.min(2 * share, 0.75)) -- type shrinks less than the page
   local font = FONT * zoom
   local page =
     setmetatable({ width = width, height = height, font = font, captions = {}, samples = {} }, Page)
@@ -211,7 +213,7 @@ return function(scene, settings)
     return font * (SAMPLE + text.width(label) * CHARACTER + 1)
   end
   local most_rows = math.max(1, math.floor(height / 4 / (font * LINE)))
-  local legend = text.legend(scene.series, measure, width - font * 6, most_rows)
+  local legend = text.legend(scene.series, measure, width - font * LEGEND_INDENT, most_rows)
   page:place_area(scene, #legend)
   if scene.image then
     page:fit_image(scene, settings.width ~= nil or #legend > 0, settings.height ~= nil)

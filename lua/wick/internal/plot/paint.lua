@@ -44,7 +44,7 @@ end
 
 --- Sets a line's symbol on it at intervals, which differ in phase from one series to the next.
 ---@param canvas wick.internal.Canvas
----@param paths wick.internal.Path[]
+---@param paths wick.internal.Polyline[]
 ---@param symbol string
 ---@param position integer
 local function tag(canvas, paths, symbol, position)
@@ -99,7 +99,7 @@ end
 ---@param canvas wick.internal.Canvas
 ---@param series wick.internal.Series A line, or a histogram to outline.
 ---@param scene wick.internal.Scene
----@return wick.internal.Path[]
+---@return wick.internal.Polyline[]
 local function paint_line(canvas, series, scene)
   local paths = series.kind == "hist" and marks.outline(series, scene)
     or marks.paths(series, scene, 2 * canvas.columns)

@@ -66,7 +66,7 @@ local function row(area, x, y)
 end
 
 ---@param area wick.internal.Area
----@param paths wick.internal.Path[]
+---@param paths wick.internal.Polyline[]
 ---@param color integer
 ---@param thickness number
 function Picture:lines(area, paths, color, thickness)

@@ -27,7 +27,7 @@ local function offer(list, digits, exponent, low, high)
   local value = decimal(digits, exponent)
   local slack = math.min(math.abs(value) * 1e-12, high * 1e-6 - low * 1e-6)
   if math.abs(value) < math.huge and value >= low - slack and value <= high + slack then
-    list[#list + 1] = { digits = digits, exponent = exponent, value = value }
+    list[#list + 1] = { digits = digits, exponent = exponent, value = value, label = "", at = 0 }
   end
 end
 
