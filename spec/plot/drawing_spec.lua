@@ -7,14 +7,12 @@ local wick = require "wick"
 
 local plot, NAN, INF = wick.plot, 0 / 0, math.huge
 
---- A figure's text at a size, without the colours that it has when the specs run on a terminal.
 local function text_of(figure, columns, rows)
-  local text = tostring(figure:set { columns = columns or 40, rows = rows or 12 })
-  return (text:gsub("\27%[[%d;]*m", ""))
+  return tostring(figure:set { columns = columns or 40, rows = rows or 12 })
 end
 
 local function doubles(values)
-  return wick.tensor(values, { dtype = "float64" })
+  return wick.tensor(values, { dtype = "float64", backend = "cpu" })
 end
 
 local function labels_of(ticks)
@@ -47,6 +45,13 @@ describe("an axis", function()
 end)
 
 describe("a figure as text", function()
+  setup(function() -- the specs may be run on a terminal
+    stub(os, "getenv").on_call_with("NO_COLOR").returns "1"
+  end)
+  teardown(function()
+    mock.revert(os)
+  end)
+
   it("has a title, axes, labels and a line", function()
     local options = { title = "up", xlabel = "step", ylabel = "loss", label = "run" }
     local expected = table.concat({
