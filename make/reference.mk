@@ -8,4 +8,4 @@ reference: $(BUILD)/lib/wick/core.so
 	@mkdir -p $(BUILD)/reference
 	@cd $(BUILD)/reference && LUA_PATH_5_4='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;;' \
 	  LUA_CPATH_5_4='$(abspath $(BUILD))/lib/?.so;;' \
-	  $(LUA) '$(CURDIR)/scripts/reference/main.lua' write '$(CURDIR)'
+	  NO_COLOR=1 $(LUA) '$(CURDIR)/scripts/reference/main.lua' write '$(CURDIR)'
