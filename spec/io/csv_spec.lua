@@ -27,6 +27,13 @@ describe("CSV", function()
     end, "read_csv:", ...)
   end
 
+  it("takes a stray quote as text, unless that would swallow rows", function()
+    local options = { columns = { 2 } }
+    local text = 'item,n\n5" nail,1\n"a "b" c",2\n"two\nlines",3\n'
+    assert.same({ { { 1 }, { 2 }, { 3 } }, { "n" } }, read(text, options))
+    refused('who,n\n"Big" Joe,1\nAnn,2\n"Al",3\n', options, "row 2, column 1", "closing quote")
+  end)
+
   it("never takes the comma of 1.234,5 for the delimiter of a file with semicolons", function()
     local text = "sum;n\n1.234,50;2\n-2.000,75;3\n"
     refused(text, { columns = 1 }, "'1.234,50'", "thousands")

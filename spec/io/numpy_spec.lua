@@ -123,6 +123,12 @@ describe("NumPy's", function()
       refused(write((bytes:gsub("\n\1", "\n\2"))), "'a.npy'", "CRC")
     end)
 
+    it("is not taken for empty where its elements look like an empty directory", function()
+      local bytes = zip { member("a.npy", npy("<i4", "(6,)", "PK\5\6" .. ("\0"):rep(20))) }
+      assert.same({ 101010256, 0, 0, 0, 0, 0 }, wick.load(write(bytes)).a:totable())
+      refused(write(bytes:sub(1, -30)), "directory of its members is missing")
+    end)
+
     it("is refused for members that are no arrays, or have one name", function()
       refused(write(zip { member("data.pkl", "x") }), "'data.pkl'", "not a .npy file")
       refused(write(zip { member("a.npy", whole), member("a.npy", whole) }), "twice")

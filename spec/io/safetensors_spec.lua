@@ -86,6 +86,11 @@ describe("a .safetensors file", function()
     end, "reserves")
   end)
 
+  it("passes over fields that it does not know, and leaves the points in its texts", function()
+    local fields = entry('a.5\\".5', "U8", "", 0, 1):gsub("}$", ',"scale":[-0.25,1.5e-3,2e1]}')
+    assert.equal(7, wick.load(write(build(header(fields), "\7")))['a.5".5']:item())
+  end)
+
   it("is refused if it is cut anywhere, or goes on", function()
     for length = 0, #whole - 1 do
       refused(write(whole:sub(1, length)), "truncated")

@@ -27,6 +27,8 @@ local kinds = {
   [".idx.GZ"] = { bool = true, int64 = true, float16 = true, bfloat16 = true },
 }
 
+local has_nameless_files = { ext2 = true, xfs = true, btrfs = true, tmpfs = true }
+
 describe("wick.save", function()
   local folder
 
@@ -106,6 +108,9 @@ describe("wick.save", function()
         assert.equal("a" .. ending .. "\n", shell "ls -A")
         assert.is_true(select(2, support.run_host(code, "ulimit -c 0; ulimit -f 64;")) > 128)
         assert.equal("old", files.read(path))
+        if has_nameless_files[shell("stat -f -c %T ."):match "%w+"] then
+          assert.equal("a" .. ending .. "\n", shell "ls -A")
+        end
       end)
     end)
   end
@@ -224,6 +229,38 @@ describe("wick.save", function()
     wick.save(folder.path .. "/p.npy", wick.tensor(5))
     assert.equal(5, wick.load(folder:write("a.npy", reader:read "a")):item())
     shell "test -p p.npy"
+  end)
+
+  it("never lets another process load a mixture of the old file and the new", function()
+    local code = [[
+      local wick, stem = require "wick", %q
+      for turn = 1, 100 do
+        for _, ending in ipairs { "safetensors", "npz", "npy", "idx" } do
+          local x, has_names = wick.ones(turn %% 7 * 100), #ending > 3 or ending == "npz"
+          wick.save(stem .. ending, has_names and { x = x } or x)
+          for _ = 1, 10 do
+            x = wick.load(stem .. ending)
+            assert((has_names and x.x or x):eq(1):all())
+          end
+        end
+      end
+    ]]
+    local command = support.host .. " -e " .. quote(code:format(folder.path .. "/a."))
+    assert.same({ "", 0 }, { support.run(("%s & %s && wait $!"):format(command, command)) })
+  end)
+
+  it("gives the same archive in every time zone", function()
+    local code = "local wick = require 'wick'; wick.save(%q, { wick.ones(1) })"
+    for name, zone in pairs { ["/east.npz"] = "TZ=EAST-13", ["/west.npz"] = "TZ=WEST+11" } do
+      assert.same({ "", 0 }, { support.run_host(code:format(folder.path .. name), zone) })
+    end
+    shell "cmp east.npz west.npz"
+  end)
+
+  it("refuses a name that would not come back from an archive", function()
+    for name, fault in pairs { ["__MACOSX/a"] = "pass over", ["a\1"] = "control character" } do
+      support.assert_refuses(fault, wick.save, folder.path .. "/a.npz", { [name] = wick.ones(1) })
+    end
   end)
 
   it("and wick.load leave no file open", function()

@@ -1,10 +1,8 @@
 #include "io/idx.h"
 
 #include <endian.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -25,6 +23,15 @@ static size_t size_of_header(int rank) {
   return offsetof(Header, extents) + (size_t)rank * sizeof(uint32_t);
 }
 
+// zlib closes the descriptor that it is given, so it gets one of its own. Sets `errno` on failure.
+static gzFile open_gzip(FILE *file, const char *mode) {
+  int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+  if (descriptor < 0) return NULL;
+  gzFile stream = gzdopen(descriptor, mode);
+  if (!stream) close(descriptor);
+  return stream;
+}
+
 // zlib passes a file through that is not gzipped.
 static int64_t read_gzip(const Source *source, void *to, int64_t size) {
   int got = gzread(source->stream, to, (unsigned)size);
@@ -32,7 +39,9 @@ static int64_t read_gzip(const Source *source, void *to, int64_t size) {
   gzerror(source->stream, &status);
   if (status == Z_OK) return got;
   if (status == Z_ERRNO) {
-    record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));
+    refuse_errno(source->ctx, "read", source->name);
+  } else if (status == Z_MEM_ERROR) {
+    refuse_memory(source->ctx, source->name);
   } else if (status == Z_BUF_ERROR) {
     record_error(source->ctx, "%s is truncated: its gzip stream ends early", source->name);
   } else {
@@ -62,30 +71,38 @@ static bool read_header(const Source *source, Layout *layout) {
 }
 
 // Refuses a header that the file does not honour, before much is allocated for it.
-static bool check_plausible(const Source *source, const Layout *layout) {
-  struct stat status;
-  if (stat(source->name, &status) != 0 || !S_ISREG(status.st_mode)) return true;
-  if (gzdirect(source->stream)) return check_room(source, layout, status.st_size);
+static bool check_plausible(const Source *source, const Layout *layout, int64_t file_size) {
   int64_t size = size_in_bytes(layout->dtype, &layout->shape);
-  if (size / TRUSTED_COMPRESSION <= status.st_size) return true;
-  if (size / MAX_COMPRESSION > status.st_size) return check_room(source, layout, 0);
+  if (file_size == UNKNOWN_SIZE)
+    return check_unpacked_size(source->ctx, source->name, (double)size);
+  if (gzdirect(source->stream)) return check_room(source, layout, file_size);
+  if (size / TRUSTED_COMPRESSION <= file_size) return true;
+  if (size / MAX_COMPRESSION > file_size) return check_room(source, layout, 0);
   return check_unpacked_size(source->ctx, source->name, (double)size) &&
          check_room(source, layout, count_bytes(source, size)) &&
          (gzseek(source->stream, (z_off_t)size_of_header(layout->shape.ndim), SEEK_SET) >= 0 ||
-          fail(source->ctx, "cannot read %s: %s", source->name, strerror(errno)));
+          refuse_errno(source->ctx, "read", source->name));
 }
 
-Tensor *read_idx(Context *ctx, const char *path) {
-  Source source = {.ctx = ctx, .name = path, .read = read_gzip, .stream = gzopen(path, "rbe")};
-  if (!source.stream) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
+static Tensor *read_contents(const Source *file) {
+  Source source = {file->ctx, file->name, read_gzip, open_gzip(file->stream, "rb"), UNKNOWN_SIZE};
+  if (!source.stream) return refuse_errno(file->ctx, "open", file->name), NULL;
   gzbuffer(source.stream, PIECE_SIZE / 4);
   Layout layout = {0};
   Tensor *tensor = NULL;
-  if (read_header(&source, &layout) && check_plausible(&source, &layout)) {
+  if (read_header(&source, &layout) && check_plausible(&source, &layout, file->size)) {
     tensor = read_tensor(&source, &layout, HIGH_BYTE_FIRST);
   }
   if (tensor && !check_ended(&source, &layout)) tensor = NULL;
   gzclose(source.stream);
+  return tensor;
+}
+
+Tensor *read_idx(Context *ctx, const char *path) {
+  Source file;
+  if (!open_stream(ctx, path, &file)) return NULL;
+  Tensor *tensor = read_contents(&file);
+  close_source(&file);
   return tensor;
 }
 
@@ -111,18 +128,12 @@ static bool write_gzip(const Output *output, gzFile file, const void *bytes, int
   return gzwrite(file, bytes, (unsigned)size) == size || refuse_output(output);
 }
 
-// zlib closes the descriptor that it is given, so it gets one of its own.
 static bool write_contents(const Output *output, const Header *header, const Tensor *tensor,
                            bool is_gzipped) {
   void *piece = scope_allocate(output->ctx, PIECE_SIZE, 1);
   if (!piece) return false;
-  int descriptor = fcntl(fileno(output->file), F_DUPFD_CLOEXEC, 0);
-  if (descriptor < 0) return refuse_output(output);
-  gzFile file = gzdopen(descriptor, is_gzipped ? "wb" : "wbT");
-  if (!file) {
-    close(descriptor);
-    return refuse_output(output);
-  }
+  gzFile file = open_gzip(output->file, is_gzipped ? "wb" : "wbT");
+  if (!file) return refuse_output(output);
   Pieces pieces = {output->ctx, tensor, HIGH_BYTE_FIRST, 0};
   bool ok = write_gzip(output, file, header, (int64_t)size_of_header(tensor->ndim));
   while (ok && pieces.done < tensor->numel) {

@@ -85,7 +85,8 @@ static bool take_dict(Dict *dict) {
 
 static bool read_dtype(const Source *source, const char *descr, NpyArray *array, bool *is_pickled) {
   const char *code = descr + (strchr("<>|=", descr[0]) != NULL);
-  array->order = descr[0] == '>' ? HIGH_BYTE_FIRST : LOW_BYTE_FIRST;
+  array->order = descr[0] == '>' ? HIGH_BYTE_FIRST : HOST_BYTE_ORDER;
+  if (descr[0] == '<') array->order = LOW_BYTE_FIRST;
   for (DType dtype = 0; dtype < DTYPE_COUNT; dtype++) {
     array->layout.dtype = dtype;
     if (dtype_codes[dtype] && strcmp(dtype_codes[dtype], code) == 0) return true;
@@ -169,7 +170,7 @@ Tensor *read_npy(Context *ctx, const char *path, bool *is_pickled) {
   Source source;
   if (!open_source(ctx, path, &source)) return NULL;
   Tensor *tensor = read_npy_from(&source, is_pickled);
-  fclose(source.stream);
+  close_source(&source);
   return tensor;
 }
 

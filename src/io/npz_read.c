@@ -1,6 +1,7 @@
+#include <errno.h>
 #include <string.h>
-#include <zip.h>
 
+#include "io/archive.h"
 #include "io/npz.h"
 
 static const char suffix[] = ".npy";
@@ -23,13 +24,24 @@ static bool refuse_damaged(Context *ctx, const char *name, const char *fault) {
   return fail(ctx, "%s is damaged: %s", name, fault);
 }
 
+static bool refuse_zip(Context *ctx, const char *name, zip_error_t *error) {
+  int code = zip_error_code_zip(error);
+  if (code == ZIP_ER_MEMORY) return refuse_memory(ctx, name);
+  if (code == ZIP_ER_NOZIP) {
+    return fail(ctx, "%s is truncated: the directory at its end is missing", name);
+  }
+  errno = zip_error_code_system(error);
+  if (code == ZIP_ER_READ && errno != 0) return refuse_errno(ctx, "read", name);
+  return refuse_damaged(ctx, name, zip_error_strerror(error));
+}
+
 static int64_t read_member(const Source *source, void *to, int64_t size) {
   int64_t done = 0;
   while (done < size) {
     int64_t got = zip_fread(source->stream, (char *)to + done, (zip_uint64_t)(size - done));
     if (got == 0) break;
     if (got < 0) {
-      refuse_damaged(source->ctx, source->name, zip_file_strerror(source->stream));
+      refuse_zip(source->ctx, source->name, zip_file_get_error(source->stream));
       return -1;
     }
     done += got;
@@ -42,16 +54,11 @@ static bool open_member(const Archive *archive, const zip_stat_t *stat, Member *
   snprintf(member->name, sizeof member->name, "'%.200s' in %s", stat->name, archive->file->name);
   zip_file_t *stream = zip_fopen_index(archive->zip, stat->index, 0);
   member->source = (Source){ctx, member->name, read_member, stream, (int64_t)stat->size};
-  return stream || fail(ctx, "cannot read %s: %s", member->name, zip_strerror(archive->zip));
+  return stream || refuse_zip(ctx, member->name, zip_get_error(archive->zip));
 }
 
 static bool ends_with(const char *text, const char *end) {
   return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
-}
-
-// What archivers add beside the files that they are given.
-static bool is_clutter(const char *name) {
-  return ends_with(name, "/") || strncmp(name, "__MACOSX/", strlen("__MACOSX/")) == 0;
 }
 
 // What is wrong with a member's record in the directory, if anything.
@@ -60,6 +67,7 @@ static const char *fault_of(const Archive *archive, const zip_stat_t *stat) {
   if (zip_name_locate(archive->zip, stat->name, 0) != (zip_int64_t)stat->index) {
     return "is there twice";
   }
+  if (stat->encryption_method != ZIP_EM_NONE) return "is encrypted";
   if (stat->comp_method != ZIP_CM_STORE && stat->comp_method != ZIP_CM_DEFLATE) {
     return "is compressed by another method than deflate";
   }
@@ -78,9 +86,9 @@ static bool list_members(Archive *archive) {
   for (int64_t i = 0; i < total; i++) {
     zip_stat_t *stat = &archive->members[archive->count];
     if (zip_stat_index(archive->zip, (zip_uint64_t)i, 0, stat) != 0) {
-      return refuse_damaged(file->ctx, file->name, zip_strerror(archive->zip));
+      return refuse_zip(file->ctx, file->name, zip_get_error(archive->zip));
     }
-    if (is_clutter(stat->name)) continue;
+    if (ends_with(stat->name, "/") || is_from_macos(stat->name)) continue;
     const char *fault = fault_of(archive, stat);
     if (fault) return fail(file->ctx, "'%.200s' in %s %s", stat->name, file->name, fault);
     packed += (double)stat->comp_size;
@@ -123,35 +131,43 @@ static bool read_members(const Archive *archive, NamedList *tensors) {
   return tensors->items != NULL;
 }
 
-static bool check_signature(const Source *file) {
+static bool check_signature(const Source *file, bool *has_members) {
   char start[8];
-  return read_header_bytes(file, start, sizeof start) &&
-         (memcmp(start, "PK", 2) == 0 || refuse_format(file, "a .npz", start, sizeof start));
+  if (!read_header_bytes(file, start, sizeof start)) return false;
+  *has_members = memcmp(start, "PK\3\4", 4) == 0;
+  return memcmp(start, "PK", 2) == 0 || refuse_format(file, "a .npz", start, sizeof start);
 }
 
+// Takes over the stream.
 static zip_t *open_zip(const Source *file) {
-  int code;
-  zip_t *zip = zip_open(file->name, ZIP_RDONLY, &code);
-  if (zip) return zip;
-  if (code == ZIP_ER_NOZIP) {
-    return fail(file->ctx, "%s is truncated: the directory at its end is missing", file->name);
-  }
   zip_error_t error;
-  zip_error_init_with_code(&error, code);
-  refuse_damaged(file->ctx, file->name, zip_error_strerror(&error));
+  zip_error_init(&error);
+  rewind(file->stream);
+  zip_source_t *source = zip_source_filep_create(file->stream, 0, file->size, &error);
+  if (!source) close_source(file);
+  zip_t *zip = open_archive(source, ZIP_RDONLY, &error);
+  if (!zip) refuse_zip(file->ctx, file->name, &error);
   zip_error_fini(&error);
-  return NULL;
+  return zip;
+}
+
+// libzip takes any bytes near the end for the directory if they look like one. In a file that has
+// lost its own, a few elements of a tensor can pass for an empty one.
+static bool check_found_members(const Archive *archive) {
+  const Source *file = archive->file;
+  return zip_get_num_entries(archive->zip, 0) > 0 ||
+         refuse_damaged(file->ctx, file->name, "the directory of its members is missing");
 }
 
 bool read_npz(Context *ctx, const char *path, NamedList *tensors, bool *is_pickled) {
   Source file;
+  bool has_members;
   if (!open_source(ctx, path, &file)) return false;
-  bool is_zip = check_signature(&file);
-  fclose(file.stream);
-  Archive archive = {.file = &file, .is_pickled = is_pickled};
-  archive.zip = is_zip ? open_zip(&file) : NULL;
+  if (!check_signature(&file, &has_members)) return close_source(&file), false;
+  Archive archive = {.file = &file, .zip = open_zip(&file), .is_pickled = is_pickled};
   if (!archive.zip) return false;
-  bool ok = list_members(&archive) && read_members(&archive, tensors);
+  bool ok = (!has_members || check_found_members(&archive)) && list_members(&archive) &&
+            read_members(&archive, tensors);
   zip_discard(archive.zip);
   return ok;
 }

@@ -2,18 +2,19 @@
 // ever whole in memory, and the file is saved as every other is.
 #include <errno.h>
 #include <string.h>
-#include <zip.h>
+#include <time.h>
 
+#include "io/archive.h"
 #include "io/npz.h"
 
-// Early in 1980, where zip's calendar begins, so that the same tensors give the same file.
-enum { MEMBER_TIME = 315662400, MAX_NAME_SIZE = UINT16_MAX };
+enum { MAX_NAME_SIZE = UINT16_MAX - sizeof ".npy" };
 
 // libzip reads one member at a time, so they share a buffer.
 typedef struct {
   const Output *output;
   char *piece;
   int64_t piece_size, piece_used;
+  time_t time;
 } Writer;
 
 typedef struct {
@@ -57,7 +58,7 @@ static zip_int64_t describe_member(const Member *member, zip_stat_t *stat) {
   NpyHeader header;
   if (!compose_npy_header(member->pieces.ctx, tensor, &header)) return -1;
   stat->size = header.size + (size_t)(tensor->numel * dtype_size(tensor->dtype));
-  stat->mtime = MEMBER_TIME;
+  stat->mtime = member->writer->time;
   stat->valid |= ZIP_STAT_SIZE | ZIP_STAT_MTIME;
   return sizeof *stat;
 }
@@ -93,14 +94,16 @@ static zip_int64_t serve_archive(void *writer, void *data, zip_uint64_t size,
   }
 }
 
+// libzip sets no error for one of its allocations.
 static bool refuse_zip(const Output *output, zip_error_t *error) {
+  int code = zip_error_code_zip(error);
+  if (code == ZIP_ER_MEMORY || code == ZIP_ER_OK) return refuse_memory(output->ctx, output->path);
   return fail(output->ctx, "cannot write %s: %s", output->path, zip_error_strerror(error));
 }
 
 static bool add_member(zip_t *zip, Writer *writer, const Named *named) {
   Context *ctx = writer->output->ctx;
   size_t size = strlen(named->name) + sizeof ".npy";
-  if (size > MAX_NAME_SIZE) return fail(ctx, "'%.40s...' is too long a name for zip", named->name);
   char *name = scope_allocate(ctx, (int64_t)size, 1);
   Member *member = scope_allocate(ctx, 1, sizeof *member);
   if (!name || !member) return false;
@@ -117,20 +120,24 @@ static zip_t *create_zip(Writer *writer) {
   zip_error_t error;
   zip_error_init(&error);
   zip_source_t *source = zip_source_function_create(serve_archive, writer, &error);
-  zip_t *zip = source ? zip_open_from_source(source, ZIP_CREATE, &error) : NULL;
-  if (!zip) {
-    zip_source_free(source);
-    refuse_zip(writer->output, &error);
-  }
+  zip_t *zip = open_archive(source, ZIP_CREATE, &error);
+  if (!zip) refuse_zip(writer->output, &error);
   zip_error_fini(&error);
   return zip;
+}
+
+// Early in 1980, where zip's calendar begins, and by the local clock, as zip has it. So the same
+// tensors give the same file at any time and place.
+static time_t member_time(void) {
+  return mktime(&(struct tm){.tm_year = 80, .tm_mday = 2, .tm_hour = 12, .tm_isdst = -1});
 }
 
 static bool write_archive(const Output *output, NamedList tensors) {
   static const char empty_archive[22] = "PK\5\6"; // which libzip declines to write
   if (tensors.count == 0) return write_bytes(output, empty_archive, sizeof empty_archive);
   if (ftello(output->file) < 0) return refuse_output(output);
-  Writer writer = {.output = output, .piece = scope_allocate(output->ctx, PIECE_SIZE, 1)};
+  Writer writer = {.output = output, .time = member_time()};
+  writer.piece = scope_allocate(output->ctx, PIECE_SIZE, 1);
   zip_t *zip = writer.piece ? create_zip(&writer) : NULL;
   if (!zip) return false;
   bool ok = true;
@@ -142,9 +149,23 @@ static bool write_archive(const Output *output, NamedList tensors) {
   return ok && !output->ctx->has_failed;
 }
 
+static bool check_name(Context *ctx, const char *name) {
+  if (strlen(name) > MAX_NAME_SIZE) {
+    return fail(ctx, "'%.40s...' is too long a name for .npz: the limit is %d bytes", name,
+                MAX_NAME_SIZE);
+  }
+  bool has_control = false;
+  for (const char *at = name; *at; at++)
+    has_control |= (uint8_t)*at < ' ' && !strchr("\t\r\n", *at);
+  if (!has_control && !is_from_macos(name)) return true;
+  return fail(ctx, "'%.200s' cannot be a name in a .npz file, as %s; save as .safetensors", name,
+              has_control ? "it has a control character" : "readers pass over that folder");
+}
+
 bool write_npz(Context *ctx, const char *path, NamedList tensors) {
   for (int64_t i = 0; i < tensors.count; i++) {
     NpyHeader header;
+    if (!check_name(ctx, tensors.items[i].name)) return false;
     if (!compose_npy_header(ctx, tensors.items[i].tensor, &header)) {
       extend_error(ctx, " (the tensor is '%.200s')", tensors.items[i].name);
       return false;

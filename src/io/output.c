@@ -8,8 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/source.h"
+
 bool refuse_output(const Output *output) {
-  return fail(output->ctx, "cannot write %s: %s", output->path, strerror(errno));
+  return refuse_errno(output->ctx, "write", output->path);
 }
 
 // Makes `path` name what `name` does when seen from the folder of `path`.
@@ -42,6 +44,26 @@ static bool inherit_access(int descriptor, const struct stat *old) {
   return fchmod(descriptor, old->st_mode & ACCESSPERMS) == 0 && has_group;
 }
 
+typedef struct {
+  char text[32];
+} DescriptorPath;
+
+static DescriptorPath path_of_descriptor(int descriptor) {
+  DescriptorPath path;
+  snprintf(path.text, sizeof path.text, "/proc/self/fd/%d", descriptor);
+  return path;
+}
+
+// Gives -1 also where /proc is missing, through which alone the file could get a name.
+static int create_nameless(const char *sibling, mode_t mode) {
+  char folder[PATH_MAX];
+  if (!move_to_sibling(memcpy(folder, sibling, PATH_MAX), ".")) return -1;
+  int descriptor = open(folder, O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  if (descriptor < 0 || access(path_of_descriptor(descriptor).text, F_OK) == 0) return descriptor;
+  close(descriptor);
+  return -1;
+}
+
 // Not by mkstemp, whose files ignore the umask.
 static FILE *create_temporary(Output *output, const struct stat *old) {
   uint64_t number;
@@ -51,13 +73,17 @@ static FILE *create_temporary(Output *output, const struct stat *old) {
   memcpy(output->temporary, output->target, PATH_MAX);
   if (!move_to_sibling(output->temporary, name)) return NULL;
   mode_t mode = old ? S_IRUSR | S_IWUSR : DEFFILEMODE;
-  int descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  int descriptor = create_nameless(output->target, mode);
+  output->is_named = descriptor < 0;
+  if (output->is_named) {
+    descriptor = open(output->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  }
   if (descriptor < 0) return NULL;
   if (old) inherit_access(descriptor, old);
   FILE *file = fdopen(descriptor, "wb");
   if (!file) {
     close(descriptor);
-    unlink(output->temporary);
+    if (output->is_named) unlink(output->temporary);
   }
   return file;
 }
@@ -88,18 +114,29 @@ static void sync_folder(Output *output) {
   close(folder);
 }
 
+// A link cannot replace a file, hence the temporary name. A file system need not sync what has no
+// name, and the second sync is short because the first has written the data.
+static bool put_on_disk(Output *output) {
+  int descriptor = fileno(output->file);
+  if (fflush(output->file) != 0 || fsync(descriptor) != 0) return false;
+  if (output->is_named) return true;
+  output->is_named = linkat(AT_FDCWD, path_of_descriptor(descriptor).text, AT_FDCWD,
+                            output->temporary, AT_SYMLINK_FOLLOW) == 0;
+  return output->is_named && fsync(descriptor) == 0;
+}
+
 bool close_output(Output *output, bool is_whole) {
   bool replaces = output->temporary[0] != '\0';
-  bool ok = is_whole;
-  if (ok && replaces && (fflush(output->file) != 0 || fsync(fileno(output->file)) != 0)) {
-    ok = refuse_output(output);
-  }
+  bool ok = is_whole && (!replaces || put_on_disk(output) || refuse_output(output));
   if (fclose(output->file) != 0) ok = refuse_output(output);
-  if (!replaces) return ok;
+  if (!replaces) {
+    output->ctx->is_out_of_memory = false; // a second try would repeat what has been written
+    return ok;
+  }
   if (ok && rename(output->temporary, output->target) != 0) ok = refuse_output(output);
   if (ok) {
     sync_folder(output);
-  } else {
+  } else if (output->is_named) {
     unlink(output->temporary);
   }
   return ok;

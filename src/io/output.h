@@ -1,5 +1,6 @@
-// A file that is being saved. It is written under a temporary name in the same folder, and takes
-// its own only once it is whole and on the disk. A pipe or a device is written directly.
+// A file that is being saved. It is written without a name in the same folder, so that a kill
+// leaves nothing behind, and takes its name only once it is whole and on the disk. Where the file
+// system has no such files it has a temporary name. A pipe or a device is written directly.
 #ifndef WICK_IO_OUTPUT_H
 #define WICK_IO_OUTPUT_H
 
@@ -14,6 +15,7 @@ typedef struct {
   FILE *file;
   char target[PATH_MAX];    // with symbolic links followed
   char temporary[PATH_MAX]; // empty for a pipe or a device
+  bool is_named;            // whether it has the temporary name yet
 } Output;
 
 bool open_output(Context *ctx, const char *path, Output *output);

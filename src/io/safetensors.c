@@ -25,29 +25,61 @@ typedef struct {
   int64_t begin, end;
 } Entry;
 
-static bool check_header_limits(Context *ctx, const char *path, const char *text, int64_t size) {
-  int64_t values = 0;
-  bool is_in_string = false;
-  for (int64_t i = 0; i < size; i++) {
-    if (text[i] == '"') is_in_string = !is_in_string;
-    if (is_in_string) {
-      i += text[i] == '\\';
-    } else {
-      values += text[i] == ',' || text[i] == '[' || text[i] == '{';
-    }
+// The place of the next byte that is outside the strings of a JSON text, or else `size`.
+static int64_t skip_strings(const char *text, int64_t size, int64_t at) {
+  for (; at < size && text[at] == '"'; at++) {
+    for (at++; at < size && text[at] != '"'; at++) at += text[at] == '\\';
   }
+  return min_int64(at, size);
+}
+
+static int64_t count_values(const char *text, int64_t size) {
+  int64_t values = 0;
+  for (int64_t at = 0; (at = skip_strings(text, size, at)) < size; at++) {
+    values += text[at] == ',' || text[at] == '[' || text[at] == '{';
+  }
+  return values;
+}
+
+static bool check_header_limits(Context *ctx, const char *path, int64_t size, int64_t values) {
   if (size <= MAX_HEADER_SIZE && values <= MAX_HEADER_VALUES) return true;
   return fail(ctx, "the header of %s is too large: the limits are %d bytes and %d values", path,
               MAX_HEADER_SIZE, MAX_HEADER_VALUES);
 }
 
+// Jansson aborts at a decimal point in a locale whose own has several bytes. No field that is read
+// may be a real number, so the value of one does not matter, and 1.25 becomes 1e0. The text has a
+// zero byte after it.
+static void remove_decimal_points(char *text, int64_t size) {
+  for (int64_t at = 0; (at = skip_strings(text, size, at)) < size; at++) {
+    size_t length = text[at] == '.' ? strspn(text + at + 1, "0123456789eE+-") : 0;
+    if (length == 0) continue;
+    memset(text + at + 1, ' ', length);
+    text[at] = 'e';
+    text[at + 1] = '0';
+  }
+}
+
+// Jansson's lexer drops the bytes that it has no memory for, and then overruns its buffer. So this
+// checks first that there is as much as it could ask for.
+static bool check_memory_to_parse(const Source *source, int64_t size, int64_t values) {
+  enum { PER_BYTE = 5, PER_VALUE = 192 };
+  void *volatile room = malloc((size_t)(PER_BYTE * size + PER_VALUE * (values + 1)));
+  bool has_room = room != NULL;
+  free(room);
+  return has_room || refuse_memory(source->ctx, source->name);
+}
+
 static json_t *parse_header(const Source *source, int64_t size) {
   Context *ctx = source->ctx;
-  char *text = scope_allocate(ctx, size, 1);
-  if (!text || !read_header_bytes(source, text, size) ||
-      !check_header_limits(ctx, source->name, text, size)) {
+  char *text = scope_zeroed(ctx, size + 1, 1);
+  if (!text || !read_header_bytes(source, text, size)) return NULL;
+  int64_t values = count_values(text, size);
+  if (!check_header_limits(ctx, source->name, size, values) ||
+      !check_memory_to_parse(source, size, values)) {
     return NULL;
   }
+  remove_decimal_points(text, size);
   json_error_t error;
   json_t *header = json_loadb(text, (size_t)size, JSON_REJECT_DUPLICATES, &error);
   if (json_is_object(header)) return header;
@@ -62,15 +94,19 @@ static json_t *read_header(const Source *source, int64_t *room) {
   uint64_t field;
   if (!read_header_bytes(source, &field, LENGTH_SIZE)) return NULL;
   uint64_t size = le64toh(field);
-  if (size > MAX_HEADER_SIZE) {
+  if (size > MAX_HEADER_SIZE && size > (uint64_t)source->size) {
     refuse_format(source, "a safetensors", &field, LENGTH_SIZE);
     return NULL;
   }
+  if (!check_header_limits(source->ctx, source->name, (int64_t)size, 0)) return NULL;
   *room = source->size - LENGTH_SIZE - (int64_t)size;
   if (*room < 0) {
     return fail(source->ctx, "%s is truncated: it ends within its header", source->name);
   }
-  return parse_header(source, (int64_t)size);
+  Scope scope = scope_open(source->ctx);
+  json_t *header = parse_header(source, (int64_t)size);
+  scope_close(source->ctx, scope);
+  return header;
 }
 
 static bool refuse_entry(const Source *source, const Entry *entry, const char *fault) {
@@ -210,7 +246,7 @@ bool read_safetensors(Context *ctx, const char *path, NamedList *tensors, Metada
   bool ok = header && take_metadata(&source, header, metadata) &&
             read_tensors(&source, header, room, tensors);
   json_decref(header);
-  fclose(source.stream);
+  close_source(&source);
   return ok;
 }
 
@@ -236,8 +272,8 @@ static json_t *describe_tensor(const Tensor *tensor, int64_t *offset) {
                    "data_offsets", begin, (json_int_t)*offset);
 }
 
-// The caller frees the text. Jansson's functions fail on NULL, and release what they were given.
-static char *compose_header(NamedList tensors, Metadata metadata) {
+// Jansson's functions fail on NULL, and release what they were given.
+static json_t *describe_all(NamedList tensors, Metadata metadata) {
   json_t *header = json_object();
   bool ok = metadata.count == 0 || json_object_set_new(header, metadata_key, json_object()) == 0;
   for (int64_t i = 0; ok && i < metadata.count; i += 2) {
@@ -248,17 +284,28 @@ static char *compose_header(NamedList tensors, Metadata metadata) {
   for (const Named *item = tensors.items; ok && item < tensors.items + tensors.count; item++) {
     ok = json_object_set_new(header, item->name, describe_tensor(item->tensor, &offset)) == 0;
   }
-  char *text = ok ? json_dumps(header, JSON_COMPACT) : NULL;
+  if (ok) return header;
   json_decref(header);
-  return text;
+  return NULL;
+}
+
+// Not by json_dumps, which leaves out of a key what it has no memory for.
+static char *compose_header(Context *ctx, const char *path, NamedList tensors, Metadata metadata) {
+  json_t *header = describe_all(tensors, metadata);
+  size_t size = json_dumpb(header, NULL, 0, JSON_COMPACT);
+  char *text = size ? scope_zeroed(ctx, (int64_t)size + 1, 1) : NULL;
+  bool ok = text && json_dumpb(header, text, size, JSON_COMPACT) == size;
+  json_decref(header);
+  if (!ok) return refuse_memory(ctx, path), NULL;
+  ok = check_header_limits(ctx, path, (int64_t)size, count_values(text, (int64_t)size));
+  return ok ? text : NULL;
 }
 
 static bool write_contents(const Output *output, const char *header, NamedList tensors) {
   size_t length = strlen(header);
   size_t padding = -length % LENGTH_SIZE;
   uint64_t field = htole64(length + padding);
-  bool ok = check_header_limits(output->ctx, output->path, header, (int64_t)length) &&
-            write_bytes(output, &field, LENGTH_SIZE) && write_bytes(output, header, length) &&
+  bool ok = write_bytes(output, &field, LENGTH_SIZE) && write_bytes(output, header, length) &&
             write_bytes(output, "       ", padding);
   for (int64_t i = 0; ok && i < tensors.count; i++) {
     ok = write_tensor(output, tensors.items[i].tensor, LOW_BYTE_FIRST);
@@ -273,11 +320,8 @@ bool write_safetensors(Context *ctx, const char *path, NamedList tensors, Metada
     }
   }
   qsort(tensors.items, (size_t)tensors.count, sizeof(Named), compare_placement);
-  char *header = compose_header(tensors, metadata);
-  if (!header) return fail(ctx, "out of memory for the header of %s", path);
+  const char *header = compose_header(ctx, path, tensors, metadata);
   Output output;
-  bool ok = open_output(ctx, path, &output) &&
-            close_output(&output, write_contents(&output, header, tensors));
-  free(header);
-  return ok;
+  return header && open_output(ctx, path, &output) &&
+         close_output(&output, write_contents(&output, header, tensors));
 }

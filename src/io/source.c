@@ -2,34 +2,55 @@
 #include "core/interrupt.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// The libraries cannot take blocks from the cache, so a second try needs it empty.
+bool refuse_memory(Context *ctx, const char *path) {
+  allocator_empty_cache(&ctx->allocator);
+  if (!ctx->has_failed) ctx->is_out_of_memory = true;
+  return fail(ctx, "out of memory for %s", path);
+}
+
+bool refuse_errno(Context *ctx, const char *action, const char *path) {
+  if (errno == ENOMEM) return refuse_memory(ctx, path);
+  return fail(ctx, "cannot %s %s: %s", action, path, strerror(errno));
+}
 
 static int64_t read_file(const Source *source, void *to, int64_t size) {
   if (take_interrupt(source->ctx)) return -1;
   size_t got = fread(to, 1, (size_t)size, source->stream);
   if (!ferror(source->stream)) return (int64_t)got;
-  record_error(source->ctx, "cannot read %s: %s", source->name, strerror(errno));
+  refuse_errno(source->ctx, "read", source->name);
   return -1;
 }
 
 bool open_stream(Context *ctx, const char *path, Source *source) {
-  *source = (Source){.ctx = ctx, .name = path, .read = read_file, .stream = fopen(path, "rbe")};
-  return source->stream || fail(ctx, "cannot open %s: %s", path, strerror(errno));
+  FILE *file = fopen(path, "rbe");
+  if (!file) return refuse_errno(ctx, "open", path), false;
+  struct stat status;
+  bool has_size = fstat(fileno(file), &status) == 0 && S_ISREG(status.st_mode);
+  *source = (Source){ctx, path, read_file, file, has_size ? status.st_size : UNKNOWN_SIZE};
+  return true;
 }
 
+// It looks first, since opening a pipe waits for a writer.
 bool open_source(Context *ctx, const char *path, Source *source) {
   struct stat status;
-  if (stat(path, &status) != 0) return fail(ctx, "cannot open %s: %s", path, strerror(errno));
-  if (!S_ISREG(status.st_mode)) {
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
     return fail(ctx, "cannot read %s: %s", path,
                 S_ISDIR(status.st_mode) ? strerror(EISDIR) : "it is not a regular file");
   }
-  if (!open_stream(ctx, path, source)) return false;
-  source->size = status.st_size;
-  return true;
+  return open_stream(ctx, path, source);
+}
+
+void close_source(const Source *source) {
+  if (source->size == UNKNOWN_SIZE) source->ctx->is_out_of_memory = false;
+  fclose(source->stream);
 }
 
 int64_t count_bytes(const Source *source, int64_t most) {
@@ -43,11 +64,18 @@ int64_t count_bytes(const Source *source, int64_t most) {
   return count;
 }
 
+static double limit_on(int resource) {
+  struct rlimit limit;
+  return getrlimit(resource, &limit) == 0 ? (double)limit.rlim_cur : INFINITY;
+}
+
 bool check_unpacked_size(Context *ctx, const char *path, double size) {
   double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-  return size <= memory ||
-         fail(ctx, "%s unpacks to %.1f GB, and this machine has %.1f GB of memory", path,
-              size / 1e9, memory / 1e9);
+  double allowed = fmin(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA));
+  return size <= fmin(memory, allowed) ||
+         fail(ctx, "%s unpacks to %.2f GB, and %s %.2f GB of memory", path, size / 1e9,
+              allowed < memory ? "this process may use" : "this machine has",
+              fmin(memory, allowed) / 1e9);
 }
 
 bool read_header_bytes(const Source *source, void *to, int64_t size) {

@@ -235,27 +235,24 @@ static Tensor *call_write_file(Invocation *in) {
   return NULL;
 }
 
-// A pipe cannot be read or written again.
-enum { ONE_PASS = MECHANISM | NO_RETRY };
-
 // Each is named for the public function whose errors it raises.
 const KeyedFunction file_functions[] = {
     {"read_safetensors",
      {"load", call_read_safetensors, path_params, MECHANISM, 0, "Gives tensors and metadata."}},
     {"write_safetensors",
-     {"save", call_write_safetensors, safetensors_params, ONE_PASS, 0,
+     {"save", call_write_safetensors, safetensors_params, MECHANISM, 0,
       "The metadata lists each key and its value."}},
     {"read_npz", {"load", call_read_npz, path_params, MECHANISM, 0, "Gives tensors by name."}},
-    {"write_npz", {"save", call_write_npz, npz_params, ONE_PASS, 0, "Writes a .npz file."}},
+    {"write_npz", {"save", call_write_npz, npz_params, MECHANISM, 0, "Writes a .npz file."}},
     {"read_npy", {"load", call_read_npy, path_params, MECHANISM, 0, "Reads a .npy file."}},
-    {"write_npy", {"save", call_write_npy, npy_params, ONE_PASS, 0, "Writes a .npy file."}},
+    {"write_npy", {"save", call_write_npy, npy_params, MECHANISM, 0, "Writes a .npy file."}},
     {"read_idx", {"load", call_read_idx, path_params, UNWATCHED, 0, "Reads an IDX file."}},
-    {"write_idx", {"save", call_write_idx, idx_params, ONE_PASS, 0, "Writes an IDX file."}},
+    {"write_idx", {"save", call_write_idx, idx_params, MECHANISM, 0, "Writes an IDX file."}},
     {"read_csv",
-     {"read_csv", call_read_csv, read_csv_params, ONE_PASS, 0,
+     {"read_csv", call_read_csv, read_csv_params, MECHANISM, 0,
       "An empty delimiter is to be found out."}},
-    {"write_csv", {"write_csv", call_write_csv, write_csv_params, ONE_PASS, 0, "Writes CSV."}},
+    {"write_csv", {"write_csv", call_write_csv, write_csv_params, MECHANISM, 0, "Writes CSV."}},
     {"write_file",
-     {"save", call_write_file, write_file_params, ONE_PASS, 0, "Saves a string as a whole file."}},
+     {"save", call_write_file, write_file_params, MECHANISM, 0, "Saves a string as a whole file."}},
     {0},
 };

@@ -87,11 +87,12 @@ static double scaled(const Decimal *decimal) {
 
 // Of the floats on either side, the odd one: rounding that to 16 bits is as good as rounding once.
 static float round_to_odd(const char *text) {
+  int users_mode = fegetround();
   fesetround(FE_DOWNWARD);
   float below = strtof(text, NULL);
   fesetround(FE_UPWARD);
   float above = strtof(text, NULL);
-  fesetround(FE_TONEAREST);
+  fesetround(users_mode);
   return float_to_bits(below) & 1 ? below : above;
 }
 

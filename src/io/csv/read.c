@@ -136,7 +136,7 @@ static bool reserve(Reader *reader, size_t more) {
   if (reader->size + more <= reader->capacity) return true;
   size_t capacity = reader->size + reader->size / 2 + more;
   char *elements = realloc(reader->elements, capacity);
-  if (!elements) return fail(reader->source->ctx, "out of memory for %s", reader->source->name);
+  if (!elements) return refuse_memory(reader->source->ctx, reader->source->name);
   reader->elements = elements;
   reader->capacity = capacity;
   return true;
@@ -189,8 +189,8 @@ Tensor *read_csv(Context *ctx, const char *path, const CsvOptions *options, cons
   bool ok = survey_table(&text, options, &reader.survey) &&
             scan_all(&text, reader.survey.delimiter, read_row, &reader) && check_marks(&reader);
   leave_c_locale(users_locale);
-  fclose(text.source.stream);
   Tensor *tensor = ok ? move_to_tensor(&reader) : NULL;
+  close_source(&text.source);
   free(reader.elements);
   *names = reader.columns.names;
   return tensor;

@@ -8,6 +8,7 @@
 #include "io/csv/cell.h"
 
 enum { LEAST_HEAD_LINES = 16, STRETCH_SIZE = 1 << 14 };
+enum { STRICT_OPTIONS = CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI };
 
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
@@ -47,7 +48,7 @@ bool open_csv_text(Context *ctx, const char *path, CsvText *text) {
   *text = (CsvText){0};
   if (!open_stream(ctx, path, &text->source)) return false;
   if (!read_head(text)) {
-    fclose(text->source.stream);
+    close_source(&text->source);
     return false;
   }
   int64_t mark_size = sizeof BYTE_ORDER_MARK - 1;
@@ -67,6 +68,7 @@ typedef struct {
   size_t text_size, text_capacity, starts_capacity;
   bool joins_delimiters; // several count as one, as spaces do
   bool is_after_return;  // a line feed now is part of that line's end
+  bool has_stray_quote;  // the cell has one that neither encloses it nor is doubled
   bool is_stopped;
 } Scanner;
 
@@ -93,10 +95,24 @@ static bool make_room(Scanner *scanner, size_t cell_size) {
   return starts != NULL;
 }
 
+// After a stray quote libcsv stays inside the quotes, where a spreadsheet leaves them. If that
+// takes it past the end of the line, what it has swallowed is most likely rows.
+static bool check_quotes(const Scanner *scanner, const char *cell, size_t size) {
+  if (!scanner->has_stray_quote || (!memchr(cell, '\n', size) && !memchr(cell, '\r', size))) {
+    return true;
+  }
+  return fail(scanner->source->ctx,
+              "%s, row %" PRId64 ", column %" PRId64 ": text follows a closing quote, and the cell "
+              "runs on into the next row; write a quote within quotes as two",
+              scanner->source->name, scanner->row.number, scanner->row.width + 1);
+}
+
 static void end_cell(void *cell, size_t size, void *data) {
   Scanner *scanner = data;
   Row *row = &scanner->row;
   scanner->is_after_return = false;
+  scanner->is_stopped = scanner->is_stopped || !check_quotes(scanner, cell, size);
+  scanner->has_stray_quote = false;
   size = size_without_last_blanks(cell, size);
   const char *bytes = skip_blanks(cell, &size);
   if (scanner->is_stopped || (size == 0 && scanner->joins_delimiters)) return;
@@ -123,12 +139,25 @@ static void end_row(int terminator, void *data) {
   scanner->text_size = 0;
 }
 
+// The strict parser stops at a stray quote. That is noted, and then taken as text.
+static bool pass_stray_quote(Scanner *scanner, const char *byte) {
+  if (csv_error(&scanner->parser) != CSV_EPARSE) return false;
+  scanner->has_stray_quote = true;
+  csv_set_opts(&scanner->parser, CSV_REPALL_NL);
+  size_t taken = csv_parse(&scanner->parser, byte, 1, end_cell, end_row, scanner);
+  csv_set_opts(&scanner->parser, STRICT_OPTIONS);
+  return taken == 1;
+}
+
 // In short stretches, since a callback cannot stop libcsv.
 static void feed(Scanner *scanner, const char *bytes, int64_t size) {
-  for (int64_t done = 0; done < size && !scanner->is_stopped; done += STRETCH_SIZE) {
-    size_t stretch = (size_t)min_int64(STRETCH_SIZE, size - done);
-    if (csv_parse(&scanner->parser, bytes + done, stretch, end_cell, end_row, scanner) < stretch ||
-        csv_get_buffer_size(&scanner->parser) > MAX_ROW_SIZE) {
+  for (const char *at = bytes; at - bytes < size && !scanner->is_stopped;) {
+    size_t stretch = (size_t)min_int64(STRETCH_SIZE, size - (at - bytes));
+    size_t taken = csv_parse(&scanner->parser, at, stretch, end_cell, end_row, scanner);
+    at += taken;
+    if (taken < stretch && !pass_stray_quote(scanner, at++)) {
+      scanner->is_stopped = !refuse_memory(scanner->source->ctx, scanner->source->name);
+    } else if (csv_get_buffer_size(&scanner->parser) > MAX_ROW_SIZE) {
       scanner->is_stopped = !refuse_long_row(scanner);
     }
   }
@@ -144,9 +173,7 @@ static void feed_rest(Scanner *scanner) {
   }
 }
 
-// Strict only now: a quote within a cell is text, but one left open has swallowed rows.
 static void finish(Scanner *scanner) {
-  csv_set_opts(&scanner->parser, CSV_STRICT | CSV_STRICT_FINI);
   if (csv_fini(&scanner->parser, end_cell, end_row, scanner) == 0) return;
   record_error(scanner->source->ctx,
                "%s, row %" PRId64 ", column %" PRId64 ": a quote is never closed",
@@ -161,7 +188,7 @@ static bool scan(const CsvText *text, char delimiter, RowVisitor visit, void *st
                      .state = state,
                      .row.number = 1,
                      .joins_delimiters = delimiter == ' '};
-  csv_init(&scanner.parser, CSV_REPALL_NL);
+  csv_init(&scanner.parser, STRICT_OPTIONS);
   csv_set_delim(&scanner.parser, (unsigned char)delimiter);
   csv_set_blk_size(&scanner.parser, PIECE_SIZE / 4);
   feed(&scanner, text->head, text->head_size);

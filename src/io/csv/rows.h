@@ -29,7 +29,7 @@ typedef struct {
   bool is_all_head;
 } CsvText;
 
-// The caller closes the source's stream. The head lasts as long as the scope.
+// The caller closes the source. The head lasts as long as the scope.
 bool open_csv_text(Context *ctx, const char *path, CsvText *text);
 
 // Both skip rows whose cells are all empty. The second can be done once.
