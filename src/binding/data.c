@@ -108,8 +108,10 @@ static bool read_level(Reader *reader, int depth) {
 static bool check_visitable(Context *ctx, const Shape *shape) {
   double lists = 1;
   for (int d = 0; d + 1 < shape->ndim; d++) lists *= (double)shape->dims[d];
-  return lists <= INT32_MAX ||
-         fail(ctx, "data of shape %s has too many lists", shape_text(shape).text);
+  bool is_empty = shape->ndim > 0 && shape->dims[shape->ndim - 1] == 0;
+  int most = is_empty ? 1 << 24 : INT32_MAX;
+  return lists <= most || fail(ctx, "data of shape %s has too many lists: the limit is %d",
+                               shape_text(shape).text, most);
 }
 
 static Tensor *read_into_tensor(Reader *reader, int index, const Backend *backend) {

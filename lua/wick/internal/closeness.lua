@@ -110,8 +110,9 @@ local is_data = { number = true, boolean = true, table = true, userdata = true }
 ---@param expected any
 ---@param options table
 ---@param path wick.internal.Path Is left where the difference is.
+---@param matches table<table, table> The pairs of tables found close, since tables may be shared.
 ---@return string? difference
-local function compare(actual, expected, options, path)
+local function compare(actual, expected, options, path, matches)
   if actual == nil or expected == nil then
     return actual == nil and "the value is missing" or "no value was expected"
   elseif not is_data[type(actual)] or not is_data[type(expected)] then
@@ -120,17 +121,21 @@ local function compare(actual, expected, options, path)
       or nil
   elseif not tree.is_container(actual) or not tree.is_container(expected) then
     return compare_values(actual, expected, options)
+  elseif matches[actual] and matches[actual][expected] then
+    return nil
   elseif #path == tree.MAX_DEPTH then
     return "the tables are nested too deep, or contain themselves"
   end
   for _, key in ipairs(keys_of_either(actual, expected)) do
     path[#path + 1] = key
-    local difference = compare(actual[key], expected[key], options, path)
+    local difference = compare(actual[key], expected[key], options, path, matches)
     if difference then
       return difference
     end
     path[#path] = nil
   end
+  matches[actual] = matches[actual] or {}
+  matches[actual][expected] = true
   return nil
 end
 
@@ -144,7 +149,7 @@ return function(where, actual, expected, options)
     check.fail(where, "options go by name, in a table such as { atol = 1e-5 }")
   end
   local path = {}
-  local difference = compare(actual, expected, check.arguments(where, params, options), path)
+  local difference = compare(actual, expected, check.arguments(where, params, options), path, {})
   return difference and path[1] and ("%s: %s"):format(tree.path_text("entry", path), difference)
     or difference
 end

@@ -3,6 +3,7 @@
 
 local check = require "wick.internal.check"
 local core = require "wick.core"
+local sharing = require "wick.internal.sharing"
 local tree = require "wick.internal.tree"
 
 local identify, is_tensor = core.private.identify, core.wick.is_tensor
@@ -106,11 +107,22 @@ end
 ---@field container? table The module or the plain table that holds it.
 ---@field key any
 
+---@type wick.internal.Walk
+local walk = {
+  is_container = function(value)
+    return records[value] ~= nil or tree.is_container(value)
+  end,
+  is_wanted = function(value)
+    return records[value] ~= nil or type(value) == "userdata" and is_tensor(value)
+  end,
+  max_depth = 1000,
+}
+
 --- The module itself and all below it, depth first. A shared member appears under each name.
 ---@param root table
 ---@return wick.internal.Member[]
 function members.walk(root)
-  local found, is_open = {}, {}
+  local found, is_open, n_open, repeats, leads = {}, {}, 0, 0, nil
   local function visit(name, value, role, depth, container, own_key)
     local record = records[value]
     local kind = record and "module" or members.is_parameter(value) and "parameter"
@@ -129,8 +141,12 @@ function members.walk(root)
         key = own_key,
       }
     end
-    if record or tree.is_container(value) then
-      is_open[value] = true
+    if (record or tree.is_container(value)) and (not leads or leads[value]) then
+      repeats = is_open[value] == false and repeats + 1 or repeats
+      if not leads and (repeats == sharing.FREE_REPEATS or n_open == walk.max_depth) then
+        leads = sharing.survey("nn.Module", root, walk)
+      end
+      is_open[value], n_open = true, n_open + 1
       for _, key in ipairs(record and record.keys or sorted_keys(value)) do
         local child_depth = record and depth + 1 or depth
         visit(
@@ -142,7 +158,7 @@ function members.walk(root)
           key
         )
       end
-      is_open[value] = nil
+      is_open[value], n_open = false, n_open - 1
     end
   end
   visit("", root, nil, 0)

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local is_tensor = require("wick.core").wick.is_tensor
+local sharing = require "wick.internal.sharing"
 
 local tree = { MAX_DEPTH = 100 }
 
@@ -48,19 +49,25 @@ end
 function tree.flatten(where, root, is_container)
   is_container = is_container or tree.is_container
   local tensors, paths, path, is_open = {}, {}, {}, {}
+  local repeats, leads = 0, nil
   local function visit(value, depth)
     if type(value) == "userdata" and is_tensor(value) then
       tensors[#tensors + 1], paths[#paths + 1] = value, table.move(path, 1, depth, 1, {})
-    elseif is_container(value) and not is_open[value] then
+    elseif is_container(value) and not is_open[value] and (not leads or leads[value]) then
+      repeats = is_open[value] == false and repeats + 1 or repeats
       if depth == tree.MAX_DEPTH then
         check.fail(where, "tables are nested more than %d deep", tree.MAX_DEPTH)
+      elseif repeats == sharing.FREE_REPEATS and not leads then
+        local walk =
+          { is_container = is_container, is_wanted = is_tensor, max_depth = tree.MAX_DEPTH }
+        leads = sharing.survey(where, root, walk)
       end
       is_open[value] = true
       for _, key in ipairs(sorted_keys(value)) do
         path[depth + 1] = key
         visit(value[key], depth + 1)
       end
-      is_open[value] = nil
+      is_open[value] = false
     end
   end
   visit(root, 0)

@@ -3,12 +3,13 @@
 local access = require "wick.internal.files.access"
 local check = require "wick.internal.check"
 
-local MAX_DEPTH, MAX_ENTRIES = 100, 1000000
+local MAX_DEPTH, MAX_ENTRIES, MAX_NAME_BYTES = 100, 1000000, 100000000
 
 ---@class wick.internal.Flattening
 ---@field tensors table<string, wick.Tensor>
 ---@field is_open table<table, boolean> The tables that lead to the present one.
 ---@field entries integer Tables count too, since shared ones can multiply without end.
+---@field name_bytes integer Of all those entries.
 
 ---@param prefix string
 ---@param key any
@@ -53,9 +54,11 @@ local function add_table(state, container, prefix, depth)
   state.is_open[container] = true
   for key, value in pairs(container) do
     local name = name_for(prefix, key)
-    state.entries = state.entries + 1
+    state.entries, state.name_bytes = state.entries + 1, state.name_bytes + #name
     if state.entries > MAX_ENTRIES then
       check.fail("save", "the tables have more than %d entries", MAX_ENTRIES)
+    elseif state.name_bytes > MAX_NAME_BYTES then
+      check.fail("save", "the names have more than %d bytes in all", MAX_NAME_BYTES)
     elseif type(value) ~= "table" then
       add_tensor(state, name, value)
     elseif state.is_open[value] then
@@ -72,7 +75,7 @@ end
 ---@return string[] names Sorted.
 ---@return wick.Tensor[] tensors
 return function(value)
-  local state = { tensors = {}, is_open = {}, entries = 0 }
+  local state = { tensors = {}, is_open = {}, entries = 0, name_bytes = 0 }
   check_not_object("the value", value)
   add_table(state, value, "", 1)
   local names, tensors = {}, {}

@@ -151,16 +151,19 @@ end
 ---@param value any
 ---@param found integer[]
 ---@param depth integer
-local function find_integers(value, found, depth)
+---@param is_seen table<table, boolean>
+local function find_integers(value, found, depth, is_seen)
   if math.type(value) == "integer" and value ~= 0 then
     found[#found + 1] = math.abs(value)
   elseif type(value) == "string" then
     for digits in value:gmatch "%d+" do
-      find_integers(math.tointeger(tonumber(digits)), found, depth)
+      find_integers(math.tointeger(tonumber(digits)), found, depth, is_seen)
     end
-  end
-  for key, item in next, tree.is_container(value) and depth < 4 and value or {} do
-    find_integers((depth > 0 or key ~= "n") and item, found, depth + 1)
+  elseif tree.is_container(value) and depth < 4 and not is_seen[value] then
+    is_seen[value] = true
+    for key, item in next, value do
+      find_integers((depth > 0 or key ~= "n") and item, found, depth + 1, is_seen)
+    end
   end
 end
 
@@ -171,7 +174,7 @@ end
 ---@return integer[]
 local function candidates_for(node, problem)
   local numbers, product = {}, 1
-  find_integers(node.args, numbers, 0)
+  find_integers(node.args, numbers, 0, {})
   table.sort(numbers)
   for _, number in ipairs(numbers) do
     product = product * number

@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local is_tensor = require("wick.core").wick.is_tensor
+local sharing = require "wick.internal.sharing"
 local tree = require "wick.internal.tree"
 
 local IS_VALUE, IS_TENSOR, IS_TABLE = 0, 1, 2
@@ -19,17 +20,32 @@ local function keys_of(container)
   return keys
 end
 
+---@type wick.internal.Walk
+local walk = {
+  is_container = tree.is_container,
+  is_wanted = function()
+    return true
+  end,
+  max_depth = tree.MAX_DEPTH + 1,
+}
+
 ---@param noun string
 ---@param values table With the count in `n`.
 ---@return table template
 ---@return wick.Tensor[] tensors
 function template.of(noun, values)
-  local tensors = {}
+  local tensors, is_open, repeats = {}, {}, 0
   local function describe(container, keys, depth)
-    if depth > tree.MAX_DEPTH then
+    if depth > tree.MAX_DEPTH or is_open[container] then
       local message = "%ss are tables nested more than %d deep, or contain themselves"
       check.fail("compile", message, noun, tree.MAX_DEPTH)
+    elseif is_open[container] == false then
+      repeats = repeats + 1
+      if repeats == sharing.FREE_REPEATS then
+        sharing.survey("compile", values, walk)
+      end
     end
+    is_open[container] = true
     local triples = {}
     for i, key in ipairs(keys) do
       local kind, content = IS_VALUE, container[key]
@@ -43,6 +59,7 @@ function template.of(noun, values)
       end
       triples[3 * i - 2], triples[3 * i - 1], triples[3 * i] = key, kind, content
     end
+    is_open[container] = false
     return triples
   end
   local positions = {}

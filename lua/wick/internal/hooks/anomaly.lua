@@ -9,17 +9,18 @@ local watch = require "wick.internal.watch"
 
 --- A NaN that the user typed or loaded was not made by an op.
 ---@param value any
----@param depth? integer
+---@param is_seen? table<table, boolean>
 ---@return boolean
-local function has_nan(value, depth)
+local function has_nan(value, is_seen)
   if type(value) == "userdata" then
     return private.identify(value) ~= nil and private.has_nan(value)
   elseif not tree.is_container(value) then
     return value ~= value
   end
-  depth = (depth or 0) + 1
-  for _, item in pairs(depth <= 4 and value or {}) do
-    if has_nan(item, depth) then
+  is_seen = is_seen or {}
+  is_seen[value] = true
+  for _, item in pairs(value) do
+    if not is_seen[item] and has_nan(item, is_seen) then
       return true
     end
   end
