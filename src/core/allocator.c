@@ -34,6 +34,7 @@ typedef struct {
 } SizeClass;
 
 static SizeClass size_class(size_t size) {
+  if (WICK_CACHE_CEILING == 0) return (SizeClass){SIZE_CLASSES, size}; // and every overrun
   if (size <= SMALL_LIMIT) {
     size_t index = size ? (size - 1) / SMALL_STEP : 0;
     return (SizeClass){index, (index + 1) * SMALL_STEP};
@@ -78,8 +79,9 @@ static void advise_huge_pages(char *block, size_t size) {
 
 static void *system_allocate(size_t size) {
   if (size <= SMALL_LIMIT) return malloc(size);
-  char *block = aligned_alloc(CACHE_LINE, size);
-  if (block) advise_huge_pages(block, size);
+  void *block;
+  if (posix_memalign(&block, CACHE_LINE, size) != 0) return NULL;
+  advise_huge_pages(block, size);
   return block;
 }
 
