@@ -77,6 +77,7 @@ static bool fill_storage(const Source *source, const Layout *layout, ByteOrder o
   for (int64_t done = 0; done < total; done += PIECE_SIZE) {
     uint8_t *piece = is_on_host ? start + done : start;
     int64_t size = min_int64(PIECE_SIZE, total - done);
+    if (take_interrupt(ctx)) return false;
     if (source->read(source, piece, size) != size) return refuse_truncated(source, layout);
     reorder(piece, size / dtype_size(layout->dtype), layout->dtype, order);
     if (layout->dtype == DTYPE_BOOL) normalize_bools(piece, size);

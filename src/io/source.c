@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/interrupt.h"
+
 // The libraries cannot take blocks from the cache, so a second try needs it empty.
 bool refuse_memory(Context *ctx, const char *path) {
   allocator_empty_cache(&ctx->allocator);
@@ -57,7 +59,7 @@ int64_t count_bytes(const Source *source, int64_t most) {
   char piece[BUFSIZ];
   int64_t count = 0;
   while (count <= most) {
-    int64_t got = source->read(source, piece, sizeof piece);
+    int64_t got = take_interrupt(source->ctx) ? -1 : source->read(source, piece, sizeof piece);
     if (got <= 0) return got < 0 ? -1 : count;
     count += got;
   }

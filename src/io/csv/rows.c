@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/interrupt.h"
 #include "core/tensor.h"
 #include "io/csv/cell.h"
 
@@ -167,6 +168,7 @@ static void feed_rest(Scanner *scanner) {
   const Source *source = scanner->source;
   char *piece = scope_allocate(source->ctx, PIECE_SIZE, 1);
   for (int64_t size = PIECE_SIZE; piece && size == PIECE_SIZE && !scanner->is_stopped;) {
+    if (take_interrupt(source->ctx)) return;
     size = source->read(source, piece, PIECE_SIZE);
     if (size > 0 && !check_is_text(source, piece, size)) return;
     feed(scanner, piece, size);
