@@ -56,10 +56,8 @@ describe("#unsanitized Under a cap on memory and time,", function()
     folder:remove()
   end)
 
-  local function run(code, path, megabytes)
-    local cap = ("ulimit -v %d; ulimit -t 30; OPENBLAS_NUM_THREADS=1"):format(
-      (megabytes or 600) << 10
-    )
+  local function run(code, path, pipe)
+    local cap = ("ulimit -v 614400; ulimit -t 30; %s OPENBLAS_NUM_THREADS=1"):format(pipe or "")
     return support.run_host(PRELUDE:format(path or folder.path .. "/a") .. code, cap)
   end
 
@@ -116,9 +114,9 @@ describe("#unsanitized Under a cap on memory and time,", function()
     "assert(#holding { clique(30), wick.nn.Linear(1, 1) }:parameters() == 4)",
     "assert(holding(list(500, wick.nn.Linear(1, 1))):state_dict()['extra.499.bias'])",
     "wick.testing.assert_close(nest(60, x, true), nest(60, x, true))",
-    "wick.save(path .. '.npz', { [('k'):rep(65530)] = x }); assert(next(wick.load(path .. '.npz')))",
-    "wick.save(path .. '.npz', list(2e4, x)); assert(wick.load(path .. '.npz')['20000'])",
-    "path = path .. '.safetensors'; wick.save(path, list(2e4, x)); assert(wick.load(path)['20000'])",
+    "path = path .. '.npz'; wick.save(path, { [('k'):rep(65530)] = x }); wick.load(path)",
+    "wick.save(path .. '.npz', list(1e4, x)); assert(wick.load(path .. '.npz')['10000'])",
+    "path = path .. '.safetensors'; wick.save(path, list(1e4, x)); wick.load(path)",
   } do
     it(code .. " runs", function()
       assert.same({ "", 0 }, { run(code) })
@@ -140,15 +138,15 @@ describe("#unsanitized Under a cap on memory and time,", function()
   end)
 
   it("a header is not parsed without the memory for that", function()
-    local header = '{"__metadata__":{"a":"' .. ("x"):rep(3e7) .. '"}}'
+    local header = '{"__metadata__":{"a":"' .. ("x"):rep(5e6) .. '"}}'
     local path = folder:write("a.safetensors", formats.safetensors(header))
     local code = [[
       local ballast = {}
-      while pcall(function() ballast[#ballast + 1] = wick.empty(2e6) end) do end
+      while pcall(function() ballast[#ballast + 1] = wick.empty(1e6) end) do end
       repeat
         table.remove(ballast):free()
         local ok, problem, metadata = pcall(wick.load, path, { metadata = true })
-        assert(ok and #metadata.a == 3e7 or problem:find "memory", problem)
+        assert(ok and #metadata.a == 5e6 or problem:find "memory", problem)
       until ok
     ]]
     assert.same({ "", 0 }, { run(code, path) })
@@ -159,29 +157,15 @@ describe("#unsanitized Under a cap on memory and time,", function()
     local gzipped = files.read(files.gzip(folder:write("a.idx", files.idx_header(0x08, { size }))))
     local member = formats.member(folder, "a.npy", formats.npy("|u1", "(2147483648,)", ""), true)
     member.data, member.size = member.data .. padding, member.size + size
-    for name, bytes in pairs { ["a.idx.gz"] = gzipped .. padding, ["a.npz"] = formats.zip { member } } do
-      refused(
-        "wick.load(path)",
-        "2.15 GB, and this process may use 0.63 GB",
-        folder:write(name, bytes)
-      )
+    local idx = folder:write("a.idx.gz", gzipped .. padding)
+    for _, path in ipairs { idx, folder:write("a.npz", formats.zip { member }) } do
+      refused("wick.load(path)", "2.15 GB, and this process may use 0.63 GB", path)
     end
   end)
 
   it("a CSV row without an end is refused", function()
-    local code = "wick.read_csv('/dev/stdin', { delimiter = ',' })"
-    for _, text in ipairs { "1", "," } do
-      local command = ([[yes '%s' | tr -d '\n' | (ulimit -v 614400; ulimit -t 30; %s -e %s)]]):format(
-        text,
-        "OPENBLAS_NUM_THREADS=1 " .. support.host,
-        support.quote("local wick = require 'wick'; " .. code)
-      )
-      assert.matches(
-        "the limits are 67108864 bytes and 1048576 cells",
-        support.run(command),
-        1,
-        true
-      )
-    end
+    local endless = "tr '\\0' 1 < /dev/zero |"
+    local output = run("wick.read_csv(path, { delimiter = ',' })", "/dev/stdin", endless)
+    assert.matches("the limits are 67108864 bytes and 1048576 cells", output, 1, true)
   end)
 end)

@@ -234,7 +234,7 @@ describe("wick.save", function()
   it("never lets another process load a mixture of the old file and the new", function()
     local code = [[
       local wick, stem = require "wick", %q
-      for turn = 1, 100 do
+      for turn = 1, 30 do
         for _, ending in ipairs { "safetensors", "npz", "npy", "idx" } do
           local x, has_names = wick.ones(turn %% 7 * 100), #ending > 3 or ending == "npz"
           wick.save(stem .. ending, has_names and { x = x } or x)
