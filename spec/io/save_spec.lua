@@ -231,22 +231,25 @@ describe("wick.save", function()
     shell "test -p p.npy"
   end)
 
-  it("never lets another process load a mixture of the old file and the new", function()
+  it("and wick.load may meet at one path, which gives the old file or the new", function()
     local code = [[
-      local wick, stem = require "wick", %q
-      for turn = 1, 30 do
-        for _, ending in ipairs { "safetensors", "npz", "npy", "idx" } do
-          local x, has_names = wick.ones(turn %% 7 * 100), #ending > 3 or ending == "npz"
-          wick.save(stem .. ending, has_names and { x = x } or x)
-          for _ = 1, 10 do
-            x = wick.load(stem .. ending)
-            assert((has_names and x.x or x):eq(1):all())
-          end
-        end
+      local wick, path, own = require "wick", %q, %q
+      local versions = {}
+      for size = 1, 2 do
+        wick.save(own, { wick.ones(100 * size) })
+        versions[size] = io.open(own):read "a"
+      end
+      for turn = 1, 500 do
+        io.open(own, "w"):write(versions[turn %% 2 + 1]):close()
+        os.rename(own, path) -- as saving does, without the wait for the disk
+        assert(wick.load(path)["1"]:eq(1):all())
       end
     ]]
-    local command = support.host .. " -e " .. quote(code:format(folder.path .. "/a."))
-    assert.same({ "", 0 }, { support.run(("%s & %s && wait $!"):format(command, command)) })
+    local function racer(name)
+      local path = folder.path .. "/%s.safetensors"
+      return support.host .. " -e " .. quote(code:format(path:format "shared", path:format(name)))
+    end
+    assert.same({ "", 0 }, { support.run(("%s & %s && wait $!"):format(racer "a", racer "b")) })
   end)
 
   it("gives the same archive in every time zone", function()
