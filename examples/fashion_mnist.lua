@@ -17,7 +17,7 @@ local function load(name)
   for _, spelling in ipairs { name .. ".gz", name, dotted .. ".gz", dotted } do
     local file <close> = io.open(folder .. "/" .. spelling)
     if file then
-      return wick.load(folder .. "/" .. spelling)
+      return (wick.load(folder .. "/" .. spelling))
     end
   end
   error(

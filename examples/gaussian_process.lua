@@ -25,7 +25,8 @@ local log_parameters = wick.zeros({ 3 }, { requires_grad = true })
 
 ---@return wick.Tensor length, wick.Tensor amplitude, wick.Tensor noise
 local function hyperparameters()
-  return table.unpack(log_parameters:exp():unbind(1))
+  local values = log_parameters:exp():unbind(1)
+  return values[1], values[2], values[3]
 end
 
 ---@param a wick.Tensor

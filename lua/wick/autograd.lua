@@ -8,10 +8,8 @@ local respell = require "wick.internal.respell"
 --- Gradients as results, rather than in `.grad`.
 --- > local x = wick.tensor(3, { requires_grad = true })
 --- > wick.autograd.grad(x ^ 2, x)[1]
----@class wick.autograd
 local autograd = {}
 
----@type fun(outputs: wick.Tensor|wick.Tensor[], inputs: wick.Tensor|wick.Tensor[], options?: table): wick.Tensor[]
 autograd.grad = core.autograd.grad
 
-return respell(autograd, "autograd")
+return respell(autograd, "autograd") --[[@as wick.autograd]]

@@ -68,7 +68,7 @@ end)
 --- report if not.
 --- > local assert = require "wick.busted"
 --- > assert.gradients(wick.tanh, { wick.randn(3) })
----@takes f function|table
+---@takes f function
 ---@takes inputs any[]|wick.Tensor
 ---@takes options? table
 ---@like gradcheck

@@ -7,7 +7,6 @@ local wick = require "wick"
 ---@help wick.data
 --- Feeding data to a model.
 --- > #wick.data.batches(wick.zeros(100, 4), { batch_size = 32 })
----@class wick.data
 local data = {}
 
 ---@help wick.data.Batches
@@ -114,4 +113,4 @@ function data.batches(tensors, ...)
   }, Batches --[[@as table]])
 end
 
-return respell(data, "data")
+return respell(data, "data") --[[@as wick.data]]

@@ -10,8 +10,6 @@ local grad_mode = require "wick.internal.grad_mode"
 --- argument is a tensor is also a method.
 --- > local x = wick.range(1, 6):reshape(2, 3)
 --- > x:sum { dim = 2, keepdim = true }
----@class wick
----@field [string] any The functions of the engine, and the submodules.
 local wick = {}
 
 for name, fn in pairs(core.wick) do
@@ -131,4 +129,4 @@ return setmetatable(wick, {
       core.private.raise(core.respellings[name])
     end
   end,
-})
+}) --[[@as wick]]

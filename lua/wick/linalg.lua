@@ -6,12 +6,10 @@ local core = require "wick.core"
 --- Linear algebra in float32 and float64. The last two dimensions are a matrix, and any before them
 --- are a batch, which broadcasts.
 --- > wick.linalg.det(wick.stack { wick.eye(2), 2 * wick.eye(2) })
----@class wick.linalg
----@field [string] function
 local linalg = {}
 
 for name, fn in pairs(core.linalg) do
   linalg[name] = fn
 end
 
-return linalg
+return linalg --[[@as wick.linalg]]

@@ -10,8 +10,6 @@ local respell = require "wick.internal.respell"
 --- makes them in its `dtype`, on its `backend`.
 --- > local model = nn.Sequential { nn.Linear(4, 8), nn.ReLU(), nn.Linear(8, 3) }
 --- > table.unpack(model(wick.randn(32, 4)).shape)
----@class wick.nn
----@field [string] wick.nn.Module The classes of the layers.
 local nn = {
   functional = require "wick.nn.functional",
   init = require "wick.nn.init",
@@ -53,4 +51,4 @@ function nn.Parameter(data, ...)
   return members.new_parameter(data, args.requires_grad)
 end
 
-return respell(nn, "nn")
+return respell(nn, "nn") --[[@as wick.nn]]

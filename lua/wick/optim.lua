@@ -14,7 +14,6 @@ local respell = require "wick.internal.respell"
 --- >   { params = model[2]:parameters(), lr = 0.5 },
 --- > }, { lr = 0.1 })
 --- > optimizer.param_groups[2].lr
----@class wick.optim
 local optim = {
   LBFGS = require "wick.internal.optim.lbfgs",
   lr_scheduler = require "wick.optim.lr_scheduler",
@@ -177,4 +176,4 @@ optim.RMSprop = define {
   end,
 }
 
-return respell(optim, "optim")
+return respell(optim, "optim") --[[@as wick.optim]]

@@ -15,7 +15,6 @@ local scene_of = require "wick.internal.plot.scene"
 --- Lines, scatters, histograms and images. Each function gives a figure, which printing draws in
 --- the terminal, and which `save` writes as PNG or SVG.
 --- > wick.plot.line({ 9, 4, 1, 0, 1, 4, 9 }, { columns = 40, rows = 7 })
----@class wick.plot
 local plot = {}
 
 ---@help wick.Figure
@@ -23,6 +22,8 @@ local plot = {}
 --- > local figure = wick.plot.line { 1, 3, 2 }
 --- > figure:set { title = "a peak", columns = 40, rows = 8 }
 ---@class wick.Figure
+
+---@class wick.internal.FigureMethods: wick.Figure
 local Figure = {}
 
 local metatable = { __index = Figure, __name = "wick.Figure" }
@@ -91,8 +92,9 @@ end
 --- bins. It takes the options of `Figure:set` too.
 --- > wick.plot.hist({ 1, 2, 2, 3, 3, 3, 5 }, { columns = 40, rows = 8 })
 ---@takes values wick.Tensor|table
+---@takes bins? integer
 ---@takes options? table
----@option bins How many; it may also be the second argument. By default it suits the values.
+---@option bins How many. By default it suits the values.
 ---@option range The first and the last edge. Values outside are not counted.
 ---@option density Scales the bars to an area of 1.
 ---@param ... any
@@ -148,6 +150,7 @@ end
 --- > local figure = wick.plot.hist({ 1, 2, 2, 3 }, { columns = 40, rows = 7 })
 --- > figure:hist { 5, 6, 6, 6, 7 }
 ---@takes values wick.Tensor|table
+---@takes bins? integer
 ---@takes options? table
 ---@param ... any
 ---@return wick.Figure
@@ -201,4 +204,4 @@ for _, functions in ipairs { plot, Figure } do
   end
 end
 
-return plot
+return plot --[[@as wick.plot]]

@@ -8,7 +8,6 @@ local closeness = require "wick.internal.closeness"
 ---@help wick.testing
 --- Checks for tests: of gradients, and of values.
 --- > wick.testing.assert_close(wick.ones(2) / 3 * 3, { 1, 1 })
----@class wick.testing
 local testing = {
   gradcheck_graph = require "wick.internal.gradcheck.graph",
   gradcheck_model = checks.gradcheck_model,
@@ -20,7 +19,7 @@ local testing = {
 --- passes.
 --- > wick.testing.assert_gradcheck(wick.sin, { wick.randn(3) }).checked
 ---@like gradcheck
----@param f function|table
+---@param f function
 ---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return wick.GradcheckReport
@@ -44,4 +43,4 @@ function testing.assert_close(actual, expected, options)
   end
 end
 
-return testing
+return testing --[[@as wick.testing]]

@@ -1,7 +1,8 @@
 --- Joins the help in rows and comments with the real public names, and runs its examples.
 ---
 --- An entry is a text as text.lua reads it, with a `kind` ("function", "field", "layer", "class" or
---- "submodule"), all its `names`, its real `params`, and its `example` with the output.
+--- "submodule"), all its `names`, its real `params`, and its `example` with the output. A class
+--- that `is_type_only` is in no table: functions give its objects.
 local comments = require "scripts.reference.comments"
 local examples = require "scripts.reference.examples"
 local names = require "scripts.reference.names"
@@ -86,7 +87,7 @@ local function complete_class(entry, run, values)
   local name, is_field = entry.names[1], {}
   if not run.object then
     refuse("its example must make one in a local called %s", names.variable(name))
-  elseif values[name] then
+  elseif not entry.is_type_only then
     return
   end
   entry.tag = (debug.getmetatable(run.object) or {}).__name
@@ -125,8 +126,8 @@ local function complete(entry, values)
     refuse "it needs a summary and an example"
   elseif value == nil and entry.kind ~= "class" then
     refuse "it has help, but there is no such name"
-  elseif entry.kind ~= "class" and entry.kind ~= "submodule" then
-    local _ = entry.example:find(names.word(name), 1, true) or refuse "its example does not use it"
+  elseif entry.kind == "function" and not entry.example:find(names.word(name), 1, true) then
+    refuse "its example does not use it"
   end
   local variable = entry.kind == "layer" and "layer" or names.variable(name)
   local run = examples.run(name, entry.example, entry.varies, variable)
@@ -199,6 +200,7 @@ return function()
   end
   for _, entry in ipairs(entries) do
     entry.kind = kind_of(entry, values[entry.names[1]])
+    entry.is_type_only = entry.kind == "class" and not values[entry.names[1]]
   end
   for _, is_class in ipairs { true, false } do -- classes first, since they add to the values
     for _, entry in ipairs(entries) do

@@ -33,7 +33,7 @@ local function members_by_owner(entries)
   for _, entry in ipairs(entries) do
     for _, name in ipairs(entry.names) do
       local owner, _, word = names.split(name)
-      if owner and signatures.title(entry) ~= word then
+      if owner and not entry.is_type_only then
         members[owner] = members[owner] or {}
         members[owner][word] = true
       end

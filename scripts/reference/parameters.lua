@@ -27,6 +27,24 @@ local function from_list(param, is_named_only)
   }
 end
 
+--- One that is already there goes by position or by name.
+---@param params table[]
+---@param list wick.internal.Param[]
+---@param is_named_only boolean
+local function add_list(params, list, is_named_only)
+  local by_name = {}
+  for _, param in ipairs(params) do
+    by_name[param.name] = param
+  end
+  for _, param in ipairs(list) do
+    if by_name[param[1]] then
+      by_name[param[1]].has_name = true
+    else
+      params[#params + 1] = from_list(param, is_named_only)
+    end
+  end
+end
+
 local TABLES = { options = true, definition = true }
 
 ---@param doc table With `params`, or `takes`.
@@ -47,9 +65,7 @@ return function(doc, list)
     error("its example must reach check.arguments, or its `...` needs some words", 0)
   elseif is_open or list and #list == 1 and list[1][1] == last.name then
     params[#params] = nil
-    for _, param in ipairs(list) do
-      params[#params + 1] = from_list(param, TABLES[last.name] == true)
-    end
+    add_list(params, list, TABLES[last.name] == true)
   end
   return params
 end

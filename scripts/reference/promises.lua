@@ -4,6 +4,7 @@
 --- name. A function that gains an argument gets a further line, and must still honour the earlier one.
 local files = require "scripts.reference.files"
 local names = require "scripts.reference.names"
+local signatures = require "scripts.reference.signatures"
 
 local PATH = "spec/reference/promised.txt"
 
@@ -31,8 +32,7 @@ local function present_lines(entries)
   local lines = {}
   for _, entry in ipairs(entries) do
     for _, name in ipairs(entry.names) do
-      local is_method_form = name:find ":" and not entry.names[1]:find ":"
-      lines[name] = line_of(name, { table.unpack(entry.params, is_method_form and 2 or 1) })
+      lines[name] = line_of(name, signatures.params_under(entry, name))
     end
     local name = entry.names[1]
     lines[name .. "()"] = entry.call and line_of(name .. "()", entry.call.params)

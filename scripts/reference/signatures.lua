@@ -57,8 +57,16 @@ end
 ---@param entry table
 ---@return string
 function signatures.title(entry)
-  local is_nameless = entry.kind == "class" and entry.names[1] ~= "wick.nn.Module"
-  return is_nameless and names.word(entry.names[1]) or names.title(entry.names[1])
+  return entry.is_type_only and names.word(entry.names[1]) or names.title(entry.names[1])
+end
+
+--- A function's parameters, less the first where the name is that of its method.
+---@param entry table
+---@param name string
+---@return table[]
+function signatures.params_under(entry, name)
+  local is_method_form = name:find ":" and not entry.names[1]:find ":"
+  return { table.unpack(entry.params, is_method_form and 2 or 1) }
 end
 
 --- Its other names, briefly.
@@ -68,7 +76,7 @@ local function other_forms(entry)
   local forms = {}
   for i = 2, #entry.names do
     local name = entry.names[i]
-    local is_method_form = name:find ":" and not entry.names[1]:find ":"
+    local is_method_form = #signatures.params_under(entry, name) < #entry.params
     forms[i - 1] = is_method_form and entry.params[1].name .. ":" .. names.word(name)
       or names.title(name)
   end

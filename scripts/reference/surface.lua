@@ -30,7 +30,7 @@ local function walk(name, value, values)
   end
 end
 
----@return string[]
+---@return table<string, true>
 local function names_of_assertions()
   local names = {}
   for name in pairs(require("luassert.namespaces").assertion) do

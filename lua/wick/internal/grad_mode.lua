@@ -20,7 +20,7 @@ end
 ---@param mode boolean
 ---@return fun(fn?: function, ...: any): ...
 local function scoped(where, mode)
-  ---@takes fn? function|table
+  ---@takes fn? function
   ---@takes ... any
   ---@return any ...
   return function(...)

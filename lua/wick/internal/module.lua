@@ -28,6 +28,8 @@ local wick = require "wick"
 ---@field __name string
 ---@field [any] any
 ---@overload fun(...: any): any
+
+---@class wick.internal.ModuleMethods: wick.nn.Module
 local Module = {}
 
 local MODE = { training = true }

@@ -23,28 +23,23 @@
 --- > tensor[tensor:gt(5)] = 0
 --- > tensor[{ {}, { 2, -1 } }] * 10
 ---@class wick.Tensor: userdata
-
----@class wick.Tensor
----@field shape integer[]
----@field ndim integer
----@field dtype wick.DType
----@field backend string
----@field T wick.Tensor
----@field mT wick.Tensor
----@field grad wick.Tensor?
----@field requires_grad boolean
----@field is_leaf boolean
----@field [string] fun(self: wick.Tensor, ...: any): any
+---@field [integer|table|wick.Tensor] wick.Tensor|any Any, so that numbers and lists can be assigned.
 ---@operator len: integer
 ---@operator unm: wick.Tensor
 ---@operator bnot: wick.Tensor
----@operator band(wick.Tensor): wick.Tensor
----@operator bor(wick.Tensor): wick.Tensor
 ---@operator add(wick.Tensor|number): wick.Tensor
 ---@operator sub(wick.Tensor|number): wick.Tensor
 ---@operator mul(wick.Tensor|number): wick.Tensor
 ---@operator div(wick.Tensor|number): wick.Tensor
+---@operator idiv(wick.Tensor|number): wick.Tensor
+---@operator mod(wick.Tensor|number): wick.Tensor
 ---@operator pow(wick.Tensor|number): wick.Tensor
+---@operator band(wick.Tensor|number): wick.Tensor
+---@operator bor(wick.Tensor|number): wick.Tensor
+---@operator bxor(wick.Tensor|number): wick.Tensor
+---@operator shl(wick.Tensor|number): wick.Tensor
+---@operator shr(wick.Tensor|number): wick.Tensor
+---@operator concat(any): string
 
 ---@help wick.Tensor:free
 --- Releases this tensor now, as the end of a `<close>` variable's block does; to use it later is an

@@ -6,8 +6,6 @@ local wick = require "wick"
 ---@help wick.nn.functional
 --- The functions behind the layers, and the losses. It is usually called `F`.
 --- > F.relu(F.linear(wick.ones(3), wick.eye(2, 3)))
----@class wick.nn.functional
----@field [string] function
 local functional = {}
 
 for name, fn in pairs(core.functional) do
@@ -17,4 +15,4 @@ for _, name in ipairs { "relu", "tanh", "sigmoid", "softmax", "log_softmax" } do
   functional[name] = wick[name]
 end
 
-return functional
+return functional --[[@as wick.nn.functional]]

@@ -11,7 +11,6 @@ local wick = require "wick"
 --- > local layer = nn.Linear(3, 2)
 --- > layer(wick.ones(3)):sum():backward()
 --- > nn.utils.clip_grad_norm_(layer:parameters(), 1)
----@class wick.nn.utils
 local utils = {}
 
 ---@param where string
@@ -107,4 +106,4 @@ function utils.clip_grad_value_(parameters, ...)
   release(gradients)
 end
 
-return utils
+return utils --[[@as wick.nn.utils]]

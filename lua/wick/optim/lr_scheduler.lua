@@ -12,7 +12,6 @@ local schedules = require "wick.internal.optim.schedule"
 --- > optimizer:step()
 --- > schedule:step()
 --- > optimizer.lr
----@class wick.optim.lr_scheduler
 local lr_scheduler = { ReduceLROnPlateau = require "wick.internal.optim.plateau" }
 
 local STEPS = { "last_epoch", check.size }
@@ -291,4 +290,4 @@ lr_scheduler.SequentialLR = schedules.define {
   end,
 }
 
-return lr_scheduler
+return lr_scheduler --[[@as wick.optim.lr_scheduler]]

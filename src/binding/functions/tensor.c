@@ -65,6 +65,7 @@ const Function tensor_getters[] = {
     {"grad", get_grad, input_params, 0, 0,
      "The sum of the gradients that `backward` has found for this tensor, or nil before any. "
      "Assign nil to start afresh.\n"
+     "@return wick.Tensor?\n"
      "> local x = wick.tensor({ 1, 2 }, { requires_grad = true })\n"
      "> x:square():sum():backward()\n"
      "> x.grad"},

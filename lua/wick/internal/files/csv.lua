@@ -58,7 +58,7 @@ end
 ---@param path string
 ---@param ... any
 ---@return wick.Tensor matrix
----@return string[] names
+---@return string[]? names
 function csv.read_csv(path, ...)
   local where = "read_csv"
   access.check_path(where, path)

@@ -84,7 +84,7 @@ local load_params = {
 ---@param path string
 ---@param ... any
 ---@return any value
----@return table<string, string> metadata
+---@return table<string, string>? metadata
 function formats.load(path, ...)
   -- A number is passed over, so that `load(name:gsub(...))` works.
   local args = check.arguments("load", load_params, select(type((...)) == "number" and 2 or 1, ...))

@@ -53,10 +53,13 @@ local function of_rows(tensors, rows, options)
     local positions = wick.data.batches(rows(), options)
     local function next_batch()
       local chosen, batch = positions(), {}
-      for i, tensor in ipairs(chosen and tensors or {}) do
+      if not chosen then
+        return nil
+      end
+      for i, tensor in ipairs(tensors) do
         batch[i] = tensor:index_select(1, chosen:to(tensor.backend))
       end
-      return chosen and batch
+      return batch
     end
     return next_batch, #positions
   end

@@ -176,7 +176,7 @@ end
 ---@option backend Where backpropagation runs.
 ---@option reference Another function for the numeric side.
 ---@option captured Whether the tensors that `f` captures are checked too.
----@param f function|table
+---@param f function
 ---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return boolean ok
@@ -249,7 +249,7 @@ end
 --- each, a tensor with the output's dimensions and then its own, or a list of those for several
 --- outputs. `wrt` has a boolean for each input.
 --- > wick.testing.numeric_jacobian(wick.exp, { wick.tensor { 0, 1 } })[1]
----@param f function|table
+---@param f function
 ---@param inputs any[]|wick.Tensor
 ---@param options? table
 ---@return table

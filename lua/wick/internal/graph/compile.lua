@@ -134,7 +134,7 @@ end
 --- >   return (x * 2 + 1):relu():sum()
 --- > end)
 --- > f(wick.tensor { -3, 1, 2 })
----@param f function|table
+---@param f function
 ---@param options? table<string, boolean>
 ---@return function
 function compile.compile(f, options)

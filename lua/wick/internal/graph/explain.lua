@@ -98,7 +98,7 @@ end
 --- > end, wick.ones(1000))
 --- > #plan.steps
 ---@varies
----@param f function|table
+---@param f function
 ---@param ... any The arguments of the call.
 ---@return wick.Plan
 return function(f, ...)

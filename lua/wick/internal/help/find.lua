@@ -36,6 +36,12 @@ local OWNERS = {
   torch = "wick",
 }
 
+--- The submodules that answer the names of other libraries with an error.
+local ADVISING = { "nn", "optim", "autograd", "data" }
+
+--- The misfit of a name that belongs to something else than was written before it.
+local STRANGER = 10
+
 local LUA_LIBRARIES = " coroutine debug io math os package string table utf8 "
 
 ---@param name string
@@ -65,7 +71,7 @@ local function misfit(name, owner, separator)
   end
   local is_member = separator == ":" and own_separator == ":"
     or separator == "." and own_owner == "Tensor" and owner ~= "wick"
-  return depth_of(name) + (is_member and 0 or 10)
+  return depth_of(name) + (is_member and 0 or STRANGER)
 end
 
 --- The entries that have a name which ends in the word, with the likeliest first.
@@ -132,6 +138,36 @@ local function entries_like(word)
   return table.move(found, 1, MAX_SUGGESTIONS, 1, {})
 end
 
+--- What wick says to a name of another library's, in a submodule or in `wick` itself.
+---@param owner string
+---@param word string
+---@return string?
+local function advice_for(owner, word)
+  for _, module in ipairs(ADVISING) do
+    if owner == module or owner == "" and not core.respellings[word] then
+      local ok, message = pcall(function()
+        return wick[module][word]
+      end)
+      if not ok then
+        return tostring(message):match "wick%.%l+ has no .*"
+      end
+    end
+  end
+  return core.respellings[word]
+end
+
+---@param word string
+---@return wick.internal.HelpEntry? class
+local function class_with_field(word)
+  for _, entry in ipairs(entries) do
+    for _, detail in ipairs(entry.signatures[1] == entry.title and entry.details or {}) do
+      if detail:match "^`([%w_]+)" == word then
+        return entry
+      end
+    end
+  end
+end
+
 ---@param name string In full or in part, as in "matmul", "x:sum", "F.relu" or "torch.arange".
 ---@return wick.internal.Found?
 function find.by_name(name)
@@ -141,10 +177,11 @@ function find.by_name(name)
     return nil
   end
   local found, least_misfit = entries_named(OWNERS[owner] or owner, separator, OWNERS[name] or word)
-  local respelling = core.respellings[word]
-  if respelling and (not least_misfit or separator ~= "" and least_misfit >= 10) then
-    local instead = respelling:match "use ([%w_.]+)"
-    return { note = respelling, entry = entries_named(split(instead))[1] }
+  local is_doubtful = not least_misfit or separator ~= "" and least_misfit >= STRANGER
+  local advice = is_doubtful and advice_for(owner, word)
+  found[1] = found[1] or class_with_field(word)
+  if advice then
+    return { note = advice, entry = entries_named(split(advice:match "use ([%w_.]*)"))[1] }
   elseif found[1] then
     return { entry = table.remove(found, 1), others = found }
   end
@@ -238,8 +275,9 @@ function find.by_value(value)
     and entry.tag
     and type(value) == "table"
     and (rawget(value, "_algorithm") or rawget(value, "_rule"))
-  if rule then -- an optimizer or a schedule: its constructor says more than its class
-    return find.by_name(rule.name)
+  local constructor = type(rule) == "table" and rawget(rule, "name")
+  if type(constructor) == "string" then -- of an optimizer or a schedule, and says more than its class
+    return find.by_name(constructor)
   end
   return entry and { entry = entry }
 end

@@ -208,7 +208,7 @@ end
 --- As one node, so that a graph of placeholders follows `train()` and `eval()`.
 ---@param ... any
 ---@return wick.Tensor output
----@return wick.Tensor weights
+---@return wick.Tensor? weights
 MultiheadAttention.forward = symbols.whole(NAME, function(self, ...)
   local args = check.arguments(NAME, forward_params, ...)
   local sizes = checked_sizes(self, args)

@@ -24,7 +24,7 @@ end
 --- It cannot be called itself.
 --- > local heads = nn.ModuleList { nn.Linear(4, 2), nn.Linear(4, 3) }
 --- > #heads, #heads:parameters()
----@class wick.nn.ModuleList: wick.nn.Module
+---@class wick.internal.ListMethods: wick.nn.Module
 local ModuleList = Module:extend "ModuleList"
 
 ---@takes ...layers table|function

@@ -32,6 +32,8 @@ local wick = require "wick"
 ---@field seconds number Of the whole run, with Lua's share and the profiler's own.
 ---@field start_bytes integer Live when it began.
 ---@field peak_bytes integer The most that were live during it.
+
+---@class wick.internal.ProfileMethods: wick.Profile
 local Profile = { __name = "wick.profile" }
 Profile.__index = Profile
 
@@ -104,7 +106,7 @@ end
 --- > end)
 --- > profile
 ---@varies
----@param fn function|table
+---@param fn function
 ---@param ... any Its arguments.
 ---@return wick.Profile
 ---@return any ...

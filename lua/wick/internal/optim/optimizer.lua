@@ -33,6 +33,8 @@ local wick = require "wick"
 ---@field _algorithm wick.internal.Algorithm
 ---@field _state table The algorithm's own.
 ---@field [string] any
+
+---@class wick.internal.OptimizerMethods: wick.optim.Optimizer
 local Optimizer = {}
 
 local metatable = { __name = "wick.optimizer" }

@@ -25,6 +25,8 @@ local tracing = require "wick.internal.graph.tracing"
 ---@field schedulers? wick.optim.Schedule[] Those that it is made of.
 ---@field _rule wick.internal.ScheduleRule
 ---@field [string] any
+
+---@class wick.internal.ScheduleMethods: wick.optim.Schedule
 local Schedule = { __name = "wick.schedule" }
 Schedule.__index = Schedule
 

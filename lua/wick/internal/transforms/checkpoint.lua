@@ -11,7 +11,7 @@ local wick = require "wick"
 --- > local x = wick.zeros(2):requires_grad_()
 --- > wick.checkpoint(nn.Sequential { nn.Tanh(), nn.Sigmoid() }, x):sum():backward()
 --- > x.grad
----@param f function|table
+---@param f function
 ---@param ... any Its arguments.
 ---@return any ...
 return function(f, ...)

@@ -114,7 +114,7 @@ end
 --- A function that gives the derivative of every element of each result of `f`, by every element of
 --- its argument number `argnums`: the output's dimensions, then the input's.
 --- > wick.jacobian(wick.square)(wick.tensor { 1, 2 })
----@param f function|table
+---@param f function
 ---@param ... any
 ---@return function
 function jacobian.jacobian(f, ...)
@@ -125,7 +125,7 @@ end
 --- A function that gives the second derivatives of `f` by its argument number `argnums`: the
 --- Jacobian of the Jacobian.
 --- > wick.hessian(wick.prod)(wick.tensor { 1, 2, 3 })
----@param f function|table
+---@param f function
 ---@param ... any
 ---@return function
 function jacobian.hessian(f, ...)

@@ -36,7 +36,7 @@ end
 --- list.
 --- > local _, tangent = wick.jvp(wick.square, { wick.tensor { 1, 2 } }, { wick.ones(2) })
 --- > tangent
----@param f function|table
+---@param f function
 ---@param primals any[]
 ---@param tangents any[]
 ---@return any out

@@ -39,7 +39,7 @@ end
 --- >   return (x ^ 3):sum()
 --- > end)
 --- > slope(wick.tensor { 1, 2 })
----@param f function|table
+---@param f function
 ---@param ... any
 ---@return function
 function reverse.grad(f, ...)
@@ -56,7 +56,7 @@ end
 --- > local value, gradient = wick.value_and_grad(wick.prod)(wick.tensor { 2, 5 })
 --- > print(value)
 --- > gradient
----@param f function|table
+---@param f function
 ---@param ... any
 ---@return function
 function reverse.value_and_grad(f, ...)
@@ -73,7 +73,7 @@ end
 --- for each argument. Several results come as one list.
 --- > local _, pullback = wick.vjp(wick.square, wick.tensor { 1, 2 })
 --- > pullback(wick.tensor { 1, 10 })
----@param f function|table
+---@param f function
 ---@param ... any Its arguments.
 ---@return any out
 ---@return function pullback
@@ -102,7 +102,7 @@ end
 ---@help wick.hvp
 --- The Hessian of `f` at `x` times `v`, which is arranged as `x` is, without making the Hessian.
 --- > wick.hvp(wick.prod, wick.tensor { 1, 2, 3 }, wick.tensor { 1, 0, 0 })
----@param f function|table
+---@param f function
 ---@param x any
 ---@param v any
 ---@return any

@@ -124,7 +124,7 @@ end
 --- result gets it. `f` cannot draw random numbers or read a mapped value.
 --- > local dots = wick.vmap(wick.dot, { in_dims = { 1, false } })
 --- > dots(wick.tensor { { 1, 2 }, { 3, 4 } }, wick.tensor { 10, 1 })
----@param f function|table
+---@param f function
 ---@param ... any
 ---@return function
 return function(f, ...)

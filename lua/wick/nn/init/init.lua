@@ -8,8 +8,6 @@ local wick = require "wick"
 ---@help wick.nn.init
 --- Initial values. Each function fills a tensor in place, unrecorded, and returns it.
 --- > nn.init.zeros_(nn.Linear(3, 2).weight):sum():item()
----@class wick.nn.init
----@field [string] function
 local init = {}
 
 local finite = check.kind("a finite number", function(value)
@@ -286,4 +284,4 @@ init.orthogonal_ = define("orthogonal_", {
   end,
 })
 
-return init
+return init --[[@as wick.nn.init]]

@@ -1,0 +1,143 @@
+---@meta _
+-- Written by `make reference`, from the rows of C functions and the comments with @help.
+-- luacheck: ignore
+-- stylua: ignore start
+
+---@class wick.plot
+local M
+
+---@class wick.plot.line.Options
+---@field label? string|string[] # The name in the legend, or one for each series.
+---@field color? string|string[] # A name such as "red", or "#rrggbb", or one for each series.
+---@field title? string
+---@field xlabel? string
+---@field ylabel? string
+---@field xlim? number[]
+---@field ylim? number[]
+---@field xscale? "linear"|"log"
+---@field yscale? "linear"|"log"
+---@field width? integer
+---@field height? integer
+---@field columns? integer
+---@field rows? integer
+
+---A figure of lines through points, which without `x` are at 1, 2, 3, ... Each column of a matrix is a series, and so is each list or vector in a list. NaN and infinities leave gaps. It takes the options of `Figure:set` too.
+---```lua
+---local x = wick.linspace(0, 6, 50)
+---print(wick.plot.line(x, x:sin(), { label = "sine", columns = 40, rows = 8 }))
+----->  1 ┤    ⢀⡠⠤⠒⠒⠒⠒⠢⠤⣀⡀
+----->    │ ⡠⠔⠉⠁         ⠈⠒⠤⢄
+----->  0 ┤⠊                 ⠉⠢⢄              ⢀
+----->    │                     ⠉⠢⢄⡀       ⣀⡠⠒⠁
+-----> -1 ┤                        ⠈⠉⠒⠒⠒⠒⠊⠉
+----->    └┬───────────┬───────────┬──────────┬
+----->     0           2           4          6
+----->   ─── sine
+---```
+---@param x? wick.Tensor|table
+---@param y wick.Tensor|table
+---@param options? wick.plot.line.Options
+---@return wick.Figure
+---@overload fun(y: wick.Tensor|table, options?: wick.plot.line.Options): wick.Figure
+function M.line(x, y, options) end
+
+---@class wick.plot.scatter.Options
+---@field label? string|string[]
+---@field color? string|string[]
+---@field title? string
+---@field xlabel? string
+---@field ylabel? string
+---@field xlim? number[]
+---@field ylim? number[]
+---@field xscale? "linear"|"log"
+---@field yscale? "linear"|"log"
+---@field width? integer
+---@field height? integer
+---@field columns? integer
+---@field rows? integer
+
+---A figure of separate points, from the same arguments as `wick.plot.line`.
+---```lua
+---print(wick.plot.scatter({ 1, 2, 4, 5 }, { 2, 1, 4, 3 }, { columns = 40, rows = 7 }))
+-----> 4 ┤                           ●
+----->   │                                    ●
+----->   │
+-----> 2 ┤●
+----->   │         ●
+----->   └┬────────┬────────┬────────┬────────┬
+----->    1        2        3        4        5
+---```
+---@param x? wick.Tensor|table
+---@param y wick.Tensor|table
+---@param options? wick.plot.scatter.Options
+---@return wick.Figure
+---@overload fun(y: wick.Tensor|table, options?: wick.plot.scatter.Options): wick.Figure
+function M.scatter(x, y, options) end
+
+---@class wick.plot.hist.Options
+---@field bins? integer # How many. By default it suits the values.
+---@field range? number[] # The first and the last edge. Values outside are not counted.
+---@field density? boolean # Scales the bars to an area of 1.
+---@field label? string|string[]
+---@field color? string|string[]
+---@field title? string
+---@field xlabel? string
+---@field ylabel? string
+---@field xlim? number[]
+---@field ylim? number[]
+---@field xscale? "linear"|"log"
+---@field yscale? "linear"|"log"
+---@field width? integer
+---@field height? integer
+---@field columns? integer
+---@field rows? integer
+
+---A histogram of all of a tensor's finite values, or one for each tensor in a list, with the same bins. It takes the options of `Figure:set` too.
+---```lua
+---print(wick.plot.hist({ 1, 2, 2, 3, 3, 3, 5 }, { columns = 40, rows = 8 }))
+----->   │               ██████
+----->   │               ██████
+-----> 2 ┤       ███████ ██████
+----->   │       ███████ ██████
+----->   │██████ ███████ ██████         ██████
+----->   │██████ ███████ ██████         ██████
+-----> 0 └───────────┬─────────────┬───────────
+----->               2             4
+---```
+---@param values wick.Tensor|table
+---@param bins? integer|wick.plot.hist.Options # How many. By default it suits the values.
+---@param options? wick.plot.hist.Options
+---@return wick.Figure
+function M.hist(values, bins, options) end
+
+---@class wick.plot.image.Options
+---@field vmin? number # The value at the dark end; by default the least.
+---@field vmax? number # The value at the bright end; by default the greatest.
+---@field cmap? "gray"|"viridis"|"coolwarm" # The colours of one channel; by default "gray".
+---@field colorbar? boolean # Whether one channel has a bar of its values; by default true.
+---@field title? string
+---@field xlabel? string
+---@field ylabel? string
+---@field xlim? number[]
+---@field ylim? number[]
+---@field xscale? "linear"|"log"
+---@field yscale? "linear"|"log"
+---@field width? integer
+---@field height? integer
+---@field columns? integer
+---@field rows? integer
+
+---A figure of a matrix, or of an image whose 1 or 3 channels come first or last. It takes the options of `Figure:set` too.
+---```lua
+---print(wick.plot.image(wick.range(1, 24):reshape(4, 6), { columns = 40, rows = 6 }))
+----->   │      ░░░░░░  ██ 20
+-----> 2 ┤░░░░░░▒▒▒▒▒▒  ▓▓
+----->   │▒▒▒▒▒▒▓▓▓▓▓▓  ░░ 10
+-----> 4 ┤▓▓▓▓▓▓██████
+----->   └───┬───┬───┬
+----->       2   4   6
+---```
+---@param pixels wick.Tensor|table
+---@param options? wick.plot.image.Options
+---@return wick.Figure
+function M.image(pixels, options) end
