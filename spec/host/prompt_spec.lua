@@ -254,7 +254,7 @@ describe("the prompt on a pipe", function()
       { "?matmul", help "matmul" },
       { "help(wick.matmul)", help "matmul" },
       { "?x:matmul", help "matmul" },
-      { "x.matmul?", help "matmul" },
+      { "x.grad?", help "tensor.grad" },
       { "? G.gelu ", help "F.gelu" },
       { "help 'wick.nn.Linear'", help "wick.nn.Linear" },
     }

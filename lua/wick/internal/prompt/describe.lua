@@ -5,6 +5,7 @@ local commands = require "wick.internal.prompt.commands"
 local console = require "wick.internal.console"
 local names = require "wick.internal.prompt.names"
 local pretty = require "wick.internal.prompt.pretty"
+local wick = require "wick"
 
 local describe = {}
 
@@ -81,16 +82,28 @@ end
 ---@param name? string
 ---@return string
 local function about_value(value, name)
-  local known = type(value) ~= "string" and reference(value)
-  if type(value) == "function" then
+  local is_tensor = names.is_tensor(value)
+  local known = type(value) ~= "string" and not is_tensor and reference(value)
+  if known or type(value) == "function" then
     return known or about_function(value, name or "function")
-  elseif known and not names.is_tensor(value) then
-    return known
   end
-  local kind = names.is_tensor(value) and "tensor" or math.type(value) or type(value)
-  local line =
-    string.format("%s: %s", name and name .. " is of type " .. kind or kind, pretty(value, true))
-  return known and line .. "\n\n" .. known or line
+  local kind = is_tensor and "tensor" or math.type(value) or type(value)
+  local line = (name and name .. " is of type " or "") .. kind .. ": " .. pretty(value, true)
+  return is_tensor and line .. "\n?Tensor lists its fields and methods." or line
+end
+
+--- What the reference calls the subject of a name, where its value would not lead there.
+---@param name string
+---@param value any
+---@return string?
+local function name_in_reference(name, value)
+  local owner, field = string.match(name, "^(.+)%.([%w_]+)$")
+  if owner and names.is_tensor(names.value_of(owner)) then
+    return "tensor." .. field
+  elseif rawequal(value, _ENV[name]) and value ~= nil and rawget(wick, name) then
+    return "wick." .. name -- as for `load`, which Lua has too
+  end
+  return value == nil and name or nil
 end
 
 function describe.overview()
@@ -115,12 +128,8 @@ function describe.name(name)
   elseif command then
     console.show(name .. " " .. command.help)
   else
-    local owner, field = string.match(name, "^(.+)%.([%w_]+)$")
-    local is_tensors = owner and names.is_tensor(names.value_of(owner))
-    local is_standard = type(value) == "function" and rawequal(value, _ENV[name])
-    local by_name = (value == nil or is_tensors or is_standard)
-      and reference(is_tensors and field or name)
-    local text = by_name or value ~= nil and about_value(value, name)
+    local other = name_in_reference(name, value)
+    local text = other and reference(other) or value ~= nil and about_value(value, name)
     console.show(text or error(string.format("nothing is known of '%s'", name), 0))
   end
 end
