@@ -161,6 +161,19 @@ describe_on_terminal("Ctrl-C in a script", function()
     assert.equal(1, status)
   end)
 
+  it("is not taken for a failure by wick's own code", function()
+    local terminal = start [[
+      local wick = require "wick"
+      local op = wick.custom_op {
+        name = "op",
+        forward = function() print "started" while true do end end,
+        backward = function() end,
+      }
+      op(wick.placeholder { -1 })
+    ]]
+    assert.equal(1, select(2, terminal:finish "\3"))
+  end)
+
   it("can be caught once", function()
     local terminal = start [[
       print(pcall(function() print "started" while true do end end))

@@ -1,5 +1,4 @@
 #include "io/source.h"
-#include "core/interrupt.h"
 
 #include <errno.h>
 #include <math.h>
@@ -24,7 +23,6 @@ bool refuse_errno(Context *ctx, const char *action, const char *path) {
 }
 
 static int64_t read_file(const Source *source, void *to, int64_t size) {
-  if (take_interrupt(source->ctx)) return -1;
   size_t got = fread(to, 1, (size_t)size, source->stream);
   if (!ferror(source->stream)) return (int64_t)got;
   refuse_errno(source->ctx, "read", source->name);

@@ -1,5 +1,6 @@
 --- Whether two tensors, or two tables of them, have nearly the same values, and if not, why.
 
+local attempt = require "wick.internal.attempt"
 local check = require "wick.internal.check"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
@@ -35,7 +36,7 @@ local function as_tensor(value, other)
     return rounded:isinf():equal(exact:isinf()) and rounded or exact
   end
   local is_whole = exact:equal(exact:trunc()) and exact:abs():le(2 ^ 63):all()
-  local fits, whole = pcall(wick.tensor, value, { dtype = "int64", backend = "cpu" })
+  local fits, whole = attempt(wick.tensor, value, { dtype = "int64", backend = "cpu" })
   return is_whole and fits and whole or exact
 end
 

@@ -2,6 +2,7 @@
 --- alone, at the values that it really had.
 
 local Analytic = require "wick.internal.gradcheck.analytic"
+local attempt = require "wick.internal.attempt"
 local list_calls = require "wick.internal.gradcheck.suspects"
 local run = require "wick.internal.gradcheck.run"
 local subjects = require "wick.internal.gradcheck.subject"
@@ -65,7 +66,7 @@ local function excuse_for(suspect, report, start, options)
     return intended[suspect.name]
   elseif report.numeric ~= report.numeric then
     return "has no derivative at the values that it got, or is at the edge of its domain"
-  elseif report.kinks > 0 and select(2, pcall(check_alone, suspect, start, options, true)).ok then
+  elseif report.kinks > 0 and select(2, attempt(check_alone, suspect, start, options, true)).ok then
     return "is at a kink, where its rule gives a value that is not between the slopes"
   end
   return nil
@@ -100,7 +101,7 @@ return function(report, subject, start, options)
   local suspects, excused, excuse = list_calls(subject, start, options.backend), nil, nil
   for search, kind in ipairs(searches(report, options)) do
     for _, suspect in ipairs(suspects) do
-      local has_run, own, values_differ = pcall(check_alone, suspect, start, kind)
+      local has_run, own, values_differ = attempt(check_alone, suspect, start, kind)
       local is_wrong = has_run and (values_differ or not own.ok)
       local own_excuse = is_wrong and excuse_for(suspect, own, start, kind)
       if is_wrong and not own_excuse then

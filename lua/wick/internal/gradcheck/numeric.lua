@@ -1,6 +1,7 @@
 --- The values that differences are taken of: in float64, on the reference backend.
 
 local World = require "wick.internal.gradcheck.world"
+local attempt = require "wick.internal.attempt"
 local check = require "wick.internal.check"
 local private = require("wick.core").private
 local wick = require "wick"
@@ -181,7 +182,7 @@ function Numeric:by_batch(slot, elements, eps, batch_size)
   for i, value in ipairs(steps) do
     steps[i] = step_at(value, eps)
   end
-  local ok, rows = pcall(self.world.run, self.world, function()
+  local ok, rows = attempt(self.world.run, self.world, function()
     local column, step = wick.tensor(elements, { dtype = "int64" }), wick.tensor(steps)
     local signed = wick.cat({ step, -step }):unsqueeze(2):split(batch_size)
     local parts = wick.cat({ column, column }):unsqueeze(2):split(batch_size)

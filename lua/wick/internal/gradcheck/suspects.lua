@@ -1,6 +1,7 @@
 --- Lists the calls that a function makes, each with copies of its arguments, to be made again.
 
 local Analytic = require "wick.internal.gradcheck.analytic"
+local attempt = require "wick.internal.attempt"
 local private = require("wick.core").private
 local subjects = require "wick.internal.gradcheck.subject"
 local tree = require "wick.internal.tree"
@@ -66,7 +67,7 @@ local function note_call(suspects, call)
     return
   end
   for pick = 1, EXAMPLES do
-    local has_values, suspect = pcall(suspect_of, call, output, pick)
+    local has_values, suspect = attempt(suspect_of, call, output, pick)
     if not has_values then
       return
     end

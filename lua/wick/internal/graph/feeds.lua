@@ -1,5 +1,6 @@
 --- Placeholders, and the values that are fed to them.
 
+local attempt = require "wick.internal.attempt"
 local check = require "wick.internal.check"
 local private = require("wick.core").private
 local symbols = require "wick.internal.graph.symbols"
@@ -54,7 +55,7 @@ function feeds.placeholder(...)
   end
   local shape, example = read_shape(is_listed and given[1] or { table.unpack(given) })
   local args = check.arguments("placeholder", params, options)
-  local ok, like = pcall(function()
+  local ok, like = attempt(function()
     local settings = { dtype = args.dtype, backend = args.backend }
     settings.requires_grad = args.requires_grad
     return wick.zeros({}, settings):expand(example)
@@ -163,7 +164,7 @@ local function read_value(where, placeholder, value)
     refuse "is fed a tensor of a graph, which has no values"
   elseif not wick.is_tensor(value) then
     local ok, tensor =
-      pcall(wick.tensor, value, { dtype = placeholder.dtype, backend = placeholder.backend })
+      attempt(wick.tensor, value, { dtype = placeholder.dtype, backend = placeholder.backend })
     value = ok and tensor or refuse("cannot be fed %s (%s)", check.describe(value), tensor)
   end
   if not fits(placeholder, value.shape) then

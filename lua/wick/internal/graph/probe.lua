@@ -3,7 +3,9 @@
 --- The call is sound if some choice of the unknown sizes suits it. A size of the result is unknown
 --- if it changes along with them.
 
+local attempt = require "wick.internal.attempt"
 local check = require "wick.internal.check"
+local guard = require "wick.internal.guard"
 local symbols = require "wick.internal.graph.symbols"
 local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
@@ -19,15 +21,19 @@ local probe = {
   is_rehearsing = false, -- only shapes matter, so a loop over a size may be cut short
 }
 
+---@param is_rehearsing boolean
+local function set_rehearsing(is_rehearsing)
+  probe.is_rehearsing = is_rehearsing
+end
+
 --- Traces a function only to learn its shapes or its error, and gives what `pcall` does.
 ---@param fn function
 ---@return boolean ok
 ---@return any outcome_or_problem
 function probe.rehearse(fn)
-  local was_rehearsing = probe.is_rehearsing
-  probe.is_rehearsing = true
-  local ok, outcome = pcall(tracing.run, fn)
-  probe.is_rehearsing = was_rehearsing
+  local _ <close> = guard(set_rehearsing, probe.is_rehearsing)
+  set_rehearsing(true)
+  local ok, outcome = attempt(tracing.run, fn)
   return ok, outcome
 end
 
