@@ -2,6 +2,7 @@
 #include "host/heap.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A build for a memory checker keeps none, like the engine's allocator.
 #if defined(WICK_CACHE_CEILING) && WICK_CACHE_CEILING == 0
@@ -33,8 +34,18 @@ static void give_back(Heap *heap, Spare *block, size_t size) {
   heap->spare_bytes += size;
 }
 
+// Small blocks from realloc would join the lists without ever having left them, and pile up there.
+static void *resize(Heap *heap, void *block, size_t old_size, size_t size) {
+  if (size > LARGEST_SPARE) return realloc(block, size);
+  void *moved = take(heap, size);
+  if (!moved) return NULL;
+  memcpy(moved, block, old_size < size ? old_size : size);
+  give_back(heap, block, old_size);
+  return moved;
+}
+
 void *heap_resize(void *heap, void *block, size_t old_size, size_t size) {
-  if (size > 0) return block ? realloc(block, size) : take(heap, size);
+  if (size > 0) return block ? resize(heap, block, old_size, size) : take(heap, size);
   if (block) give_back(heap, block, old_size);
   return NULL;
 }
