@@ -51,6 +51,19 @@ for _, mode in ipairs { "incremental", "generational" } do
       assert_below(32 * MiB, peak + heap)
     end)
 
+    it("what dies old is collected in a loop of tiny ops", function()
+      assert.is_true(evaluate [[
+        local x, is_collected = wick.ones(1), false
+        local old = setmetatable({}, { __gc = function() is_collected = true end })
+        for i = 1, 2000000 do
+          local _ = x + x
+          if i == 20000 then old = nil end
+          if is_collected then break end
+        end
+        return is_collected
+      ]])
+    end)
+
     it("a training loop does not grow", function()
       local early, late = evaluate [[
         local model = wick.nn.Linear(64, 64)

@@ -15,6 +15,7 @@ typedef struct {
   size_t threshold; // the load at which garbage is next collected
   size_t allowance; // how far the load may rise from its lowest point before that
   size_t calls_before_step;
+  int n_steps; // since the last full collection
   bool is_tight;
   bool has_spared_cycles; // the last collection ran inside a hook, where there is no review
 } Pacer;

@@ -11,6 +11,7 @@ enum {
   USUAL_MOST_ALLOWANCE = 128 << 20, // exceeded only to keep up with a larger heap than that
   HANDLE_SIZE = 48,                 // in Lua's heap
   HEAP_BYTES_PER_YOUNG_HANDLE = 16 * HANDLE_SIZE,
+  STEPS_PER_FULL_COLLECTION = 512,
 };
 
 static size_t load_of(const Binding *binding) {
@@ -47,6 +48,7 @@ bool collect_everything(lua_State *L, Binding *binding) {
   binding->pacer.has_spared_cycles = binding->cycles.known && binding->n_running_callbacks > 0;
   if (binding->pacer.has_spared_cycles) binding->pacer.calls_before_step = 0;
   lua_gc(L, LUA_GCCOLLECT);
+  binding->pacer.n_steps = 0;
   reset_pacer(L, binding, handles);
   return true;
 }
@@ -64,9 +66,15 @@ void collect_growth(lua_State *L, Binding *binding, size_t earlier_live) {
 
 // Small tensors are cheapest if they are collected while they are still in the cache. Lua's own
 // minor collections would see to that, but after a major one Lua 5.4.4 makes only major ones.
+// Steps that are asked for are never major, and they forestall Lua's own. So what dies old would
+// stay for ever, without a full collection now and then.
 static void collect_young(lua_State *L, Binding *binding) {
   if (!may_collect(L)) return;
-  lua_gc(L, LUA_GCSTEP, 0);
+  if (++binding->pacer.n_steps < STEPS_PER_FULL_COLLECTION) {
+    lua_gc(L, LUA_GCSTEP, 0);
+  } else {
+    collect_everything(L, binding);
+  }
   binding->pacer.calls_before_step = heap_size(L) / HEAP_BYTES_PER_YOUNG_HANDLE;
 }
 
