@@ -49,8 +49,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   return 0;
 }
 
-void require(const Context *ctx, bool holds, const char *claim) {
-  if (holds) return;
+void abort_for(const Context *ctx, const char *claim) {
   fprintf(stderr, "untrue: %s\n%s\n", claim, ctx->has_failed ? ctx->error : "");
   abort();
 }

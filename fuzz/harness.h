@@ -9,8 +9,12 @@
 // Each target defines this. What it makes in the scope is released after it.
 void fuzz(Context *ctx, Text input);
 
-// Aborts with the claim and the engine's error, unless the claim holds.
-void require(const Context *ctx, bool holds, const char *claim);
+// Shows the claim and the engine's error, and leaves the scratch files to be looked at.
+_Noreturn void abort_for(const Context *ctx, const char *claim);
+
+static inline void require(const Context *ctx, bool holds, const char *claim) {
+  if (!holds) abort_for(ctx, claim);
+}
 
 // Gives `is_done`, and clears the error of a refusal. There must be an error just when the call has
 // failed, and no input here is large enough for it to be a lack of memory.

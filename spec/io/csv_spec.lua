@@ -124,6 +124,8 @@ describe("CSV", function()
       ["x\ty\n1,200\t2"] = "'1,200' may have a thousands separator",
       ["x;y\n1.234,5;2"] = "row 2, column 1 (x): '1.234,5' is not a number; write no thousands",
       ["x\n1,5\n2,25"] = "decimal commas",
+      ["x,y\n1,2\u{202f}000"] = "thousands separators",
+      ["x,y\n1,2\n3,\0"] = "byte 11 is zero",
       ["x y\n1 2"] = "pass the delimiter",
       ["\xff\xfex\0\n\0"] = "UTF-16",
       ["\xb0C,y\n1,2"] = "not UTF-8",

@@ -73,8 +73,9 @@ static bool read_header(const Source *source, Layout *layout) {
 // Refuses a header that the file does not honour, before much is allocated for it.
 static bool check_plausible(const Source *source, const Layout *layout, int64_t file_size) {
   int64_t size = size_in_bytes(layout->dtype, &layout->shape);
-  if (file_size == UNKNOWN_SIZE)
+  if (file_size == UNKNOWN_SIZE) {
     return check_unpacked_size(source->ctx, source->name, (double)size);
+  }
   if (gzdirect(source->stream)) return check_room(source, layout, file_size);
   if (size / TRUSTED_COMPRESSION <= file_size) return true;
   if (size / MAX_COMPRESSION > file_size) return check_room(source, layout, 0);

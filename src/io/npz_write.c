@@ -155,8 +155,9 @@ static bool check_name(Context *ctx, const char *name) {
                 MAX_NAME_SIZE);
   }
   bool has_control = false;
-  for (const char *at = name; *at; at++)
+  for (const char *at = name; *at; at++) {
     has_control |= (uint8_t)*at < ' ' && !strchr("\t\r\n", *at);
+  }
   if (!has_control && !is_from_macos(name)) return true;
   return fail(ctx, "'%.200s' cannot be a name in a .npz file, as %s; save as .safetensors", name,
               has_control ? "it has a control character" : "readers pass over that folder");

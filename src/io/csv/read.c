@@ -34,12 +34,15 @@ static bool refuse_cell(const Reader *reader, const Row *row, int64_t i, const c
   return false;
 }
 
+// Spreadsheets in French, among others, put these between the thousands.
+#define WIDE_SPACES NO_BREAK_SPACE "\u202f"
+
 static bool refuse_text(const Reader *reader, const Row *row, int64_t i) {
   Context *ctx = reader->source->ctx;
   const char *cell = cell_at(row, reader->columns.places[i]);
   refuse_cell(reader, row, i, "is not a number");
-  if (strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789+-.,' ")] &&
-      strpbrk(cell, row->width > 1 ? ",' " : ",'")) {
+  if (strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789+-.,' " WIDE_SPACES)] &&
+      strpbrk(cell, row->width > 1 ? ",' " WIDE_SPACES : ",'" WIDE_SPACES)) {
     extend_error(ctx, "; write no thousands separators, and decimal commas only in a file with ;");
   } else if (row->width == 1 && strpbrk(cell, " |:") && !reader->options->delimiter) {
     extend_error(ctx, "; pass the delimiter, if the row has several cells");

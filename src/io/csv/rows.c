@@ -37,8 +37,11 @@ static bool read_head(CsvText *text) {
     text->head = head;
     text->head_size += got;
     text->is_all_head = text->head_size < capacity;
-    if (memchr(head, '\0', (size_t)text->head_size)) {
-      return refuse_format(source, "a UTF-8 CSV", head, (size_t)min_int64(text->head_size, 8));
+    const char *zero = memchr(head, '\0', (size_t)text->head_size);
+    if (zero) {
+      refuse_format(source, "a UTF-8 CSV", head, (size_t)min_int64(text->head_size, 8));
+      extend_error(source->ctx, " (byte %td is zero, which text never has)", zero - head + 1);
+      return false;
     }
     if (text->is_all_head || has_enough_lines(head, text->head_size)) break;
   }
