@@ -29,7 +29,8 @@ static bool choose_default_backend(Context *ctx) {
 }
 
 bool engine_open(Context *ctx) {
-  *ctx = (Context){.is_recording = true,
+  *ctx = (Context){.allocator = allocator_new(),
+                   .is_recording = true,
                    .default_dtype = DTYPE_FLOAT32,
                    .default_backend = &cpu_backend,
                    .backends = {&cpu_backend, &reference_backend},

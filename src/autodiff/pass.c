@@ -5,6 +5,7 @@
 #include "autodiff/anomaly.h"
 #include "autodiff/custom.h"
 #include "autodiff/recompute.h"
+#include "core/callbacks.h"
 #include "core/event.h"
 #include "core/lift.h"
 #include "core/tracer.h"
@@ -100,7 +101,9 @@ static bool pass_on(Context *ctx, Pass *pass, const Node *node, const Backward *
       !check_no_new_nan(ctx, "the gradient of", node, grad, b->n_outputs, b->grads)) {
     return false;
   }
-  return pass_accumulate(ctx, pass, input, grad);
+  if (!pass_accumulate(ctx, pass, input, grad)) return false;
+  pass->next_input = b->input + 1;
+  return true;
 }
 
 static bool run_own_rules(Context *ctx, Pass *pass, const Node *node, Backward *b) {
@@ -144,6 +147,7 @@ static bool run_rules(Context *ctx, Pass *pass, const Step *step) {
   Node *node = step->node;
   const Call *call = &node->call;
   Backward b = backward_of(call, pass_grads(pass, step));
+  b.input = pass->next_input;
   if (step->recomputed) b.inputs = step->recomputed;
   b.outputs = outputs_for_rules(ctx, node, b.inputs + call->n_inputs);
   if (!b.outputs) return false;
@@ -174,16 +178,30 @@ static bool run_hooks(Context *ctx, const Pass *pass, const Step *step, const Po
 }
 
 // Saved values are checked once more, since a hook may have written to them or released them.
-static bool run_step(Context *ctx, Pass *pass, size_t slot) {
+static bool feed_inputs(Context *ctx, Pass *pass, size_t slot) {
   Step *step = &pass->tape.steps[slot];
-  if (!run_hooks(ctx, pass, step, step->node->outer_ports)) return false;
-  if (!run_hooks(ctx, pass, step, step->node->ports)) return false;
-  if (!step->feeds_target) return true;
   bool lacks_values = step->reads && step->node->checkpoint && !step->recomputed;
   if (lacks_values && !recompute_saved(ctx, &pass->tape, slot)) return false;
   bool may_be_stale = step->reads && ctx->callbacks_made != pass->callbacks_made;
   return (!may_be_stale || node_check_saved(ctx, step->node, step->reads)) &&
          run_rules(ctx, pass, step);
+}
+
+bool pass_may_retry(Context *ctx, uint64_t callbacks_made) {
+  return ctx->callbacks_made == callbacks_made && ctx->callbacks && ctx->callbacks->reclaim(ctx);
+}
+
+static bool run_step(Context *ctx, Pass *pass, size_t slot) {
+  Step *step = &pass->tape.steps[slot];
+  if (!run_hooks(ctx, pass, step, step->node->outer_ports)) return false;
+  if (!run_hooks(ctx, pass, step, step->node->ports)) return false;
+  if (!step->feeds_target) return true;
+  Scope scope = scope_open(ctx);
+  uint64_t callbacks_made = ctx->callbacks_made;
+  pass->next_input = 0;
+  if (feed_inputs(ctx, pass, slot)) return true;
+  scope_close(ctx, scope);
+  return pass_may_retry(ctx, callbacks_made) && feed_inputs(ctx, pass, slot);
 }
 
 static bool has_gradient(const Pass *pass, const Step *step) {

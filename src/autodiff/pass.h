@@ -9,6 +9,7 @@ typedef struct {
   Tensor **grads; // for each of the tape's outputs; owned
   bool was_recording;
   uint64_t callbacks_made; // before it
+  int next_input;          // of the step that is running: the first that has not had its gradient
 } Pass;
 
 // While a pass is open, ops are recorded exactly if `create_graph`. Close it after a failure too.
@@ -24,6 +25,11 @@ bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *gra
 
 // Runs the rules. The gradients of the targets stay in the pass; the rest are released.
 bool pass_run(Context *ctx, Pass *pass, bool retain_graph);
+
+// A pass releases values as it goes, so it cannot start again when memory runs out. Instead, a part
+// of it that has changed nothing is tried once more if this gives true. It takes the context's
+// `callbacks_made` from before that part, since no function of the program's may run twice.
+bool pass_may_retry(Context *ctx, uint64_t callbacks_made);
 
 static inline Tensor **pass_grads(const Pass *pass, const Step *step) {
   return pass->grads + step->first_output;

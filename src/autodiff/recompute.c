@@ -89,7 +89,10 @@ static bool run_again(Context *ctx, const Replay *replay, size_t slot) {
     Output *output = &replay->outputs[step->first_output + (size_t)i];
     if (output->uses > 0) output->value = tensor_retain(call.outputs[i]);
   }
-  return !replay->waiting[slot] || hand_over(ctx, replay->waiting[slot], &call);
+  Step *waiting = replay->waiting[slot];
+  if (!waiting || hand_over(ctx, waiting, &call)) return true;
+  release_recomputed(ctx, waiting);
+  return false;
 }
 
 static bool run_replay(Context *ctx, const Replay *replay) {

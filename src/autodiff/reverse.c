@@ -74,17 +74,27 @@ static bool borrow_with_grad(Context *ctx, Tensor *owner) {
          (!owner->grad || scope_borrow(ctx, owner->grad));
 }
 
-static bool for_each_owner(Context *ctx, const Pass *pass,
-                           bool (*action)(Context *, Tensor *, Tensor **)) {
+typedef bool (*Action)(Context *ctx, Tensor *owner, Tensor **grad);
+
+static bool act_on_owner(Context *ctx, Action action, const Port *port, Tensor **grad) {
+  Tensor *owner = port->owner;
+  if (!owner || !*grad) return true;
+  Scope scope = scope_open(ctx);
+  bool ok = borrow_with_grad(ctx, owner) && action(ctx, owner, grad);
+  scope_close(ctx, scope);
+  return ok;
+}
+
+static bool for_each_owner(Context *ctx, const Pass *pass, Action action) {
   bool ok = true;
   for (size_t slot = 0; ok && slot < pass->tape.count; slot++) {
     const Step *step = &pass->tape.steps[slot];
     Tensor **grads = pass_grads(pass, step);
     for (int i = 0; ok && step->is_target && i < step->node->call.n_outputs; i++) {
-      Scope scope = scope_open(ctx);
-      Tensor *owner = grads[i] ? step->node->ports[i].owner : NULL;
-      if (owner) ok = borrow_with_grad(ctx, owner) && action(ctx, owner, &grads[i]);
-      scope_close(ctx, scope);
+      const Port *port = &step->node->ports[i];
+      uint64_t callbacks_made = ctx->callbacks_made;
+      ok = act_on_owner(ctx, action, port, &grads[i]) ||
+           (pass_may_retry(ctx, callbacks_made) && act_on_owner(ctx, action, port, &grads[i]));
     }
   }
   return ok;
@@ -124,12 +134,16 @@ bool backward(Context *ctx, Tensor *output, Tensor *gradient, ReverseOptions opt
                 "a tensor of shape %s needs a gradient argument; or reduce it with sum() first",
                 tensor_shape_text(output).text);
   }
-  if (!check_seed(ctx, output, gradient)) return false;
+  // A finalizer may run during the pass, and free the tensor that holds its graph.
+  if (!check_seed(ctx, output, gradient) || !scope_borrow(ctx, output)) return false;
   Pass pass;
   bool ok = pass_open(ctx, &pass, (TensorList){&output, 1}, 0, options.create_graph);
   if (ok) target_owners(ctx, &pass.tape);
-  ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient) &&
-       pass_run(ctx, &pass, options.retain_graph) && deposit_all(ctx, &pass);
+  ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient);
+  if (ok) {
+    ok = pass_run(ctx, &pass, options.retain_graph) && deposit_all(ctx, &pass);
+    forbid_retry(ctx);
+  }
   pass_close(ctx, &pass);
   return ok;
 }
@@ -183,16 +197,20 @@ static bool target_inputs(Context *ctx, Tape *tape, TensorList outputs, TensorLi
   return true;
 }
 
+static Tensor *gradient_of(Context *ctx, const Pass *pass, const Tensor *input) {
+  const Step *step = tape_find(&pass->tape, input);
+  Tensor **grad = step ? pass_grads(pass, step) + input->output : NULL;
+  if (!grad || !*grad) return op_zeros_like(ctx, input);
+  Scope scope = scope_open(ctx);
+  return scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
+}
+
 static bool collect(Context *ctx, const Pass *pass, TensorList inputs, TensorList results) {
   for (int i = 0; i < inputs.count; i++) {
-    const Tensor *input = inputs.items[i];
-    const Step *step = tape_find(&pass->tape, input);
-    Tensor **grad = step ? pass_grads(pass, step) + input->output : NULL;
-    if (grad && *grad) {
-      Scope scope = scope_open(ctx);
-      results.items[i] = scope_return(ctx, scope, make_private(ctx, grad, input) ? *grad : NULL);
-    } else {
-      results.items[i] = op_zeros_like(ctx, input);
+    uint64_t callbacks_made = ctx->callbacks_made;
+    results.items[i] = gradient_of(ctx, pass, inputs.items[i]);
+    if (!results.items[i] && pass_may_retry(ctx, callbacks_made)) {
+      results.items[i] = gradient_of(ctx, pass, inputs.items[i]);
     }
     if (!results.items[i]) return false;
   }
@@ -210,7 +228,10 @@ TensorList gradients_of(Context *ctx, TensorList outputs, TensorList inputs,
   for (int i = 0; ok && i < outputs.count; i++) {
     ok = seed(ctx, &pass, outputs.items[i], grad_outputs.items ? grad_outputs.items[i] : NULL);
   }
-  ok = ok && pass_run(ctx, &pass, options.retain_graph) && collect(ctx, &pass, inputs, results);
+  if (ok) {
+    ok = pass_run(ctx, &pass, options.retain_graph) && collect(ctx, &pass, inputs, results);
+    forbid_retry(ctx);
+  }
   pass_close(ctx, &pass);
   return ok ? results : (TensorList){0};
 }

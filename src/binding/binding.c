@@ -2,11 +2,30 @@
 
 #include <string.h>
 
+void note_if_late(lua_State *L, const Binding *binding) {
+  if (!is_in_finalizer(L)) return;
+  luaL_checkstack(L, 3, NULL);
+  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->late_objects);
+  lua_pushvalue(L, -2);
+  lua_pushboolean(L, true);
+  lua_rawset(L, -3);
+  lua_pop(L, 1);
+}
+
+void finalize_late_objects(lua_State *L, const Binding *binding) {
+  if (!binding->late_objects) return;
+  lua_rawgeti(L, LUA_REGISTRYINDEX, binding->late_objects);
+  int list = lua_gettop(L);
+  for (lua_pushnil(L); lua_next(L, list); lua_settop(L, list + 1)) luaL_callmeta(L, -2, "__gc");
+  lua_pop(L, 1);
+}
+
 Handle *push_handle_with_values(lua_State *L, Binding *binding, int n_user_values) {
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, n_user_values);
   *handle = (Handle){.binding = binding};
   lua_rawgeti(L, LUA_REGISTRYINDEX, binding->tensor_metatable);
   lua_setmetatable(L, -2);
+  note_if_late(L, binding);
   return handle;
 }
 
@@ -44,8 +63,7 @@ int raise_at_user_line(lua_State *L, const Binding *binding) {
   return lua_error(L);
 }
 
-lua_Integer get_mode(lua_State *L, const Binding *binding) {
-  if (binding->n_modes == 0) return 0;
+lua_Integer look_up_mode(lua_State *L, const Binding *binding) {
   lua_rawgeti(L, LUA_REGISTRYINDEX, binding->modes);
   lua_pushthread(L);
   lua_rawget(L, -2);

@@ -53,11 +53,13 @@ typedef struct {
   bool has_met_placeholder; // in the present call, which is then left to the builder
   Cycles cycles;
   Substitution substitution;
-  bool is_watched; // calls go through the watcher
+  bool traces_in_finalizer; // the open trace began in one
+  bool is_watched;          // calls go through the watcher
 
   // References in the registry.
   int tensor_metatable;
   int modes;          // of those coroutines; weak
+  int late_objects;   // see `note_if_late`; weak
   int watcher;        // a Lua function that takes (name, is_in_place, function, arguments...)
   int builder;        // the same, with DIFFERENTIATES for its flag; it records the call
   int library_source; // how the chunk names of wick's own Lua files begin
@@ -97,7 +99,10 @@ bool find_user_frame(lua_State *L, const Binding *binding, lua_Debug *frame);
 enum { MODE_NO_GRAD = 1, MODE_MAPPING = 2, MODE_BITS = 2 };
 
 // That of the running coroutine. Setting it may raise.
-lua_Integer get_mode(lua_State *L, const Binding *binding);
+lua_Integer look_up_mode(lua_State *L, const Binding *binding);
+static inline lua_Integer get_mode(lua_State *L, const Binding *binding) {
+  return binding->n_modes == 0 ? 0 : look_up_mode(L, binding);
+}
 void set_mode(lua_State *L, Binding *binding, lua_Integer mode);
 
 // Readies the context for a call from the running coroutine.
@@ -111,6 +116,15 @@ static inline void enter_engine(lua_State *L, Binding *binding, const char *call
   ctx->is_mapping = mode & MODE_MAPPING;
   ctx->checkpoint = (uint64_t)mode >> MODE_BITS;
 }
+
+// There lua_gc gives -1 for every request.
+static inline bool is_in_finalizer(lua_State *L) { return lua_gc(L, LUA_GCISRUNNING) < 0; }
+
+// Lua does not finalize what a finalizer makes while the state closes, and nothing tells that time
+// from others. So the binding lists the userdata on top of the stack if any finalizer has made it,
+// and finalizes the list as it closes. The first may raise.
+void note_if_late(lua_State *L, const Binding *binding);
+void finalize_late_objects(lua_State *L, const Binding *binding);
 
 // Both may raise.
 void push_weak_table(lua_State *L, const char *weakness);
@@ -127,5 +141,9 @@ void collect_growth(lua_State *L, Binding *binding, size_t earlier_live);
 
 // Gives false if the collector may not run now.
 bool collect_everything(lua_State *L, Binding *binding);
+
+// Whether the present call ran out of memory, and may be tried again after `reclaim_memory`.
+bool may_reclaim(lua_State *L, const Binding *binding);
+void reclaim_memory(lua_State *L, Binding *binding);
 
 #endif

@@ -4,11 +4,15 @@
 #include <stdlib.h>
 
 #include "binding/results.h"
+#include "binding/stack.h"
 #include "core/event.h"
 
 // The keeper is a thread whose stack has room at any time, even inside a finalizer. It holds these.
 // A function's number is its reference among the pinned, where false stands in for one that is not.
 enum { PINNED = 1, STRINGS, UNPINNED, LODGED, ERROR, KEEPER_SLOTS = ERROR };
+
+// Lua limits the count of nested C calls, not their bytes, and the engine's frames are large.
+enum { SHALLOW_NESTING = 3 };
 
 static Binding *owner_of(Context *ctx) { return (Binding *)ctx; }
 
@@ -80,6 +84,10 @@ static bool run_protected(Binding *binding, lua_CFunction step, void *data, int 
   lua_State *L = binding->running;
   if (ctx->has_failed) return false;
   if (!lua_checkstack(L, LUA_MINSTACK)) return fail(ctx, "stack overflow");
+  if (binding->n_running_callbacks >= SHALLOW_NESTING && is_stack_low()) {
+    return fail(ctx,
+                "stack overflow: hooks, rules or kernels are nested too deeply for this thread");
+  }
   Frame frame = {ctx->caller, ctx->site, ctx->is_recording, ctx->is_mapping, ctx->checkpoint};
   lua_pushcfunction(L, step);
   lua_pushlightuserdata(L, data);
@@ -237,8 +245,20 @@ static bool report(Context *ctx, Callback observer, const Event *event) {
   return run_protected(errand.binding, report_event, &errand, 0);
 }
 
+static int collect_garbage(lua_State *L) {
+  reclaim_memory(L, lua_touserdata(L, 1));
+  return 0;
+}
+
+static bool reclaim(Context *ctx) {
+  Binding *binding = owner_of(ctx);
+  if (!may_reclaim(binding->running, binding)) return false;
+  clear_error(ctx);
+  return run_protected(binding, collect_garbage, binding, 0);
+}
+
 void open_callbacks(lua_State *L, Binding *binding) {
-  static const Callbacks callbacks = {call, report, lodge, share, locate, forget};
+  static const Callbacks callbacks = {call, report, lodge, share, reclaim, locate, forget};
   _Static_assert(offsetof(Binding, ctx) == 0, "a context is taken for its binding");
   binding->keeper = lua_newthread(L);
   luaL_ref(L, LUA_REGISTRYINDEX);

@@ -53,6 +53,17 @@ bool collect_everything(lua_State *L, Binding *binding) {
   return true;
 }
 
+bool may_reclaim(lua_State *L, const Binding *binding) {
+  return binding->ctx.is_out_of_memory && may_collect(L);
+}
+
+// What a finalizer or a graph's function held goes in the second collection.
+void reclaim_memory(lua_State *L, Binding *binding) {
+  collect_everything(L, binding);
+  collect_everything(L, binding);
+  allocator_empty_cache(&binding->ctx.allocator);
+}
+
 void tighten_pace(lua_State *L, Binding *binding, bool is_tight) {
   binding->pacer.is_tight = is_tight;
   if (may_collect(L)) binding->pacer.allowance = allowance_for(&binding->pacer, heap_size(L));

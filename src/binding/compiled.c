@@ -52,7 +52,8 @@ static bool load_followed(lua_State *L, Binding *binding, int entry) {
     if (push_present(L) != LUA_TNUMBER) return false;
     double value = lua_tonumber(L, -1);
     const Tensor *tensor = to_handle(L, binding, -2)->tensor;
-    if (!tensor->backend->upload(&binding->ctx, tensor->storage, 0, &value, sizeof value)) {
+    if (!tensor ||
+        !tensor->backend->upload(&binding->ctx, tensor->storage, 0, &value, sizeof value)) {
       return false;
     }
   }
@@ -166,10 +167,11 @@ static int call_compiled(lua_State *L) {
   for (bool may_retry = true; plan && !plan->eager_reason; may_retry = false) {
     int n_results = replay(L, binding, plan, n_args + 1);
     if (n_results >= 0) return n_results;
-    if (!may_retry || plan->calls_back || !binding->ctx.is_out_of_memory ||
-        !collect_everything(L, binding)) {
+    bool may_have_called_back = plan->calls_back && plan->failed;
+    if (!may_retry || may_have_called_back || !may_reclaim(L, binding)) {
       return raise_failure(L, binding, plan->failed);
     }
+    reclaim_memory(L, binding);
     plan = find_plan(L, binding, n_args);
   }
   lua_settop(L, n_args);
@@ -205,6 +207,7 @@ static int new_plan(lua_State *L) {
   lua_setiuservalue(L, -2, 1);
   lua_pushvalue(L, lua_upvalueindex(2));
   lua_setmetatable(L, -2);
+  note_if_late(L, handle->binding);
   return 1;
 }
 

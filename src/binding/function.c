@@ -6,6 +6,8 @@
 #include "binding/callbacks.h"
 #include "binding/cycles.h"
 #include "binding/results.h"
+#include "graph/trace.h"
+#include "ops/random.h"
 #include "ops/write.h"
 
 // Whether the first argument is a table that holds this function, as in `wick:zeros(2)`.
@@ -29,7 +31,7 @@ static int raise_failure(lua_State *L, const BoundFunction *bound, const char *m
   return raise_at_user_line(L, bound->binding);
 }
 
-static Tensor *run(Invocation *in, int n_args) {
+static inline Tensor *run(Invocation *in, int n_args) {
   in->push = NULL;
   if (!parse_arguments(in, n_args)) return NULL;
   if (!in->is_in_place) return in->function->call(in);
@@ -38,6 +40,16 @@ static Tensor *run(Invocation *in, int n_args) {
   Tensor *result = in->function->call(in);
   if (result && result != target) op_assign_result(in->ctx, target, result);
   return NULL;
+}
+
+// A finalizer is no part of the function that happens to be traced.
+static Tensor *run_during_trace(Invocation *in, int n_args) {
+  if (in->binding->traces_in_finalizer || !is_in_finalizer(in->L)) return run(in, n_args);
+  Plan *plan = trace_of(in->ctx)->plan;
+  trace_set_paused(in->ctx, plan, true);
+  Tensor *result = run(in, n_args);
+  trace_set_paused(in->ctx, plan, false);
+  return result;
 }
 
 // Gives the count of results, or -1 after the engine's error. Lua's own errors it raises.
@@ -55,7 +67,7 @@ static int attempt(lua_State *L, const BoundFunction *bound, int n_args) {
   in.is_in_place = bound->is_in_place;
   enter_engine(L, binding, bound->function.name);
   Scope scope = scope_open(ctx);
-  Tensor *result = run(&in, n_args);
+  Tensor *result = ctx->tracer ? run_during_trace(&in, n_args) : run(&in, n_args);
   if (!ctx->has_failed && in.push) return push_results(&in, scope);
   if (!ctx->has_failed && result && handle) handle_set(binding, handle, result);
   scope_close(ctx, scope);
@@ -95,9 +107,11 @@ int invoke(lua_State *L, const BoundFunction *bound) {
   int n_args = lua_gettop(L);
   pace_collector(L, binding);
   int n_results = attempt(L, bound, n_args);
-  bool may_retry = binding->ctx.is_out_of_memory && !(bound->function.flags & NO_RETRY);
-  if (n_results < 0 && may_retry && collect_everything(L, binding)) {
+  if (n_results >= 0) return n_results;
+  if (binding->ctx.is_out_of_memory) take_back_draws(&binding->ctx);
+  if (!(bound->function.flags & NO_RETRY) && may_reclaim(L, binding)) {
     lua_settop(L, n_args);
+    reclaim_memory(L, binding);
     n_results = attempt(L, bound, n_args);
   }
   if (n_results >= 0) return n_results;

@@ -81,6 +81,7 @@ static void add_private_functions(lua_State *L, Binding *binding) {
 static int close_binding(lua_State *L) {
   Binding *binding = lua_touserdata(L, 1);
   if (binding->is_open) {
+    finalize_late_objects(L, binding);
     wick_release_since(&binding->engine, 0);
     engine_close(&binding->ctx);
     free_lua_backends(&binding->ctx);
@@ -104,6 +105,8 @@ static Binding *push_binding(lua_State *L) {
   if (!engine_open(&binding->ctx)) luaL_error(L, "wick: %s", binding->ctx.error);
   push_weak_table(L, "k");
   binding->modes = luaL_ref(L, LUA_REGISTRYINDEX);
+  push_weak_table(L, "k");
+  binding->late_objects = luaL_ref(L, LUA_REGISTRYINDEX);
   open_callbacks(L, binding);
   open_embedding(L, binding);
   return binding;

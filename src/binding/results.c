@@ -159,5 +159,11 @@ int push_results(const Invocation *in, Scope scope) {
     status = lua_pcall(L, 1, LUA_MULTRET, 0);
   }
   scope_close(in->ctx, scope);
-  return status == LUA_OK ? lua_gettop(L) - top : lua_error(L);
+  if (status == LUA_OK) return lua_gettop(L) - top;
+  // These two can be large, and come from functions that change nothing.
+  if (status != LUA_ERRMEM || (in->push != push_table && in->push != push_bytes))
+    return lua_error(L);
+  clear_error(in->ctx);
+  (void)fail_for_memory(in->ctx, "Lua has no room for the result");
+  return -1;
 }

@@ -31,7 +31,8 @@ void push_integer_list(lua_State *L, int count, const int64_t *integers);
 void set_integer_field(lua_State *L, const char *key, int64_t value);
 void set_string_field(lua_State *L, const char *key, const char *value);
 
-// Pushes the noted results, closes the scope, and gives their count. It raises if Lua does.
+// Pushes the noted results, closes the scope, and gives their count. It raises if Lua does, or
+// gives -1 with an error of the engine's.
 int push_results(const Invocation *in, Scope scope);
 
 #endif

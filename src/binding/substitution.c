@@ -49,7 +49,7 @@ Tensor *borrow(Invocation *in, Handle *handle) {
   }
   if (in->ctx->tracer || data_storage(tensor)->trace) return traced(in->ctx, tensor);
   bool is_older = in->ctx->epoch && tensor->storage->epoch != in->ctx->epoch;
-  return is_older && lua_gc(in->L, LUA_GCISRUNNING) >= 0 ? substitute_for(in, tensor) : tensor;
+  return is_older && !is_in_finalizer(in->L) ? substitute_for(in, tensor) : tensor;
 }
 
 static const Param substitute_params[] = {

@@ -3,10 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include "core/context.h"
 
-// The most that the cache holds. Build with 0 so that a memory checker sees every free.
+// The most that the cache may hold. Build with 0 so that a memory checker sees every free.
 #ifndef WICK_CACHE_CEILING
 #define WICK_CACHE_CEILING (512 << 20)
 #endif
@@ -45,6 +46,16 @@ static SizeClass size_class(size_t size) {
   size_t doublings = bits - SMALL_LIMIT_BITS;
   size_t index = SMALL_CLASSES + doublings * CLASSES_PER_DOUBLING + steps - CLASSES_PER_DOUBLING;
   return (SizeClass){index, (steps + 1) * step};
+}
+
+// Lua and the libraries cannot empty the cache when they are refused memory, so under a limit it
+// takes only a small share.
+Allocator allocator_new(void) {
+  enum { SHARES_OF_LIMIT = 16 };
+  struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  rlim_t share = limit.rlim_cur / SHARES_OF_LIMIT;
+  return (Allocator){.ceiling = share > WICK_CACHE_CEILING ? WICK_CACHE_CEILING : share};
 }
 
 static void *take_cached(Allocator *allocator, size_t index) {
@@ -91,9 +102,8 @@ static void *allocate_fresh(Context *ctx, size_t size, size_t rounded_size) {
   allocator_empty_cache(&ctx->allocator);
   block = system_allocate(rounded_size);
   if (block) return block;
-  if (!ctx->has_failed) ctx->is_out_of_memory = true;
-  return fail(ctx, "out of memory: cannot allocate %zu bytes (%zu are in use)", size,
-              ctx->allocator.live);
+  return fail_for_memory(ctx, "cannot allocate %zu bytes (%zu are in use)", size,
+                         ctx->allocator.live);
 }
 
 void *allocate(Context *ctx, size_t size) {
@@ -109,7 +119,7 @@ void *allocate(Context *ctx, size_t size) {
 // The cache holds no more than the program has ever used at once, which is all that a loop needs.
 static size_t cache_limit(const Allocator *allocator) {
   size_t limit = allocator->high_water + CACHE_FLOOR;
-  return limit > WICK_CACHE_CEILING ? WICK_CACHE_CEILING : limit;
+  return limit > allocator->ceiling ? allocator->ceiling : limit;
 }
 
 void deallocate(Context *ctx, void *block, size_t size) {

@@ -14,8 +14,10 @@ typedef struct {
   size_t live;       // bytes asked for and not yet given back
   size_t peak;       // the most that was live; users restart it
   size_t high_water; // the same, never restarted; it bounds the cache
-  size_t cached;
+  size_t cached, ceiling;
 } Allocator;
+
+Allocator allocator_new(void);
 
 static inline void count_live(Allocator *allocator, size_t size) {
   allocator->live += size;

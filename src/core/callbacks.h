@@ -26,6 +26,9 @@ struct Callbacks {
   Callback (*lodge)(Context *ctx, Callback function);
   Callback (*share)(Context *ctx, Callback function);
 
+  // After running out of memory: collects garbage, which runs the program's finalizers, and clears
+  // the error. It gives false if that cannot help.
+  bool (*reclaim)(Context *ctx);
   // Writes "file:line" for the line of the program that is running, or nothing.
   void (*locate)(Context *ctx, char *text, size_t size);
 

@@ -67,6 +67,7 @@ typedef struct Context {
 
   bool has_failed;
   bool is_out_of_memory; // the failure may go away once garbage is collected
+  uint16_t n_draws;      // of random numbers, since the error was last cleared
   char error[MAX_ERROR_LENGTH];
 } Context;
 
@@ -82,9 +83,17 @@ __attribute__((format(printf, 2, 3), cold)) void extend_error(Context *ctx, cons
 // Records an error and gives NULL, which serves as false too: `return fail(ctx, ...)`.
 #define fail(ctx, ...) (record_error(ctx, __VA_ARGS__), NULL)
 
+// The same, for an error that may go away once garbage is collected. It begins "out of memory: ".
+#define fail_for_memory(ctx, ...) \
+  ((ctx)->is_out_of_memory |= !(ctx)->has_failed, fail(ctx, "out of memory: " __VA_ARGS__))
+
+// For a call that has failed after changing something, and so must not be made again.
+static inline void forbid_retry(Context *ctx) { ctx->is_out_of_memory = false; }
+
 static inline void clear_error(Context *ctx) {
   ctx->has_failed = false;
   ctx->is_out_of_memory = false;
+  ctx->n_draws = 0;
 }
 
 // Sets whether ops record nodes, and gives the earlier setting.

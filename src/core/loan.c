@@ -18,7 +18,7 @@ static const uint64_t checksum_bit = (uint64_t)1 << 62;
 
 static Loan *loan_new(Context *ctx, void (*release)(void *), void *owner, size_t counted) {
   Loan *loan = malloc(sizeof *loan);
-  if (!loan) return fail(ctx, "out of memory");
+  if (!loan) return fail_for_memory(ctx, "cannot allocate a loan");
   *loan = (Loan){.refs = 1, .release = release, .owner = owner, .counted = counted};
   return loan;
 }

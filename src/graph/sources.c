@@ -58,6 +58,7 @@ Source *add_source(Context *ctx, Trace *trace, Tensor *original, bool is_apart) 
     source->stand_in = tensor_retain(source->same_as->stand_in);
   } else if (lift_of(original) || !make_stand_in(ctx, trace, source, is_apart)) {
     trace->is_broken = true;
+    forbid_retry(ctx);
     return fail(ctx, "a tensor from inside vmap or jvp is used after that has returned");
   }
   return source;

@@ -145,7 +145,9 @@ static zip_t *open_zip(const Source *file) {
   rewind(file->stream);
   zip_source_t *source = zip_source_filep_create(file->stream, 0, file->size, &error);
   if (!source) close_source(file);
+  errno = 0; // libzip reports a lack of memory for the directory as a lack of one
   zip_t *zip = open_archive(source, ZIP_RDONLY, &error);
+  if (!zip && errno == ENOMEM) zip_error_set(&error, ZIP_ER_MEMORY, 0);
   if (!zip) refuse_zip(file->ctx, file->name, &error);
   zip_error_fini(&error);
   return zip;

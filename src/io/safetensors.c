@@ -1,6 +1,7 @@
 #include "io/safetensors.h"
 
 #include <endian.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdlib.h>
@@ -81,8 +82,10 @@ static json_t *parse_header(const Source *source, int64_t size) {
   }
   remove_decimal_points(text, size);
   json_error_t error;
+  errno = 0; // Jansson reports a lack of memory as bad syntax
   json_t *header = json_loadb(text, (size_t)size, JSON_REJECT_DUPLICATES, &error);
   if (json_is_object(header)) return header;
+  if (!header && errno == ENOMEM) return refuse_memory(ctx, source->name), NULL;
   record_error(ctx, "%s has a damaged header: %s", source->name,
                header ? "it is not a JSON object" : error.text);
   json_decref(header);

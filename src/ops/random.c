@@ -60,7 +60,18 @@ static Tensor *draw(Context *ctx, const Spec *spec, Distribution distribution) {
   values = op_cast(ctx, values, dtype_promote(dtype, spec->dtype));
   if (!values) return NULL;
   Tensor *draws = op_select(ctx, ctx->random_state, 0, 1);
-  return op_pointwise_into(ctx, OP_ADD, (Tensor *[]){draws, integer(ctx, 1)}) ? values : NULL;
+  if (!op_pointwise_into(ctx, OP_ADD, (Tensor *[]){draws, integer(ctx, 1)})) return NULL;
+  ctx->n_draws++;
+  return values;
+}
+
+void take_back_draws(Context *ctx) {
+  if (ctx->n_draws == 0) return;
+  if (ctx->tracer) {
+    forbid_retry(ctx);
+  } else {
+    ((int64_t *)tensor_data(ctx->random_state))[1] -= ctx->n_draws;
+  }
 }
 
 static bool check_float_spec(Context *ctx, const Spec *spec) {

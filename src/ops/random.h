@@ -29,4 +29,7 @@ Tensor *op_bernoulli(Context *ctx, Tensor *probabilities);
 // Positions in the last dimension of a vector or a matrix of weights.
 Tensor *op_multinomial(Context *ctx, Tensor *weights, int64_t count, bool replacement);
 
+// For a call that has run out of memory, so that it draws the same numbers when it is made again.
+void take_back_draws(Context *ctx);
+
 #endif

@@ -4,16 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-// CBLAS has no word for threads. Another library than these two keeps to its own settings.
-__attribute__((weak)) void openblas_set_num_threads(int count); // NOLINT(readability-redundant-*)
-__attribute__((weak)) void bli_thread_set_num_threads(int64_t count);
-
-void blas_use_threads(int count) {
-  if (openblas_set_num_threads) openblas_set_num_threads(count);
-  if (bli_thread_set_num_threads) bli_thread_set_num_threads(count);
-}
-
-void blas_start(void) { blas_use_threads(1); }
+#include "backend/cpu/openblas.h"
 
 // A matrix as BLAS takes it: as it lies, or to be transposed. `form_of` gives that for row-major
 // order, with a `lead` of 0 if it is neither.
@@ -53,6 +44,7 @@ typedef struct {
 
 static void gemm(const Gemm *g, DType dtype) {
   int m = (int)g->m, n = (int)g->n, k = (int)g->k, c_lead = (int)g->c_lead;
+  blas_begin_turn();
   if (dtype == DTYPE_FLOAT32) {
     cblas_sgemm(g->order, g->of_a.transpose, g->of_b.transpose, m, n, k, g->alpha, g->a,
                 g->of_a.lead, g->b, g->of_b.lead, g->beta, g->c, c_lead);
@@ -60,6 +52,7 @@ static void gemm(const Gemm *g, DType dtype) {
     cblas_dgemm(g->order, g->of_a.transpose, g->of_b.transpose, m, n, k, g->alpha, g->a,
                 g->of_a.lead, g->b, g->of_b.lead, g->beta, g->c, c_lead);
   }
+  blas_end_turn(0);
 }
 
 void blas_multiply(const Product *p, DType dtype) {
@@ -108,6 +101,7 @@ static void substitute(const Substitution *s) {
   int n = (int)s->system->n, k = (int)s->system->k;
   const void *t = s->system->t.data;
   void *x = (void *)s->system->x.data;
+  blas_begin_turn();
   if (k == 1 && s->dtype == DTYPE_FLOAT32) {
     cblas_strsv(s->order, s->half, s->turn, s->diagonal, n, t, s->t_lead, x, s->x_lead);
   } else if (k == 1) {
@@ -119,6 +113,7 @@ static void substitute(const Substitution *s) {
     cblas_dtrsm(s->order, CblasLeft, s->half, s->turn, s->diagonal, n, k, 1, t, s->t_lead, x,
                 s->x_lead);
   }
+  blas_end_turn(0);
 }
 
 static void eliminate(const Substitution *s, Rows solved, Rows open) {
@@ -200,11 +195,13 @@ void blas_subtract_product(const Deduction *d, DType dtype) { subtract(d, CblasN
 
 void blas_subtract_square(const Deduction *d, DType dtype) {
   int n = (int)d->columns, k = (int)d->depth, lead = (int)d->lead;
+  blas_begin_turn();
   if (dtype == DTYPE_FLOAT32) {
     cblas_ssyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, d->a, lead, 1, d->c, lead);
   } else {
     cblas_dsyrk(CblasColMajor, CblasLower, CblasNoTrans, n, k, -1, d->a, lead, 1, d->c, lead);
   }
+  blas_end_turn(0);
   int64_t skipped = n * dtype_size(dtype);
   Deduction below = {d->rows - n,           n, k, lead, (const char *)d->a + skipped, d->a,
                      (char *)d->c + skipped};

@@ -1,15 +1,8 @@
-// Matrix products and triangular systems through CBLAS.
+// Matrix products and triangular systems through CBLAS. They need a buffer: see openblas.h.
 #ifndef WICK_BACKEND_CPU_BLAS_H
 #define WICK_BACKEND_CPU_BLAS_H
 
 #include "backend/cpu/lane.h"
-
-// Keeps BLAS to the thread that calls it. wick's pool splits the work, and two pools would spin
-// against each other.
-void blas_start(void);
-
-// Lets BLAS use its own threads for a large job that wick cannot split, until `blas_start`.
-void blas_use_threads(int count);
 
 // Whether BLAS can read a matrix where it lies, as it is or as the transpose of one.
 bool blas_can_read(const Matrix *matrix, int64_t rows, int64_t columns);

@@ -6,6 +6,7 @@
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/matrices.h"
+#include "backend/cpu/openblas.h"
 #include "backend/cpu/pool.h"
 
 enum { C, A, B };
@@ -127,7 +128,8 @@ bool cpu_matmul(Context *ctx, const Call *call) {
                           .b = matrix_of(b, call->op->id == OP_LINEAR),
                           .bias = bias ? tensor_data(bias) : NULL,
                           .c_stride = c->shape[c->ndim - 1]};
-  all.uses_blas = blas_can_multiply(&all.product, all.lane) && favours_blas(&all.product);
+  all.uses_blas = blas_can_multiply(&all.product, all.lane) && favours_blas(&all.product) &&
+                  blas_has_buffers(ctx->n_threads);
   walk_batch(&all.batch, 3, (Tensor *[]){c, a, b});
   cut_blocks(ctx, &all);
   int64_t blocks = all.row_blocks * all.column_blocks;

@@ -5,6 +5,7 @@
 // and the job cannot end while that is running.
 #include "backend/cpu/pool.h"
 
+#include <fenv.h>
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
@@ -16,9 +17,9 @@
 // this many offers before it sleeps: a few hundred microseconds, which spans the gaps between ops.
 enum { POLLS_PER_YIELD = 64, YIELDS_BEFORE_SLEEP = 256 };
 
-// The default may be 128 KiB, less the libraries' thread-local data, which is too little for a
-// task.
-enum { LEAST_STACK = 1 << 20 };
+// The default may be 128 KiB, which is too little for a task, or 8 MiB, which would add up under a
+// limit on address space. The libraries' thread-local data is taken from it.
+enum { STACK_BYTES = 2 << 20 };
 
 typedef struct {
   Task task;
@@ -36,6 +37,7 @@ typedef struct {
 static struct {
   Seat seats[MAX_THREADS]; // by share
   _Alignas(64) Posting posting;
+  femode_t mode; // the caller's rounding and the like, so that no result depends on who computes it
   _Alignas(64) atomic_int unfinished;
   _Alignas(64) int n_workers;
   pthread_mutex_t owner; // held by the thread whose job is posted
@@ -54,6 +56,7 @@ static void run_share(const Posting *posting, int part) {
 
 static bool run_if_open(Seat *seat) {
   if (!atomic_load(&seat->is_open) || !atomic_exchange(&seat->is_open, false)) return false;
+  fesetmode(&pool.mode);
   run_share(&pool.posting, (int)(seat - pool.seats));
   atomic_fetch_sub(&pool.unfinished, 1);
   return true;
@@ -100,14 +103,15 @@ static void forget_workers(void) {
   pool.n_workers = 0;
 }
 
-static void watch_forks(void) { pthread_atfork(NULL, NULL, forget_workers); }
+// Before any thread can hold a lock.
+__attribute__((constructor)) static void watch_forks(void) {
+  pthread_atfork(NULL, NULL, forget_workers);
+}
 
 static bool start_worker(Seat *seat) {
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes) != 0) return false;
-  size_t stack = 0;
-  pthread_attr_getstacksize(&attributes, &stack);
-  if (stack < LEAST_STACK) pthread_attr_setstacksize(&attributes, LEAST_STACK);
+  pthread_attr_setstacksize(&attributes, STACK_BYTES);
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_cond_init(&seat->wake, NULL);
   pthread_t thread;
@@ -119,8 +123,6 @@ static bool start_worker(Seat *seat) {
 // Workers block every signal, which leaves signals to the host's threads. If the system refuses a
 // thread, the caller does its shares.
 static void hire_workers(int wanted) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, watch_forks);
   sigset_t all, old;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &old);
@@ -146,6 +148,7 @@ static void run_on_pool(const Posting *posting) {
   int helpers = posting->parts - 1;
   if (pool.n_workers < helpers) hire_workers(helpers);
   pool.posting = *posting;
+  fegetmode(&pool.mode);
   atomic_store_explicit(&pool.unfinished, helpers, memory_order_relaxed);
   open_seats(posting->parts);
   run_share(posting, 0);

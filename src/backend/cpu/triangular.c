@@ -3,6 +3,7 @@
 #include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/matrices.h"
+#include "backend/cpu/openblas.h"
 #include "backend/cpu/pool.h"
 
 enum { X, T };
@@ -42,8 +43,12 @@ static bool check_diagonals(Context *ctx, Tensor *t) {
   return true;
 }
 
+static bool is_small(const TriangularSystem *system) {
+  return system->n * system->n * system->k <= SMALL_SYSTEM;
+}
+
 static void solve(const TriangularSystem *system, DType dtype) {
-  if (system->n * system->n * system->k <= SMALL_SYSTEM) {
+  if (is_small(system)) {
     lane_for(dtype)->substitute(system);
   } else {
     blas_solve(system, dtype);
@@ -87,6 +92,10 @@ bool cpu_triangular_solve(Context *ctx, const Call *call) {
     all.blocks = count_parts(ctx, k, max_int64(BLOCK_COLUMNS, SOLVE_GRAIN / (n * n)));
   }
   int64_t grain = all.blocks > 1 ? 1 : divide_up(SOLVE_GRAIN, n * n * k + TILE);
-  parallel_for(ctx, all.batch.count * all.blocks, grain, solve_share, &all);
+  int64_t count = all.batch.count * all.blocks;
+  if (!is_small(&all.first) && !blas_require_buffers(ctx, count_parts(ctx, count, grain))) {
+    return false;
+  }
+  parallel_for(ctx, count, grain, solve_share, &all);
   return true;
 }

@@ -35,7 +35,7 @@ static Tensor *call_retain_grad(Invocation *in) {
 }
 
 const Function autograd_methods[] = {
-    {"backward", call_backward, backward_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
+    {"backward", call_backward, backward_params, GIVES_VALUES | DIFFERENTIATES, 0,
      "Adds the gradient of this tensor to the `.grad` of every leaf that it depends on and that "
      "requires one. A tensor of several elements needs a `gradient` of its shape, to weigh them "
      "by. `retain_graph` allows another pass, and `create_graph` makes the gradients "
@@ -73,7 +73,7 @@ static Tensor *call_grad(Invocation *in) {
 }
 
 const Function autograd_functions[] = {
-    {"grad", call_grad, grad_params, GIVES_VALUES | NO_RETRY | DIFFERENTIATES, 0,
+    {"grad", call_grad, grad_params, GIVES_VALUES | DIFFERENTIATES, 0,
      "A list of the gradients of `outputs` by each of `inputs`; no `.grad` changes. The outputs "
      "are summed, weighted by `grad_outputs` if given. `retain_graph` allows another pass, and "
      "`create_graph` makes the gradients differentiable. An input that plays no part is an "

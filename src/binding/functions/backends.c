@@ -137,7 +137,7 @@ static LuaBackend *place_for(Context *ctx, const LuaBackend *wanted) {
     return fail(ctx, "there can be only %d backends", MAX_BACKENDS);
   }
   own = calloc(1, sizeof *own);
-  if (!own) return fail(ctx, "out of memory");
+  if (!own) return fail_for_memory(ctx, "cannot allocate a backend");
   ctx->backends[ctx->n_backends++] = &own->backend;
   return own;
 }

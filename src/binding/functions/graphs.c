@@ -36,6 +36,7 @@ static Tensor *call_open(Invocation *in) {
   for (PassId id = 0; id < PASS_COUNT; id++) plan->skips[id] = args[3].integer >> id & 1;
   plan->prunes_hooks = args[4].boolean;
   in->binding->must_borrow = true;
+  in->binding->traces_in_finalizer = is_in_finalizer(in->L);
   TensorList stand_ins = trace_open(in->ctx, plan, args[1].tensors, args[2].boolean);
   if (plan->trace) swap_plan_functions(in->L, in->binding, args[0].index);
   return give_list(in, stand_ins);

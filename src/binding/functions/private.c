@@ -2,6 +2,7 @@
 #include "api/engine.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "core/lift.h"
 #include "core/node.h"
 #include "ops/update.h"
 
@@ -14,7 +15,11 @@ static Tensor *update(Invocation *in, OpId id, UpdateAttrs attrs) {
   const Arg *args = in->args;
   attrs.weight_decay = args[4].real;
   attrs.maximize = args[5].boolean;
+  if (args[0].tensors.count == 0) return fail(in->ctx, "needs a parameter");
+  const Tensor *parameter = args[0].tensors.items[0];
+  uint64_t version = data_storage(parameter)->version;
   op_update(in->ctx, id, args[0].tensors, args[1].tensor, args[2].tensor, args[3].tensor, &attrs);
+  if (data_storage(parameter)->version != version) forbid_retry(in->ctx);
   return NULL;
 }
 
@@ -95,11 +100,10 @@ static Tensor *call_instruction_set(Invocation *in) {
 
 // Each is named for the public function whose errors it raises.
 const KeyedFunction private_functions[] = {
-    {"sgd_update", {"step", call_sgd, sgd_params, GIVES_VALUES | NO_RETRY, 0, "One step of SGD."}},
-    {"adam_update",
-     {"step", call_adam, adam_params, GIVES_VALUES | NO_RETRY, 0, "One step of Adam."}},
+    {"sgd_update", {"step", call_sgd, sgd_params, GIVES_VALUES, 0, "One step of SGD."}},
+    {"adam_update", {"step", call_adam, adam_params, GIVES_VALUES, 0, "One step of Adam."}},
     {"rmsprop_update",
-     {"step", call_rmsprop, rmsprop_params, GIVES_VALUES | NO_RETRY, 0, "One step of RMSprop."}},
+     {"step", call_rmsprop, rmsprop_params, GIVES_VALUES, 0, "One step of RMSprop."}},
     {"replace_values",
      {"to", call_replace_values, replace_params, GIVES_VALUES | NO_RETRY, 0,
       "Moves a leaf, and keeps its identity."}},

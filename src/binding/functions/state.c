@@ -81,17 +81,26 @@ static int switch_watching(lua_State *L) {
   return 1;
 }
 
-// Calls a function in such a way that it cannot yield.
-static int call_without_yield(lua_State *L) {
+static int give_all(lua_State *L, int status, lua_KContext unused) {
+  (void)unused;
+  return status == LUA_OK || status == LUA_YIELD ? lua_gettop(L) : lua_error(L);
+}
+
+// A coroutine that dies of an error closes none of its variables, and so would leave to the others
+// whatever they guard. There the error is caught and raised again, at the cost of its traceback.
+static int call_closing(lua_State *L, lua_KFunction after_yield) {
   luaL_checkany(L, 1);
-  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  bool is_main = lua_pushthread(L);
+  lua_pop(L, 1);
+  int n_args = lua_gettop(L) - 1;
+  if (!is_main) return give_all(L, lua_pcallk(L, n_args, LUA_MULTRET, 0, 0, after_yield), 0);
+  lua_call(L, n_args, LUA_MULTRET);
   return lua_gettop(L);
 }
 
-static int give_all(lua_State *L, int status, lua_KContext unused) {
-  (void)status, (void)unused;
-  return lua_gettop(L);
-}
+// Both call a function, and see that its variables are closed however it ends.
+static int call_and_close(lua_State *L) { return call_closing(L, give_all); }
+static int call_without_yield(lua_State *L) { return call_closing(L, NULL); }
 
 static int call_upvalue(lua_State *L) {
   lua_pushvalue(L, lua_upvalueindex(1));
@@ -216,6 +225,7 @@ void add_state_functions(lua_State *L, Binding *binding, int members) {
                                        {"switch_mapping", switch_mapping},
                                        {"switch_checkpoint", switch_checkpoint},
                                        {"switch_watching", switch_watching},
+                                       {"call_and_close", call_and_close},
                                        {"call_without_yield", call_without_yield},
                                        {"with_frame", with_frame},
                                        {"collect", collect},

@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <math.h>
 
-#include "backend/cpu/blas.h"
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/matrices.h"
 #include "backend/cpu/pool.h"
@@ -90,21 +89,24 @@ bool run_batch(Context *ctx, const Call *call, const Batch *batch) {
   int64_t count;
   if (!shape_count(ctx, &shape, &count)) return false;
   Job job = describe(call, batch, count);
-  if (batch->needs_work && !size_workspace(ctx, &job)) return false;
   double m = job.first.m, n = job.first.n;
   double size = m * n * fmin(m, n);
   int64_t grain = (int64_t)(thread_grain / ((size + call_cost) * batch->cost)) + 1;
   int parts = count_parts(ctx, count, grain);
+  bool has_idle_threads = count == 1 && ctx->n_threads > 1;
+  bool is_shared = has_idle_threads && batch->uses_pool;
+  int callers = is_shared && size >= thread_grain ? ctx->n_threads : parts;
+  if (!batch->is_in_lane && !blas_require_buffers(ctx, callers)) return false;
+  if (batch->needs_work && !size_workspace(ctx, &job)) return false;
   job.workspaces = scope_allocate(ctx, parts, (size_t)job.workspace_bytes);
   job.faults = scope_allocate(ctx, parts, sizeof(Fault));
   if (!job.workspaces || !job.faults) return false;
 
-  bool has_idle_threads = count == 1 && ctx->n_threads > 1;
-  if (has_idle_threads && batch->uses_pool) job.first.pool = ctx;
-  bool is_blas_threaded = has_idle_threads && !job.first.pool && size >= threaded_size;
-  if (is_blas_threaded) blas_use_threads(ctx->n_threads);
+  if (is_shared) job.first.pool = ctx;
+  bool is_blas_threaded =
+      has_idle_threads && !is_shared && size >= threaded_size && blas_take_threads(ctx->n_threads);
   parallel_for(ctx, count, grain, run_share, &job);
-  if (is_blas_threaded) blas_start();
+  if (is_blas_threaded) blas_return_threads();
   for (const Fault *fault = job.faults; fault < job.faults + parts; fault++) {
     if (fault->text) return refuse_matrix(ctx, &shape, fault->offset, fault->text);
   }

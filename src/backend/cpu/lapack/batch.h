@@ -8,6 +8,7 @@
 
 #include <lapacke.h>
 
+#include "backend/cpu/openblas.h"
 #include "core/primitive.h"
 
 // Measured: up to this side, the lane's own factorizations are faster than LAPACK's.
@@ -37,9 +38,10 @@ static inline bool is_query(const Problem *p) { return p->work_size == WORK_QUER
 static inline lapack_int lesser_side(const Problem *p) { return p->m < p->n ? p->m : p->n; }
 
 // Calls a routine in the problem's precision, and gives its `info`.
-#define LAPACK(problem, name, ...)                                                           \
-  ((problem)->dtype == DTYPE_FLOAT32 ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__) \
-                                     : LAPACKE_d##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__))
+#define LAPACK(problem, name, ...)                                                              \
+  (blas_begin_turn(), blas_end_turn((problem)->dtype == DTYPE_FLOAT32                           \
+                                        ? LAPACKE_s##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__) \
+                                        : LAPACKE_d##name##_work(LAPACK_COL_MAJOR, __VA_ARGS__)))
 
 // Gives what is wrong with the matrix, as `refuse_matrix` takes it, or NULL.
 typedef const char *(*Routine)(const Problem *problem);
@@ -47,8 +49,9 @@ typedef const char *(*Routine)(const Problem *problem);
 typedef struct {
   Routine routine;
   bool needs_work;
-  bool uses_pool; // on a lone matrix, rather than the threads of OpenBLAS
-  int cost;       // its time, in LU factorizations of the same matrix
+  bool is_in_lane; // it calls neither LAPACK nor BLAS
+  bool uses_pool;  // on a lone matrix, rather than the threads of OpenBLAS
+  int cost;        // its time, in LU factorizations of the same matrix
   // They have the batch of the call's first input, without gaps. Any may be NULL.
   Tensor *arrays[MAX_ARRAYS];
 } Batch;

@@ -84,8 +84,12 @@ static const char *factor_and_clear(const Problem *p) {
 }
 
 bool lapack_cholesky(Context *ctx, const Call *call) {
-  copy_values(ctx, call->outputs[0], call->inputs[0]);
-  Batch batch = {
-      .routine = factor_and_clear, .cost = 1, .arrays = {call->outputs[0]}, .uses_pool = true};
+  Tensor *factors = call->outputs[0];
+  copy_values(ctx, factors, call->inputs[0]);
+  Batch batch = {.routine = factor_and_clear,
+                 .is_in_lane = factors->shape[factors->ndim - 1] <= SMALL_SIDE,
+                 .uses_pool = true,
+                 .cost = 1,
+                 .arrays = {factors}};
   return run_batch(ctx, call, &batch);
 }

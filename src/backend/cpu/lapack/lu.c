@@ -93,6 +93,7 @@ static const char *factor_by_lapack(const Problem *p) {
 static bool factor_all(Context *ctx, const Call *call, Routine routine) {
   copy_values(ctx, call->outputs[MATRIX], call->inputs[0]);
   Batch batch = {.routine = routine,
+                 .is_in_lane = routine == factor_in_lane,
                  .uses_pool = true,
                  .cost = 1,
                  .arrays = {call->outputs[MATRIX], call->outputs[PIVOTS]}};
