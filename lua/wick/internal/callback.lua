@@ -1,7 +1,7 @@
 --- Prepares a function for the engine to call: a hook, a custom rule or a kernel.
 
-local guard = require "wick.internal.guard"
 local switch_grad_mode = require("wick.core").private.switch_grad_mode
+local switched = require "wick.internal.switched"
 
 --- The function's frames are gone by the time that its caller sees the error.
 ---@param problem any
@@ -17,7 +17,7 @@ end
 ---@return fun(is_recording: boolean, args: any[]): any[]
 return function(fn)
   return function(is_recording, args)
-    local _ <close> = guard(switch_grad_mode, switch_grad_mode(is_recording))
+    local _ <close> = switched(switch_grad_mode, is_recording)
     local ok, results = xpcall(fn, with_traceback, args)
     return ok and results or error(results, 0)
   end

@@ -12,6 +12,13 @@ function check.fail(where, message, ...)
   core.private.raise(where .. ": " .. message:format(...))
 end
 
+--- A formatted number with a point, whatever the locale has put in its place.
+---@param number string
+---@return string
+function check.with_point(number)
+  return (number:gsub("[^0-9a-z+-]+", "."))
+end
+
 --- A value as a message shows it.
 ---@param value any
 ---@return string

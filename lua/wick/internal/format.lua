@@ -92,7 +92,7 @@ local function aligned_cells(values)
   local format = math.type(values[1]) == "float" and float_format(values) or "%s"
   local cells, width = {}, 0
   for i, value in ipairs(values) do
-    cells[i] = value ~= value and "nan" or format:format(value)
+    cells[i] = value ~= value and "nan" or check.with_point(format:format(value))
     width = math.max(width, #cells[i])
   end
   for i, cell in ipairs(cells) do

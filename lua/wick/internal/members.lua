@@ -198,18 +198,15 @@ end
 --- Puts another tensor in the place of a parameter or a buffer, which it then counts as.
 ---@param member wick.internal.Member
 ---@param tensor wick.Tensor
----@return fun() undo
-function members.replace(member, tensor)
-  local function count(change)
-    local total = (stand_ins[tensor] or 0) + (member.kind == "parameter" and change or 0)
-    stand_ins[tensor] = total > 0 and total or nil
-  end
-  rawset(member.container, member.key, tensor)
-  count(1)
-  return function()
+---@param undos fun()[] Gets a function that undoes it.
+function members.replace(member, tensor, undos)
+  local earlier = stand_ins[tensor]
+  table.insert(undos, function()
     rawset(member.container, member.key, member.value)
-    count(-1)
-  end
+    stand_ins[tensor] = earlier
+  end)
+  rawset(member.container, member.key, tensor)
+  stand_ins[tensor] = earlier or member.kind == "parameter" or nil
 end
 
 --- Those that pass a test, each once.

@@ -32,9 +32,9 @@ end
 ---@param fn function
 ---@param ... any
 ---@return any ...
-local function dispatch(name, is_in_place, fn, ...)
+local function call_watched(name, is_in_place, fn, ...)
+  local _ <close> = guard(resume, nil, true)
   private.switch_watching(false)
-  local _ <close> = guard(resume)
   local call = { name = name, is_in_place = is_in_place, fn = fn, args = table.pack(...) }
   call.site = private.user_line()
   local afterwards = {}
@@ -48,6 +48,10 @@ local function dispatch(name, is_in_place, fn, ...)
     after()
   end
   return table.unpack(results, 1, results.n)
+end
+
+local function dispatch(...)
+  return private.call_and_close(call_watched, ...)
 end
 
 --- Makes a call that is to count as one op.
@@ -87,9 +91,10 @@ end
 ---@return table guard Closing it ends the watch.
 function watch.start(before)
   local watcher = { before = before, is_active = watch.while_running() }
+  local closer = guard(stop, watcher, true)
   table.insert(watchers, watcher)
   private.switch_watching(true, dispatch)
-  return guard(stop, watcher, true)
+  return closer
 end
 
 return watch

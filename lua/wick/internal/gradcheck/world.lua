@@ -115,19 +115,27 @@ local function enter(world)
   end
 end
 
+---@param world wick.internal.World
+---@param fn function
+---@param ... any
+---@return any ...
+local function run_in(world, fn, ...)
+  local _ <close> = guard(wick.set_default_dtype, wick.get_default_dtype())
+  local _ <close> = guard(wick.set_default_backend, wick.get_default_backend())
+  local _ <close> = guard(enter, current)
+  local _ <close> = wick.enable_grad()
+  enter(world)
+  wick.set_default_dtype(world.widens and "float64" or wick.get_default_dtype())
+  wick.set_default_backend(world.backend or wick.get_default_backend())
+  return fn(...)
+end
+
 --- Calls `fn` here, with recording on. It cannot yield, or other code would run here too.
 ---@param fn function
 ---@param ... any
 ---@return any ...
 function World:run(fn, ...)
-  local _ <close> = guard(wick.set_default_dtype, wick.get_default_dtype())
-  local _ <close> = guard(wick.set_default_backend, wick.get_default_backend())
-  local _ <close> = guard(enter, current)
-  local _ <close> = wick.enable_grad()
-  enter(self)
-  wick.set_default_dtype(self.widens and "float64" or wick.get_default_dtype())
-  wick.set_default_backend(self.backend or wick.get_default_backend())
-  return private.call_without_yield(fn, ...)
+  return private.call_without_yield(run_in, self, fn, ...)
 end
 
 return World

@@ -25,7 +25,8 @@ local compile = {}
 ---@return wick.Tensor[] outputs
 local function call_traced(assignments, f, args, count)
   local fields = Fields.new()
-  local _ <close> = settings.hide(assignments, fields)
+  local _ <close> = settings.revealer(assignments)
+  settings.hide(fields)
   fields:add_objects(args)
   local ok, results, outputs = pcall(function()
     local own, tensors = template.of("result", table.pack(f(table.unpack(args, 1, count))))

@@ -27,7 +27,8 @@ local keys_of = setmetatable({}, { __mode = "k" })
 ---@field fields? wick.internal.Fields For a module.
 
 ---@type table<table, wick.internal.Hidden>
-local hidden = {}
+local NONE = {}
+local hidden = NONE
 
 ---@param object table
 ---@param keys table<string, true>
@@ -118,12 +119,15 @@ end
 --- A tensor from the trace would have no values afterwards, and is not assigned.
 ---@param assignments any[]
 local function reveal(assignments)
-  local count = 0
-  for object, state in next, hidden do
+  local revealed, count = hidden, 0
+  hidden = NONE
+  for object, state in next, revealed do
     debug.setmetatable(object, state.class)
     for key, value in next, state.before do
       rawset(object, key, value)
     end
+  end
+  for object, state in next, revealed do
     for key, box in next, state.assigned do
       if not wick.is_tensor(box[1]) then
         assignments[count + 1], assignments[count + 2], assignments[count + 3] = object, key, box[1]
@@ -131,7 +135,6 @@ local function reveal(assignments)
       end
     end
   end
-  hidden = {}
 end
 
 ---@param object table
@@ -146,12 +149,18 @@ local function take_out(object, state)
   end
 end
 
---- Hides the fields of all objects until the guard is closed. They are then as they were before.
+--- Closing it makes the hidden fields as they were before.
 ---@param assignments any[] Gets triples of an object, a key and a value.
----@param fields wick.internal.Fields Gets those of the modules that stay in place.
 ---@return table guard
-function settings.hide(assignments, fields)
-  local metatables, closer = {}, guard(reveal, assignments)
+function settings.revealer(assignments)
+  return guard(reveal, assignments)
+end
+
+--- Hides the fields of all objects, in the block of a `revealer`.
+---@param fields wick.internal.Fields Gets those of the modules that stay in place.
+function settings.hide(fields)
+  local metatables = {}
+  hidden = {}
   for object in next, keys_of do
     local class = debug.getmetatable(object)
     if class then
@@ -166,7 +175,6 @@ function settings.hide(assignments, fields)
       debug.setmetatable(object, metatables[class])
     end
   end
-  return closer
 end
 
 --- A field's value, or, for a number that may change between calls of a plan, a float64 tensor that

@@ -126,7 +126,8 @@ return function(tensor, names)
       if edge.from then
         add("n%d -> n%d [label=%s]", numbers[edge.from], number, label_of { type_text(edge) })
       else
-        local constant = edge.value ~= nil and tostring(edge.value) or type_text(edge)
+        local constant = edge.value ~= nil and check.with_point(tostring(edge.value))
+          or type_text(edge)
         add("c%d_%d [label=%s, shape=plaintext]", number, i, label_of { constant })
         add("c%d_%d -> n%d", number, i, number)
       end

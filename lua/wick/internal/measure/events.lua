@@ -30,7 +30,8 @@ end
 ---@param listener wick.internal.Listener
 ---@return table guard Closing it ends the listening.
 return function(listener)
+  local closer = guard(stop, listener, true)
   listeners[listener] = watch.while_running()
   private.observe(tell)
-  return guard(stop, listener, true)
+  return closer
 end

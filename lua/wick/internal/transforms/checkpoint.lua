@@ -1,8 +1,8 @@
 --- wick.checkpoint: trades time for memory.
 
 local check = require "wick.internal.check"
-local guard = require "wick.internal.guard"
 local private = require("wick.core").private
+local switched = require "wick.internal.switched"
 local wick = require "wick"
 
 ---@help wick.checkpoint
@@ -20,7 +20,7 @@ return function(f, ...)
     return f(...)
   end
   local live = wick.memory().live
-  local _ <close> = guard(private.switch_checkpoint, private.switch_checkpoint())
+  local _ <close> = switched(private.switch_checkpoint)
   local results = table.pack(f(...))
   -- Dead temporaries would otherwise hold the very memory that was to be saved.
   private.collect(live)

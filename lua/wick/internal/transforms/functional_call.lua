@@ -34,6 +34,27 @@ local function by_identity(found, named)
   return substitutes
 end
 
+---@param module wick.nn.Module
+---@param named table<string, wick.Tensor>
+---@param ... any
+---@return any ...
+local function call_with(module, named, ...)
+  local found = members.walk(module)
+  local substitutes, replaced = by_identity(found, named), {}
+  local _ <close> = guard(function()
+    for i = #replaced, 1, -1 do
+      replaced[i]()
+    end
+  end)
+  for _, member in ipairs(found) do
+    local substitute = substitutes[private.identify(member.value) or false]
+    if substitute then
+      members.replace(member, substitute, replaced)
+    end
+  end
+  return module(...)
+end
+
 ---@help wick.functional_call
 --- Calls `module` with the tensors in `named` in place of its parameters and buffers of those
 --- names, so that a transform can treat it as a function of them. The call cannot yield.
@@ -46,16 +67,5 @@ end
 return function(module, named, ...)
   check.value(where, "the module", members.module_kind, module)
   check.value(where, "named_tensors", check.table, named)
-  local found = members.walk(module)
-  local substitutes, replaced = by_identity(found, named), {}
-  local _ <close> = guard(function()
-    for i = #replaced, 1, -1 do
-      replaced[i]()
-    end
-  end)
-  for _, member in ipairs(found) do
-    local substitute = substitutes[private.identify(member.value) or false]
-    replaced[#replaced + 1] = substitute and members.replace(member, substitute)
-  end
-  return private.call_without_yield(module, ...)
+  return private.call_without_yield(call_with, module, named, ...)
 end

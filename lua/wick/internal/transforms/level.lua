@@ -38,5 +38,7 @@ end
 ---@param size? integer That of the batch; without one, the level is a jvp's.
 ---@return wick.internal.Level
 return function(size)
-  return setmetatable({ id = private.open_level(size), size = size }, Level)
+  local level = setmetatable({ id = 0, size = size }, Level) -- first, since this can fail
+  level.id = private.open_level(size)
+  return level
 end

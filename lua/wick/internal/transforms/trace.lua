@@ -64,8 +64,8 @@ function Trace.record(where, f, args, argnums)
   if not variables[1] then
     check.fail(where, "there is no tensor to differentiate by; in a table, a number is a constant")
   end
-  count_running(1)
   local _ <close> = guard(count_running, -1, true)
+  count_running(1)
   local given = tree.rebuild(args, paths, variables)
   local results = table.pack(wick.enable_grad(f, table.unpack(given, 1, args.n)))
   local trace = { where = where, variables = variables, paths = paths, argnums = argnums }

@@ -1,9 +1,9 @@
 --- wick.vmap: a function of one example, run once on a whole batch.
 
 local check = require "wick.internal.check"
-local guard = require "wick.internal.guard"
 local open_level = require "wick.internal.transforms.level"
 local private = require("wick.core").private
+local switched = require "wick.internal.switched"
 local symbols = require "wick.internal.graph.symbols"
 local tree = require "wick.internal.tree"
 
@@ -134,7 +134,7 @@ return function(f, ...)
     local args = table.pack(...)
     local batches, paths = find_batches(args, options.in_dims)
     local level <close> = open_level(common_size(batches, paths))
-    local _ <close> = guard(private.switch_mapping, private.switch_mapping(true))
+    local _ <close> = switched(private.switch_mapping, true)
     for i, batch in ipairs(batches) do
       batches[i] = level:lift(batch)
     end
