@@ -1,25 +1,30 @@
+local files = require "spec.support.files"
 local support = require "spec.support"
+
+-- EXHAUSTIVE=1 makes twenty times as many calls.
+local scale = os.getenv "EXHAUSTIVE" and 20 or 1
 
 describe("hostile arguments", function()
   for seed, case in ipairs {
-    { backend = "cpu", way = "eager", rounds = 300 },
-    { backend = "reference", way = "eager", rounds = 300 },
-    { backend = "cpu", way = "compiled", rounds = 150 },
-    { backend = "cpu", way = "symbolic", rounds = 60 },
+    { backend = "cpu", way = "eager", rounds = 120 },
+    { backend = "reference", way = "eager", rounds = 80 },
+    { backend = "cpu", way = "compiled", rounds = 50 },
+    { backend = "cpu", way = "symbolic", rounds = 25 },
+    { backend = "cpu", way = "spoiled", rounds = 24 },
   } do
     it(("make every function return or raise on %s, %s"):format(case.backend, case.way), function()
-      local code = ('dofile "spec/support/fuzz.lua"(%d, %d, %q)'):format(
+      local folder <close> = files.folder()
+      local rounds = case.rounds * scale
+      local code = ('dofile "spec/support/fuzz.lua"(%d, %d, %q, %q)'):format(
         seed,
-        case.rounds,
-        case.way
+        rounds,
+        case.way,
+        folder.path
       )
-      local output, status = support.run_stock(code, "WICK_BACKEND=" .. case.backend)
-      assert.equal(0, status, output:sub(-300))
-      local returned, raised = output:match "(%d+) returned, (%d+) raised\n$"
-      assert.is_true(
-        math.min(tonumber(returned), tonumber(raised)) > 7 * case.rounds,
-        output:sub(-300)
-      )
+      local output, status = support.run_embedded(code, "WICK_BACKEND=" .. case.backend)
+      assert.equal(0, status, output:sub(-3000))
+      local returned, raised = output:match "(%d+) returned, (%d+) raised, %d+ stopped\n$"
+      assert.is_true(math.min(tonumber(returned), tonumber(raised)) > 7 * rounds, output:sub(-300))
     end)
   end
 end)

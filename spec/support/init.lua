@@ -88,12 +88,21 @@ function support.figure(output, pattern)
   return assert(tonumber(output:match(pattern)), output)
 end
 
---- Runs Lua code in stock Lua, which loads the module.
-function support.run_stock(code, environment)
+local function run_with_module(lua, code, environment)
   local paths = ("LUA_PATH_5_4='lua/?.lua;lua/?/init.lua;;' LUA_CPATH_5_4=%s"):format(
     support.quote(support.build .. "/lib/?.so;;")
   )
-  return support.run(("%s %s lua5.4 -e %s"):format(environment or "", paths, support.quote(code)))
+  return support.run(("%s %s %s -e %s"):format(environment or "", paths, lua, support.quote(code)))
+end
+
+--- Runs Lua code in stock Lua, which loads the module.
+function support.run_stock(code, environment)
+  return run_with_module(os.getenv "STOCK_LUA" or "lua5.4", code, environment)
+end
+
+--- The same in the program of spec/reliability/host, where the code can also require "host".
+function support.run_embedded(code, environment)
+  return run_with_module(support.build .. "/bin/spec-host", code, environment)
 end
 
 return support
