@@ -194,7 +194,7 @@ local function candidates_for(node, problem)
     all[#all + 1] = known > 0 and product // known or 0
   end
   table.move(numbers, 1, #numbers, #all + 1, all)
-  find_integers((tostring(problem):gsub("^.-:%d+: ", "")), all, 0)
+  find_integers((tostring(problem):gsub("^.-:%d+: ", "")), all, 0, {})
   local candidates, is_seen = {}, { true, [USUAL] = true }
   for _, size in ipairs(all) do
     candidates[#candidates + 1] = size > 0 and not is_seen[size] and size or nil
