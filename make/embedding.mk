@@ -10,7 +10,7 @@ vpath %.c examples/embedding spec/embedding
 
 EMBED = $(CC) -std=c11 -D_GNU_SOURCE -Wall -Wextra $(if $(WERROR),-Werror) -pthread \
   $(filter-out -Isrc,$(INCLUDES)) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $< \
-  $$(PKG_CONFIG_SYSROOT_DIR= $(PKG_CONFIG) --cflags --libs $(BUILD)/lib/pkgconfig/wick.pc)
+  $(shell PKG_CONFIG_SYSROOT_DIR= $(PKG_CONFIG) --cflags --libs $(BUILD)/lib/pkgconfig/wick.pc)
 
 $(EMBEDDING)/cartpole: EMBEDDER_LIBS = $(LUA_LIBS) -lm
 

@@ -3,6 +3,8 @@
 # make test-install              tries every way to install, Clang and another BLAS; WAYS picks some
 
 PREFIX ?= /usr/local
+# Most shells leave the ~ of PREFIX=~/.local alone.
+override PREFIX := $(if $(filter ~ ~/%,$(firstword $(PREFIX))),$(HOME)$(PREFIX:~%=%),$(PREFIX))
 BINDIR ?= $(PREFIX)/bin
 LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
@@ -30,7 +32,7 @@ install_binary = install -D -m 755 $(1) '$(DESTDIR)$(2)' && $(STRIP) --strip-deb
 
 # $(call install_tree,folder,names in it,destination)
 install_tree = cd $(1) && find $(2) -type f -exec install -D -m 644 {} '$(call absolute,$(DESTDIR)$(3))/{}' ';'
-absolute = $(if $(filter /%,$(firstword $(1))),,$(CURDIR)/)$(1)
+absolute = $(shell realpath --canonicalize-missing --no-symlinks '$(1)')
 
 # What a rock has.
 install-lua: $(BUILD)/bin/wick $(BUILD)/lib/wick/core.so

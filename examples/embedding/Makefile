@@ -6,12 +6,12 @@ CFLAGS ?= -O2 -Wall -Wextra
 all: fit cartpole smoothing.so
 
 fit: fit.c
-	$(CC) $(CFLAGS) $< $$(pkg-config --cflags --libs wick) -o $@
+	$(CC) $(CFLAGS) $< $(shell pkg-config --cflags --libs wick) -o $@
 
 cartpole: cartpole.c
-	$(CC) $(CFLAGS) $< $$(pkg-config --cflags --libs wick lua5.4) -lm -o $@
+	$(CC) $(CFLAGS) $< $(shell pkg-config --cflags --libs wick lua5.4) -lm -o $@
 
 # A module takes Lua from the program that loads it.
 smoothing.so: smoothing.c
-	$(CC) $(CFLAGS) -shared -fPIC $< $$(pkg-config --cflags lua5.4) \
-	  $$(pkg-config --cflags --libs wick) -o $@
+	$(CC) $(CFLAGS) -shared -fPIC $< $(shell pkg-config --cflags lua5.4) \
+	  $(shell pkg-config --cflags --libs wick) -o $@
