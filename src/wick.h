@@ -18,6 +18,9 @@ extern "C" {
 
 #define WICK_VERSION "0.1.0"
 
+// That of the library which is running.
+const char *wick_version(void);
+
 // Engines
 
 // An engine and its tensors are used by one thread at a time.
@@ -26,7 +29,7 @@ typedef struct wick_engine wick_engine;
 // On failure it gives NULL, and `wick_error(NULL)` says why.
 wick_engine *wick_open(void);
 
-// Also releases the tensors that are left. It ignores an engine that belongs to a Lua state.
+// Also frees the tensors that are left. It ignores NULL, and an engine that belongs to a Lua state.
 void wick_close(wick_engine *engine);
 
 // The message of the latest failure, or "".
@@ -42,9 +45,13 @@ typedef struct wick_tensor wick_tensor;
 // Ignores NULL.
 void wick_release(wick_tensor *tensor);
 
-// The second releases all that the caller has been given since the first.
+// The second releases every tensor that the engine has given since the first, but for the kept.
 uint64_t wick_mark(const wick_engine *engine);
 void wick_release_since(wick_engine *engine, uint64_t mark);
+
+// Puts a tensor out of the reach of marks, and gives it back. `wick_release` must follow. That
+// alone may still be done once the engine has closed, as from a Lua finalizer.
+wick_tensor *wick_keep(wick_tensor *tensor);
 
 typedef enum {
   WICK_BOOL, // bytes that are 0 or 1
@@ -78,12 +85,12 @@ static inline int64_t wick_numel(const wick_array *array) {
 wick_tensor *wick_new(wick_engine *engine, const wick_array *array);
 
 // A tensor on the array's own memory. Once nothing uses that, `release(owner)` is called, perhaps
-// from Lua's collector, so it must call neither wick nor Lua. It may be NULL, for memory that
-// outlasts the engine, and it is not called if this function fails.
+// from Lua's collector or a DLPack deleter, so it must call neither wick nor Lua. It may be NULL,
+// for memory that outlasts the engine, and it is not called if this function fails.
 wick_tensor *wick_wrap(wick_engine *engine, const wick_array *array, void (*release)(void *owner),
                        void *owner);
 
-// An operand that yields to the dtype of the others, as a Lua number does.
+// An operand that takes the float dtype of the others, as a float in Lua does.
 wick_tensor *wick_number(wick_engine *engine, double value);
 
 // Describes the tensor's own memory, for reading and writing until the tensor is released.
@@ -98,14 +105,22 @@ struct DLManagedTensor *wick_to_dlpack(wick_engine *engine, wick_tensor *tensor)
 // Computing
 
 // Applies one of wick's functions whose arguments are all tensors: "add", "tanh", "matmul", "sum".
-// A name that ends in _ writes to the first input, as if under no_grad.
+// With _ after its name, a pointwise one writes to the first input, as if under no_grad.
 wick_tensor *wick_apply(wick_engine *engine, const char *name, int count,
                         wick_tensor *const *inputs);
 
-// The same in C, with the inputs loose: `wick_call(engine, "add", a, b)`.
+// The same with the inputs loose: `wick_call(engine, "add", a, b)`.
+#ifdef __cplusplus
+extern "C++" template <typename... Tensors>
+wick_tensor *wick_call(wick_engine *engine, const char *name, Tensors... tensors) {
+  wick_tensor *const inputs[] = {tensors...};
+  return wick_apply(engine, name, sizeof...(tensors), inputs);
+}
+#else
 #define wick_call(engine, name, ...)                                                       \
   wick_apply(engine, name, sizeof((wick_tensor *[]){__VA_ARGS__}) / sizeof(wick_tensor *), \
              (wick_tensor *[]){__VA_ARGS__})
+#endif
 
 // Reshapes, permutes, reduces and repeats: "b (h:2 w) sum(c) -> w b h".
 wick_tensor *wick_einops(wick_engine *engine, wick_tensor *input, const char *pattern);
@@ -122,12 +137,12 @@ bool wick_gradients(wick_engine *engine, wick_tensor *output, int count, wick_te
 
 // Ops in C
 
-// What an op's functions work on. Every array is row-major. Integer and bool inputs keep their
-// dtypes, and all else has the output's.
+// What an op's functions work on. Every array is row-major and has the output's dtype, except that
+// the op's `integer_inputs` are int64.
 typedef struct {
-  void *data;               // the op's own
-  const wick_array *inputs; // not to be written
-  wick_array output;
+  void *data;                    // the op's own
+  const wick_array *inputs;      // not to be written
+  wick_array output;             // zeros, for `forward` to write and `backward` to read
   wick_array output_grad;        // for `backward`
   const wick_array *input_grads; // for `backward` to add to; zeros, in the inputs' shapes
 } wick_frame;
@@ -136,8 +151,9 @@ typedef struct {
 // must depend on the inputs alone. The op must outlast the engine.
 typedef struct {
   const char *name;
-  int n_inputs;     // from 1 to 8
-  bool has_float32; // otherwise wick converts, and the functions only see float64
+  int n_inputs;            // from 1 to 8
+  unsigned integer_inputs; // bit i makes input i int64, and without a gradient
+  bool has_float32;        // otherwise the output is always float64, and wick converts
   void *data;
 
   // Checks the inputs' shapes, before there are values. It may change the shape of the output, of
@@ -160,7 +176,7 @@ int luaopen_wick(struct lua_State *L);
 wick_engine *wick_lua_engine(struct lua_State *L);
 
 // Pushes a tensor of that engine, which is still the caller's to release. For NULL it raises the
-// engine's error.
+// engine's error. Under the script's no_grad, a computed tensor is pushed without its graph.
 void wick_lua_push(struct lua_State *L, wick_tensor *tensor);
 
 // The tensor at an index of the stack.

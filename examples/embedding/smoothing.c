@@ -9,7 +9,6 @@ enum { SIGNAL, RATE };
 static const char *check_shapes(const wick_frame *frame, int *ndim, int64_t *shape) {
   (void)ndim, (void)shape; // they are the signal's already
   const wick_array *signal = &frame->inputs[SIGNAL], *rate = &frame->inputs[RATE];
-  if (signal->dtype != WICK_FLOAT64 || rate->dtype != WICK_FLOAT64) return "it takes floats";
   if (signal->ndim == 0) return "the signal needs a dimension";
   return wick_numel(rate) == 1 ? NULL : "the rate must be one number";
 }

@@ -27,6 +27,16 @@ describe("an op in C", function()
     assert.equal(3, probe.plain_sum(1, 2):item())
   end)
 
+  it("sees only the dtypes that it asks for", function()
+    for _, dtype in ipairs { "bool", "uint8", "int8", "int16", "int32", "int64" } do
+      local ones = wick.ones(2, { dtype = dtype })
+      local sum = probe.plain_sum(ones, ones)
+      assert.same({ "float32", { 2, 2 } }, { sum.dtype, sum:totable() })
+      assert.same({ 9, 9 }, probe.pick(ones * 3, ones):totable())
+    end
+    assert.equal(16, probe.pick(wick.tensor { 3, 4 }, 2):item())
+  end)
+
   it("passes a gradient check, on any backend and layout", function()
     wick.manual_seed(1)
     for _, backend in ipairs { "cpu", "reference" } do
@@ -70,7 +80,8 @@ describe("an op in C", function()
 
   it("gives its errors at the user's line", function()
     local x = wick.ones(3)
-    assert_refuses("pick: a vector and int64, please", probe.pick, x, x)
+    assert_refuses("pick: a vector, please", probe.pick, x:expand(2, 3), indices)
+    assert_refuses("pick: input 2 must hold integers, not float32", probe.pick, x, x)
     assert_refuses("pick: an index is 100% out of range", probe.pick, x, indices + 1)
     assert_refuses("out of range", wick.compile(probe.pick), x, indices + 1)
     assert_refuses("the shapes [3] and [2] differ", probe.plain_sum, x, wick.ones(2))

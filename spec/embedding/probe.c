@@ -55,7 +55,8 @@ static int poke(lua_State *L) {
   bool ok = wick_view(wick_lua_engine(L), tensor, &array);
   if (ok && !lua_isnone(L, 2)) *(float *)array.data = (float)lua_tonumber(L, 2);
   wick_release(tensor);
-  lua_pushlightuserdata(L, ok ? array.data : NULL);
+  if (!ok) return luaL_error(L, "%s", wick_error(wick_lua_engine(L)));
+  lua_pushlightuserdata(L, array.data);
   return 1;
 }
 
@@ -96,6 +97,23 @@ static int released(lua_State *L) {
   return 1;
 }
 
+static int let_go(lua_State *L) {
+  wick_release(*(wick_tensor **)lua_touserdata(L, 1));
+  return 0;
+}
+
+// Gives a userdata that holds a tensor. It may be older than the engine, and so finalized after it.
+static int holder(lua_State *L) {
+  wick_tensor **held = lua_newuserdatauv(L, sizeof *held, 0);
+  *held = NULL;
+  lua_newtable(L);
+  lua_pushcfunction(L, let_go);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  *held = wick_keep(wick_new(wick_lua_engine(L), &(wick_array){.dtype = WICK_FLOAT32}));
+  return 1;
+}
+
 // Gives a tensor that has gone to DLPack and back, and the code and bits of its type there.
 static int through_dlpack(lua_State *L) {
   wick_engine *e = wick_lua_engine(L);
@@ -110,8 +128,7 @@ static int through_dlpack(lua_State *L) {
 // An op whose output has a shape of its own, in either float: x[indices] * x[indices].
 static const char *pick_shape(const wick_frame *frame, int *ndim, int64_t *shape) {
   const wick_array *indices = &frame->inputs[1];
-  if (frame->inputs[0].ndim != 1 || indices->dtype != WICK_INT64)
-    return "a vector and int64, please";
+  if (frame->inputs[0].ndim != 1) return "a vector, please";
   for (*ndim = 0; *ndim < indices->ndim; ++*ndim) shape[*ndim] = indices->shape[*ndim];
   return NULL;
 }
@@ -155,7 +172,8 @@ static const char *sum_forward(const wick_frame *frame) {
 }
 
 static const wick_op ops[] = {
-    {"pick", 2, true, "an index is 100% out of range", pick_shape, pick_forward, pick_backward},
+    {"pick", 2, 1 << 1, true, "an index is 100% out of range", pick_shape, pick_forward,
+     pick_backward},
     {.name = "plain_sum", .n_inputs = 2, .forward = sum_forward},
 };
 
@@ -169,5 +187,12 @@ int luaopen_probe(lua_State *L) {
     wick_lua_push_op(L, &ops[i]);
     lua_setfield(L, -2, ops[i].name);
   }
+  return 1;
+}
+
+// Opens without a call of wick's.
+int luaopen_probe_idle(lua_State *L) {
+  static const luaL_Reg functions[] = {{"apply", apply}, {"holder", holder}, {NULL, NULL}};
+  luaL_newlib(L, functions);
   return 1;
 }

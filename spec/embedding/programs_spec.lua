@@ -67,3 +67,53 @@ describe("the examples of embedding", function()
     end)
   end
 end)
+
+describe("a module that is linked with libwick", function()
+  local function run(code)
+    local load = "local probe = package.loadlib('%sprobe.so', 'luaopen_probe_idle')() "
+    return support.run_stock(load:format(folder) .. code)
+  end
+
+  it("takes the tensors of a wick that is loaded after it", function()
+    local code = "print(probe.apply('neg', require('wick').ones(1)):item())"
+    assert.equal("-1.0\n", succeed(run(code)))
+  end)
+
+  it("may release a kept tensor after the engine has closed", function()
+    assert.equal("", succeed(run "held = probe.holder()"))
+  end)
+
+  it("names a standard library that wick lacks", function()
+    local output, status = run "coroutine = nil probe.holder()"
+    assert.equal(1, status)
+    assert.matches("wick needs Lua's 'coroutine'", output)
+  end)
+end)
+
+describe("wick.h", function()
+  local program = [[
+    #include "wick.h"
+    int main(void) {
+      wick_engine *e = wick_open();
+      return !wick_call(e, "neg", wick_call(e, "add", wick_number(e, 1), wick_number(e, 2)));
+    }
+  ]]
+  for compiler, language in pairs { cc = "c -std=c99", ["c++"] = "c++ -std=c++11" } do
+    local is_installed = select(2, support.run("command -v " .. compiler)) == 0
+    local test = is_installed and it or pending
+    test("is clean under " .. compiler .. " -pedantic", function()
+      local command = "echo %s | %s -x %s -pedantic -Wall -Wextra -Werror -fsyntax-only -Isrc -"
+      succeed(support.run(command:format(support.quote(program), compiler, language)))
+    end)
+  end
+end)
+
+describe("make install", function()
+  it("names the library's folder in full, for a prefix with ~ or ..", function()
+    local function plan(prefix)
+      return succeed(support.run("HOME=/somewhere MAKEFLAGS= make -n install PREFIX=" .. prefix))
+    end
+    assert.matches("wick.pc.sh [%d.]+ '/somewhere/my tools/lib'", plan "'~/my tools'")
+    assert.matches("wick.pc.sh [%d.]+ '/somewhere/lib'", plan(("../"):rep(50) .. "somewhere"))
+  end)
+end)

@@ -77,6 +77,36 @@ describe("memory that a C program shares", function()
     end)
   end
 
+  it("cannot spoil a gradient by a write in the middle of a plan", function()
+    local x = wick.ones(2)
+    local alias = probe.through_dlpack(x)
+    for _, write in ipairs {
+      function()
+        alias:add_(1)
+      end,
+      function(y)
+        y:hook(function()
+          probe.poke(x, 9)
+        end)
+      end,
+    } do
+      local y = wick.compile(function(w)
+        local product = w * x
+        write(product)
+        return product:sum()
+      end)(leaf { 1, 2 })
+      assert_refuses("modified in place", y.backward, y)
+    end
+
+    local w = leaf { 1, 2 }
+    wick
+      .compile(function()
+        return (x:fill_(3) * w):sum()
+      end)()
+      :backward()
+    assert.same({ 3, 3 }, w.grad:totable())
+  end)
+
   it("is never taken over for another gradient", function()
     local w = leaf { 1, 2 }
     local step = wick.compile(function(factor)
@@ -172,6 +202,29 @@ describe("a C function in a Lua state", function()
     assert_refuses("matmul: ", probe.apply, "matmul", 1, 2)
   end)
 
+  it("gives numbers the precision of the other operands", function()
+    assert.equal(0, probe.apply("mse_loss", wick.tensor(0.1, { dtype = "float64" }), 0.1):item())
+  end)
+
+  it("writes in place only by pointwise functions, and never into a graph", function()
+    local y = leaf { -1, 2 } * 1
+    assert_refuses("in the middle of a graph", probe.apply, "relu_", y)
+    assert.same({ -1, 2 }, y:totable())
+    for _, name in ipairs { "detach_", "float_", "softmax_", "copy", "copy__" } do
+      assert_refuses("there is no function", probe.apply, name, wick.ones(2))
+    end
+  end)
+
+  it("gives no graph to a script under no_grad", function()
+    local w = leaf { 1, 2 }
+    local constant = wick.no_grad(function()
+      assert.is_true(probe.apply("contiguous", w).requires_grad)
+      return probe.apply("neg", w)
+    end)
+    probe.apply("mul", constant, w):sum():backward()
+    assert.same({ -1, -2 }, w.grad:totable())
+  end)
+
   it("runs the script's hooks, after their coroutine has died, and gives their errors", function()
     local w, y = leaf { 1, 2 }, nil
     local factor = 10
@@ -217,6 +270,12 @@ describe("a C function in a Lua state", function()
       end),
       "cannot compute while"
     )
+    local function poke(y)
+      probe.poke(x, 2)
+      return x * y
+    end
+    assert_refuses("cannot see values while", wick.compile(poke), x:clone())
+    assert_refuses("wick_lua_push_op", wick.gradcheck, poke, { x:clone() })
     x:free()
     assert_refuses("has been freed", negate, x)
   end)

@@ -79,6 +79,23 @@ static void memory_is_released_once_unused(void) {
   CHECK(count == 3);
 }
 
+static void kept_tensors_outlast_marks(void) {
+  float data[] = {1, 2, 3, 4, 5, 6};
+  int count = 0;
+  wick_array array = matrix(data);
+  uint64_t mark = wick_mark(e);
+  wick_tensor *x = wick_wrap(e, &array, count_release, &count);
+  wick_tensor *total = wick_keep(wick_call(e, "sum", wick_call(e, "neg", x)));
+  wick_tensor *last = wick_keep(wick_keep(wick_wrap(e, &array, count_release, &count)));
+  wick_release_since(e, mark);
+  CHECK(count == 1 && holds(total, 1, (float[]){-21}) && holds(last, 6, data) && !wick_keep(NULL));
+  wick_release(total);
+  wick_close(e);
+  e = NULL;
+  CHECK(count == 2);
+  wick_release(last);
+}
+
 static bool is_refused(wick_array array, const char *reason) {
   int count = 0;
   return !wick_wrap(e, &array, count_release, &count) && says(reason) && count == 0;
@@ -181,7 +198,7 @@ static const char *twice(const wick_frame *frame) {
 }
 
 static void ops_in_c(void) {
-  static const wick_op op = {"twice", 1, true, NULL, NULL, twice, twice};
+  static const wick_op op = {"twice", 1, 0, true, NULL, NULL, twice, twice};
   static const wick_op too_wide = {.name = "wide", .n_inputs = 9, .forward = twice};
   wick_tensor *x = one_to_six(), *gradient;
   CHECK(wick_require_grad(e, x));
@@ -198,6 +215,7 @@ static const struct {
     {"runs patterns", patterns},
     {"copies or wraps an array", new_copies_and_wrap_does_not},
     {"releases memory once it is unused", memory_is_released_once_unused},
+    {"keeps tensors past marks and its own end", kept_tensors_outlast_marks},
     {"refuses bad arrays", bad_arrays_are_refused},
     {"keeps a formula's first error", a_formula_keeps_its_first_error},
     {"gives gradients", gradients},
@@ -209,7 +227,7 @@ static const struct {
 
 int main(int argc, char **argv) {
   e = wick_open();
-  CHECK(e);
+  CHECK(e && strcmp(wick_version(), WICK_VERSION) == 0);
   for (size_t i = 0; i < sizeof checks / sizeof *checks; i++) {
     if (argc > 1 && strcmp(argv[1], checks[i].name) != 0) continue;
     if (argc > 1) checks[i].run();

@@ -27,8 +27,9 @@ static bool read_layout(Context *ctx, const wick_array *array, Layout *layout, i
   layout_make_row_major(layout);
   for (int d = 0; array->strides && *count > 0 && d < array->ndim; d++) {
     if (array->shape[d] == 1) continue;
-    if (array->strides[d] < 0)
+    if (array->strides[d] < 0) {
       return fail(ctx, "a stride is negative: %" PRId64, array->strides[d]);
+    }
     layout->strides[d] = array->strides[d];
   }
   return true;
@@ -118,6 +119,10 @@ wick_tensor *wick_number(wick_engine *engine, double value) {
 
 Tensor *lend_tensor(Context *ctx, Tensor *tensor) {
   if (!tensor) return NULL;
+  if (ctx->tracer) {
+    return fail(ctx, "C code cannot see values while wick.compile traces; make it an op with "
+                     "wick_lua_push_op");
+  }
   if (!is_on_host(tensor->backend)) {
     return fail(ctx, "the tensor is on '%s'; move it to the cpu", tensor->backend->name);
   }
@@ -127,8 +132,9 @@ Tensor *lend_tensor(Context *ctx, Tensor *tensor) {
 bool wick_view(wick_engine *engine, wick_tensor *tensor, wick_array *array) {
   Visit visit = visit_open(engine, "wick_view");
   Tensor *taken = take_tensor(&visit, tensor);
-  if (taken && !tensor->viewed) tensor->viewed = tensor_retain(lend_tensor(visit.ctx, taken));
-  bool ok = taken && tensor->viewed;
+  Tensor *lent = lend_tensor(visit.ctx, taken && tensor->viewed ? tensor->viewed : taken);
+  if (lent && !tensor->viewed) tensor->viewed = tensor_retain(lent);
+  bool ok = lent != NULL;
   if (ok) *array = array_of(tensor->viewed, tensor_data(tensor->viewed));
   return visit_close(&visit, ok);
 }

@@ -93,7 +93,7 @@ static const Named functions[] = {
     {"float", 1, cast, DTYPE_FLOAT32},
     {"double", 1, cast, DTYPE_FLOAT64},
     {"long", 1, cast, DTYPE_INT64},
-    {"copy_", 2, other, CALL_COPY},
+    {"copy", 2, other, CALL_COPY},
     {"clone", 1, other, CALL_CLONE},
     {"detach", 1, other, CALL_DETACH},
     {"contiguous", 1, other, CALL_CONTIGUOUS},
@@ -130,23 +130,34 @@ static Named find_named(const char *name, size_t length) {
 
 // Makes each number a tensor of rank 0.
 static bool fill_numbers(Context *ctx, TensorList inputs) {
+  DType dtype = promoted_dtype(ctx, inputs.count, inputs.items);
+  Spec spec = {backend_among(ctx, inputs.count, inputs.items), dtype, {0}};
   for (int i = 0; i < inputs.count; i++) {
     Tensor *x = inputs.items[i];
-    if (!x->is_number) continue;
-    Spec spec = {ctx->default_backend, ctx->default_dtype, {0}};
-    if (!(inputs.items[i] = op_full(ctx, &spec, number_value(x)))) return false;
+    if (x->is_number) inputs.items[i] = op_full(ctx, &spec, number_value(x));
+    if (!inputs.items[i]) return false;
   }
   return true;
 }
 
-static bool takes_numbers(const Named *function) {
-  return function->run == pointwise || (function->run == other && (function->variant == CALL_POW ||
-                                                                   function->variant == CALL_COPY));
+static bool is_copy(const Named *function) {
+  return function->run == other && function->variant == CALL_COPY;
+}
+
+// These take numbers, and can write in place.
+static bool is_pointwise(const Named *function) {
+  bool is_power = function->run == other && function->variant == CALL_POW;
+  return function->run == pointwise || is_power || is_copy(function);
 }
 
 static Tensor *run_in_place(Context *ctx, const Named *function, Tensor **inputs) {
   Tensor *target = inputs[0];
   if (target->is_number) return fail(ctx, "the target is a number");
+  if (target->requires_grad && !tensor_is_leaf(target)) {
+    return fail(ctx,
+                "a write in place is not recorded, and its target is in the middle of a graph; "
+                "use the name without _, or write to a detach");
+  }
   set_recording(ctx, false);
   if (function->run == pointwise) {
     return op_pointwise_into(ctx, (OpId)function->variant, inputs) ? target : NULL;
@@ -160,14 +171,15 @@ static Tensor *run_named(Visit *visit, const char *name, TensorList inputs) {
   if (!inputs.items || !check_can_compute(ctx)) return NULL;
   size_t length = strlen(name);
   bool is_in_place = length > 0 && name[length - 1] == '_';
-  Named function = find_named(name, length);
-  if (!function.name && is_in_place) function = find_named(name, length - 1);
-  if (!function.name) return fail(ctx, "there is no function '%.60s' in the C interface", name);
+  Named function = find_named(name, length - is_in_place);
+  if (!function.name || (is_in_place ? !is_pointwise(&function) : is_copy(&function))) {
+    return fail(ctx, "there is no function '%.60s' in the C interface", name);
+  }
   visit->name = ctx->caller = function.name;
   if (inputs.count != function.n_inputs) {
     return fail(ctx, "takes %d inputs, not %d", function.n_inputs, inputs.count);
   }
-  if (!takes_numbers(&function) && !fill_numbers(ctx, inputs)) return NULL;
+  if (!is_pointwise(&function) && !fill_numbers(ctx, inputs)) return NULL;
   if (is_in_place) return run_in_place(ctx, &function, inputs.items);
   return function.run(ctx, inputs.items, function.variant);
 }
@@ -210,8 +222,9 @@ wick_tensor *wick_apply_op(wick_engine *engine, const wick_op *op, wick_tensor *
 bool wick_require_grad(wick_engine *engine, wick_tensor *tensor) {
   Visit visit = visit_open(engine, "wick_require_grad");
   Tensor *x = take_tensor(&visit, tensor);
-  if (x && x->is_number)
+  if (x && x->is_number) {
     x = fail(visit.ctx, "a number has no gradient; make a tensor with wick_new");
+  }
   return visit_close(&visit, x && check_can_compute(visit.ctx) &&
                                  tensor_set_requires_grad(visit.ctx, x, true));
 }

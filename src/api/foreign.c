@@ -110,8 +110,8 @@ static bool run_backward(Context *ctx, const Call *call) {
          check_outcome(ctx, op->backward(&frame)) && finish_outputs(ctx, call);
 }
 
-// Sets one example's place in the list of each output.
-static bool run_example(Context *ctx, const MappedCall *b, int example, TensorList *results) {
+// The results have a row for each output, and this fills one column.
+static bool run_example(Context *ctx, const MappedCall *b, int example, Tensor **results) {
   Tensor *inputs[MAX_FOREIGN_INPUTS + 2], *outputs[MAX_FOREIGN_INPUTS];
   Call call = b->call;
   for (int i = 0; i < call.n_inputs; i++) {
@@ -120,21 +120,22 @@ static bool run_example(Context *ctx, const MappedCall *b, int example, TensorLi
   call.inputs = inputs;
   call.outputs = outputs;
   if (!apply_call(ctx, &call)) return false;
-  for (int i = 0; i < call.n_outputs; i++) results[i].items[example] = outputs[i];
+  for (int i = 0; i < call.n_outputs; i++) results[i * b->size + example] = outputs[i];
   return true;
 }
 
 static bool batch_one_by_one(Context *ctx, MappedCall *b) {
   if (b->size == 0) return fail(ctx, "an op in C cannot be mapped over no examples");
-  TensorList results[MAX_FOREIGN_INPUTS];
-  for (int i = 0; i < b->call.n_outputs; i++) results[i] = tensor_list_new(ctx, b->size);
-  for (int example = 0; !ctx->has_failed && example < b->size; example++) {
-    run_example(ctx, b, example, results);
+  Tensor **results = tensor_list_new(ctx, b->call.n_outputs * b->size).items;
+  if (!results) return false;
+  for (int example = 0; example < b->size; example++) {
+    if (!run_example(ctx, b, example, results)) return false;
   }
-  for (int i = 0; !ctx->has_failed && i < b->call.n_outputs; i++) {
-    b->call.outputs[i] = op_stack(ctx, results[i], 0);
+  for (int i = 0; i < b->call.n_outputs; i++) {
+    b->call.outputs[i] = op_stack(ctx, (TensorList){results + i * b->size, (int)b->size}, 0);
+    if (!b->call.outputs[i]) return false;
   }
-  return !ctx->has_failed;
+  return true;
 }
 
 static Tensor *refuse_derivative(Context *ctx, const void *attrs) {
@@ -191,22 +192,29 @@ bool check_foreign(Context *ctx, const wick_op *op) {
          fail(ctx, "an op has from 1 to %d inputs, not %d", MAX_FOREIGN_INPUTS, op->n_inputs);
 }
 
-static const Backend *backend_among(const Context *ctx, int count, Tensor *const *inputs) {
-  for (int i = 0; i < count; i++) {
-    if (!inputs[i]->is_number) return inputs[i]->backend;
+static bool takes_integers(const wick_op *op, int input) { return op->integer_inputs >> input & 1; }
+
+static DType result_dtype(const Context *ctx, const wick_op *op, Tensor *const *inputs) {
+  Tensor *values[MAX_FOREIGN_INPUTS];
+  int count = 0;
+  for (int i = 0; i < op->n_inputs; i++) {
+    if (!takes_integers(op, i)) values[count++] = inputs[i];
   }
-  return ctx->default_backend;
+  return count > 0 ? float_dtype(ctx, promoted_dtype(ctx, count, values)) : ctx->default_dtype;
 }
 
 Tensor *op_foreign(Context *ctx, const wick_op *op, Tensor *const *inputs) {
-  DType result = float_dtype(ctx, promoted_dtype(ctx, op->n_inputs, inputs));
+  DType result = result_dtype(ctx, op, inputs);
   DType compute = op->has_float32 && result != DTYPE_FLOAT64 ? DTYPE_FLOAT32 : DTYPE_FLOAT64;
-  Spec of_number = {backend_among(ctx, op->n_inputs, inputs), compute, {0}};
+  const Backend *backend = backend_among(ctx, op->n_inputs, inputs);
   Tensor *operands[MAX_FOREIGN_INPUTS];
   for (int i = 0; i < op->n_inputs; i++) {
     Tensor *x = inputs[i];
-    if (x->is_number) x = op_full(ctx, &of_number, number_value(x));
-    operands[i] = x && dtype_is_float(x->dtype) ? op_cast(ctx, x, compute) : x;
+    if (takes_integers(op, i) && dtype_is_float(x->dtype)) {
+      return fail(ctx, "input %d must hold integers, not %s", i + 1, dtype_name(x->dtype));
+    }
+    Spec spec = {backend, takes_integers(op, i) ? DTYPE_INT64 : compute, {0}};
+    operands[i] = x->is_number ? op_full(ctx, &spec, number_value(x)) : op_cast(ctx, x, spec.dtype);
   }
   return op_cast(ctx, apply(ctx, &forward_op, op->n_inputs, operands, &op, sizeof op), result);
 }

@@ -12,6 +12,8 @@ typedef struct {
 
 static _Thread_local char opening_error[MAX_ERROR_LENGTH];
 
+const char *wick_version(void) { return WICK_VERSION; }
+
 wick_engine *wick_open(void) {
   Standalone *own = malloc(sizeof *own);
   if (own) own->engine = (wick_engine){.ctx = &own->ctx};
@@ -23,7 +25,7 @@ wick_engine *wick_open(void) {
 
 void wick_close(wick_engine *engine) {
   if (!engine || engine->owner) return;
-  wick_release_since(engine, 0);
+  recall_tensors(engine);
   engine_close(engine->ctx);
   free(engine);
 }
@@ -35,20 +37,47 @@ bool wick_set_num_threads(wick_engine *engine, int count) {
   return visit_close(&visit, engine_set_threads(visit.ctx, count));
 }
 
+static wick_tensor *enlist(wick_tensor **list, wick_tensor *tensor) {
+  tensor->older = *list;
+  tensor->link = list;
+  if (tensor->older) tensor->older->link = &tensor->older;
+  return *list = tensor;
+}
+
+static wick_tensor *take_first(wick_tensor **list) {
+  wick_tensor *first = *list;
+  *list = first->older;
+  if (first->older) first->older->link = list;
+  return first;
+}
+
+static wick_tensor *emptied(wick_tensor *tensor) {
+  tensor_release(tensor->engine->ctx, tensor->tensor);
+  tensor_release(tensor->engine->ctx, tensor->viewed);
+  tensor->engine = NULL;
+  return tensor;
+}
+
 void wick_release(wick_tensor *tensor) {
-  if (!tensor) return;
-  wick_engine *engine = tensor->engine;
-  if (tensor->older) tensor->older->newer = tensor->newer;
-  *(tensor->newer ? &tensor->newer->older : &engine->newest) = tensor->older;
-  tensor_release(engine->ctx, tensor->tensor);
-  tensor_release(engine->ctx, tensor->viewed);
-  deallocate(engine->ctx, tensor, sizeof *tensor);
+  if (tensor && tensor->engine) emptied(take_first(tensor->link));
+  free(tensor);
+}
+
+wick_tensor *wick_keep(wick_tensor *tensor) {
+  return tensor ? enlist(&tensor->engine->kept, take_first(tensor->link)) : NULL;
 }
 
 uint64_t wick_mark(const wick_engine *engine) { return engine->tensors_given; }
 
 void wick_release_since(wick_engine *engine, uint64_t mark) {
-  while (engine->newest && engine->newest->number > mark) wick_release(engine->newest);
+  while (engine->newest && engine->newest->number > mark) {
+    free(emptied(take_first(&engine->newest)));
+  }
+}
+
+void recall_tensors(wick_engine *engine) {
+  wick_release_since(engine, 0);
+  while (engine->kept) emptied(take_first(&engine->kept));
 }
 
 Visit visit_open(wick_engine *engine, const char *name) {
@@ -83,15 +112,12 @@ bool visit_close(const Visit *visit, bool ok) {
 
 wick_tensor *hand_out(const Visit *visit, Tensor *tensor) {
   wick_engine *engine = visit->engine;
-  bool is_sound = tensor && !visit->ctx->has_failed;
-  wick_tensor *given = is_sound ? allocate(visit->ctx, sizeof *given) : NULL;
-  if (!given) return NULL;
-  *given = (wick_tensor){.engine = engine,
-                         .older = engine->newest,
-                         .number = ++engine->tensors_given,
-                         .tensor = tensor_retain(tensor)};
-  if (engine->newest) engine->newest->newer = given;
-  return engine->newest = given;
+  if (!tensor || visit->ctx->has_failed) return NULL;
+  wick_tensor *given = malloc(sizeof *given);
+  if (!given) return fail(visit->ctx, "out of memory");
+  *given = (wick_tensor){
+      .engine = engine, .number = ++engine->tensors_given, .tensor = tensor_retain(tensor)};
+  return enlist(&engine->newest, given);
 }
 
 wick_tensor *visit_return(const Visit *visit, Tensor *result) {
@@ -116,6 +142,13 @@ TensorList take_tensors(const Visit *visit, int count, wick_tensor *const *tenso
     if (!(list.items[i] = take_tensor(visit, tensors[i]))) return (TensorList){0};
   }
   return list;
+}
+
+const Backend *backend_among(const Context *ctx, int count, Tensor *const *operands) {
+  for (int i = 0; i < count; i++) {
+    if (!operands[i]->is_number) return operands[i]->backend;
+  }
+  return ctx->default_backend;
 }
 
 bool check_can_compute(Context *ctx) {

@@ -14,19 +14,22 @@ typedef struct {
 
 struct wick_engine {
   Context *ctx;
-  const Owner *owner; // NULL if the context is the engine's own
-  wick_tensor *newest;
+  const Owner *owner;         // NULL if the context is the engine's own
+  wick_tensor *newest, *kept; // two lists
   uint64_t tensors_given;
   char error[MAX_ERROR_LENGTH];
 };
 
 struct wick_tensor {
-  wick_engine *engine;
-  wick_tensor *older, *newer;
+  wick_engine *engine;        // NULL for a kept one that has outlived it
+  wick_tensor *older, **link; // the next in its list, and the pointer there that leads to this one
   uint64_t number;
   Tensor *tensor;
   Tensor *viewed; // keeps what `wick_view` described, though a script moves the tensor
 };
+
+// Empties the tensors that the C program still has, before the engine closes.
+void recall_tensors(wick_engine *engine);
 
 // One call of a function of wick.h. It may lie inside a call from Lua, whose state it puts back.
 typedef struct {
@@ -51,6 +54,9 @@ wick_tensor *visit_return(const Visit *visit, Tensor *result);
 wick_tensor *hand_out(const Visit *visit, Tensor *tensor);
 Tensor *take_tensor(const Visit *visit, const wick_tensor *tensor);
 TensorList take_tensors(const Visit *visit, int count, wick_tensor *const *tensors);
+
+// That of the first operand which is not a number.
+const Backend *backend_among(const Context *ctx, int count, Tensor *const *operands);
 
 // Fails while a script's tensors stand for others, which those of the C program would not.
 bool check_can_compute(Context *ctx);

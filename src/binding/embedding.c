@@ -9,6 +9,7 @@
 #include "binding/module.h"
 #include "binding/results.h"
 #include "core/lift.h"
+#include "core/node.h"
 #include "ops/convert.h"
 
 static Binding *binding_with(Context *ctx) { return (Binding *)ctx; }
@@ -46,13 +47,31 @@ static Binding *require_binding(lua_State *L) {
   if (!binding || !binding->is_open) {
     luaL_error(L, "wick: the engine of this Lua state is closed");
   } else if (binding->engine.owner != &lua_owner) {
-    luaL_error(L,
-               "wick: a script has loaded another copy of wick; call luaopen_wick before it runs");
+    luaL_error(L, "wick: this Lua state has another copy of wick than libwick " WICK_VERSION
+                  "; call luaopen_wick before a script loads that");
   }
   return binding;
 }
 
 wick_engine *wick_lua_engine(lua_State *L) { return &require_binding(L)->engine; }
+
+static void push_given(lua_State *L, Binding *binding, const wick_tensor *tensor) {
+  pace_collector(L, binding);
+  if (binding->cycles.is_reviewed) end_review(binding);
+  push_tensor(L, binding, tensor->tensor);
+}
+
+// C code always records, since it does not say which coroutine it works for until it pushes.
+static void push_detached(lua_State *L, Binding *binding, const wick_tensor *tensor) {
+  Visit visit = visit_open(&binding->engine, "wick_lua_push");
+  wick_tensor *detached = visit_return(&visit, tensor_detach(visit.ctx, tensor->tensor));
+  if (!detached) {
+    luaL_error(L, "%s", binding->engine.error);
+    return;
+  }
+  push_given(L, binding, detached);
+  wick_release(detached);
+}
 
 void wick_lua_push(lua_State *L, wick_tensor *tensor) {
   Binding *binding = require_binding(L);
@@ -62,19 +81,23 @@ void wick_lua_push(lua_State *L, wick_tensor *tensor) {
     luaL_error(L, "wick_lua_push: the tensor belongs to another engine");
   } else if (tensor->tensor->is_number) {
     push_scalar_value(L, number_value(tensor->tensor));
+  } else if ((get_mode(L, binding) & MODE_NO_GRAD) && !tensor_is_leaf(tensor->tensor)) {
+    push_detached(L, binding, tensor);
   } else {
-    pace_collector(L, binding);
-    if (binding->cycles.is_reviewed) end_review(binding);
-    push_tensor(L, binding, tensor->tensor);
+    push_given(L, binding, tensor);
   }
 }
 
 static Tensor *with_values(Context *ctx, Tensor *tensor) {
   if (!tensor) return fail(ctx, "the tensor has been freed");
   tensor = tensor_settle(ctx, tensor);
-  if (!tensor || (!lift_of(tensor) && !tensor->storage->trace)) return tensor;
-  return fail(ctx, "a tensor has no values of its own in a trace, a graph, vmap or jvp; an op from "
-                   "wick_lua_push_op works there");
+  if (!tensor) return NULL;
+  if (lift_of(tensor) || tensor->storage->trace) {
+    return fail(ctx, "a tensor has no values of its own in a trace, a graph, vmap or jvp; an op "
+                     "from wick_lua_push_op works there");
+  }
+  bool has_substitute = ctx->epoch && tensor->storage->epoch != ctx->epoch;
+  return !has_substitute || check_can_compute(ctx) ? tensor : NULL;
 }
 
 // In a script's C function the error is that of an argument.
@@ -113,8 +136,9 @@ static const Param *new_params(lua_State *L, int count) {
 void wick_lua_push_op(lua_State *L, const wick_op *op) {
   Binding *binding = require_binding(L);
   Visit visit = visit_open(&binding->engine, "wick_lua_push_op");
-  if (!visit_close(&visit, check_foreign(visit.ctx, op)))
+  if (!visit_close(&visit, check_foreign(visit.ctx, op))) {
     luaL_error(L, "%s", binding->engine.error);
+  }
   Function function = {.name = op->name,
                        .call = call_op,
                        .params = new_params(L, op->n_inputs),

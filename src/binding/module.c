@@ -82,7 +82,7 @@ static int close_binding(lua_State *L) {
   Binding *binding = lua_touserdata(L, 1);
   if (binding->is_open) {
     finalize_late_objects(L, binding);
-    wick_release_since(&binding->engine, 0);
+    recall_tensors(&binding->engine);
     engine_close(&binding->ctx);
     free_lua_backends(&binding->ctx);
   }
@@ -120,7 +120,7 @@ Binding *find_binding(lua_State *L) {
 }
 
 // A state has one engine, however often a test runner unloads and requires the module.
-int luaopen_wick_core(lua_State *L) {
+int open_core(lua_State *L) {
   luaL_checkversion(L);
   lua_settop(L, 0);
   if (lua_getfield(L, LUA_REGISTRYINDEX, registry_key) == LUA_TUSERDATA) {

@@ -166,11 +166,13 @@ static bool share(Context *ctx, Callback *slot, Callback function) {
 }
 
 // Once for a backward pass in a hook, and again after the plan's own writes have been counted.
-static void note_versions(const NodeModel *model) {
+// Shared memory that the plan only reads keeps its first stamp: whatever changed it was unseen.
+static void note_versions(const NodeModel *model, bool has_run) {
   Node *node = model->current;
   for (int i = 0; i < count_modelled(model); i++) {
     const Tensor *saved = node->call.inputs[i];
     if (!saved || !saved->storage) continue;
+    if (has_run && saved->storage->loan && !buffer_of(model->kept[i].view)->is_mutable) continue;
     node->versions[i] = model->kept[i].is_stale ? NOT_SAVED - 1 : stamp_of(saved);
   }
 }
@@ -195,7 +197,7 @@ static bool build_node(Context *ctx, NodeModel *model, uint64_t start) {
     if (!node->call.inputs[i]) return false;
     join(node->call.inputs[i], &kept->link);
   }
-  note_versions(model);
+  note_versions(model, false);
   for (int i = 0; model->hooks && i < model->call.n_outputs; i++) {
     if (!share(ctx, &node->ports[i].hook, model->hooks[i])) return false;
   }
@@ -223,7 +225,7 @@ void history_close(Context *ctx, const Plan *plan) {
   for (size_t n = 0; n < plan->history.count; n++) {
     NodeModel *model = plan->history.items[n];
     if (!model->current) continue;
-    note_versions(model);
+    note_versions(model, true);
     node_release(ctx, model->current);
     model->current = NULL;
   }
