@@ -50,6 +50,25 @@ describe("under compile", function()
     assert.same({ 1, 12 }, { f(T(1)):item(), f(T(1)):item() })
   end)
 
+  it("a hook's write to a saved tensor fails the pass, unless it came first", function()
+    local w, factor = leaf { 1, 2 }, T(0)
+    local function count()
+      factor:add_(1)
+    end
+    local f = wick.compile(function()
+      local early = w * factor
+      local late = w:hook(count):hook(count) * factor
+      return early:sum(), late:hook(function() end):sum()
+    end)
+    for call = 1, 2 do
+      w.grad = nil
+      local early, late = f()
+      support.assert_refuses("modified in place", early.backward, early)
+      late:backward()
+      assert_close({ 2 * call, 2 * call }, w.grad)
+    end
+  end)
+
   it("a hook may call the function that it is in", function()
     local f, inner
     f = wick.compile(function(x)

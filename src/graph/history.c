@@ -165,14 +165,14 @@ static bool share(Context *ctx, Callback *slot, Callback function) {
   return own || !function;
 }
 
-// Once for a backward pass in a hook, and again after the plan's own writes have been counted.
-// Shared memory that the plan only reads keeps its first stamp: whatever changed it was unseen.
+// Values are stamped before they are read, so that a hook's later write is noticed. Only those that
+// the plan itself writes are stamped again, once that has been counted.
 static void note_versions(const NodeModel *model, bool has_run) {
   Node *node = model->current;
   for (int i = 0; i < count_modelled(model); i++) {
     const Tensor *saved = node->call.inputs[i];
     if (!saved || !saved->storage) continue;
-    if (has_run && saved->storage->loan && !buffer_of(model->kept[i].view)->is_mutable) continue;
+    if (has_run && !buffer_of(model->kept[i].view)->is_mutable) continue;
     node->versions[i] = model->kept[i].is_stale ? NOT_SAVED - 1 : stamp_of(saved);
   }
 }
@@ -219,6 +219,36 @@ bool history_open(Context *ctx, const Plan *plan) {
     tensor->node->is_orphan = false;
   }
   return true;
+}
+
+static uint64_t nodes_before_next_callback(const Plan *plan, size_t position) {
+  while (++position < plan->instructions.count) {
+    const Instruction *instruction = plan->instructions.items[position];
+    if (instruction->action == RUNS_CALLBACK) return instruction->nodes_before;
+  }
+  return UINT64_MAX;
+}
+
+// The models are in the order of their numbers.
+static size_t count_models_up_to(const Plan *plan, uint64_t sequence) {
+  size_t low = 0, high = plan->history.count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (((const NodeModel *)plan->history.items[middle])->sequence <= sequence) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+void history_pass_callback(const Plan *plan, size_t position) {
+  const Instruction *callback = plan->instructions.items[position];
+  size_t end = count_models_up_to(plan, nodes_before_next_callback(plan, position));
+  for (size_t n = count_models_up_to(plan, callback->nodes_before); n < end; n++) {
+    note_versions(plan->history.items[n], false);
+  }
 }
 
 void history_close(Context *ctx, const Plan *plan) {

@@ -16,6 +16,9 @@ bool model_history(Context *ctx, Trace *trace);
 bool history_open(Context *ctx, const Plan *plan);
 void history_close(Context *ctx, const Plan *plan);
 
+// The callback at this position has run, and the nodes that come after it see what it wrote.
+void history_pass_callback(const Plan *plan, size_t position);
+
 // Has the buffers that the nodes keep escape.
 void mark_saved_buffers(const Plan *plan);
 

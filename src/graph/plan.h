@@ -88,7 +88,8 @@ struct Instruction {
     struct {
       Callback function;
       bool is_recording;
-      Export **linked; // for each input, NULL unless it is given with its graph
+      Export **linked;       // for each input, NULL unless it is given with its graph
+      uint64_t nodes_before; // that the trace had numbered
     };
     struct {
       Source *owner;

@@ -172,6 +172,7 @@ static bool run_range(Context *ctx, Plan *plan, size_t first, size_t end) {
     ctx->caller = instruction->caller;
     bool ok = ctx->observer ? execute_observed(ctx, instruction) : execute(ctx, instruction);
     if (scope_open(ctx) > scope) scope_close(ctx, scope);
+    if (instruction->action == RUNS_CALLBACK) history_pass_callback(plan, i);
     if (!take_interrupt(ctx) && ok) continue;
     plan->failed = instruction;
     hold_interrupts();

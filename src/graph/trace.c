@@ -136,6 +136,7 @@ TensorList trace_callback(Context *ctx, Callback function, TensorList inputs, Te
   instruction->risk = RISK_VALUES;
   instruction->function = function;
   instruction->is_recording = ctx->is_recording;
+  instruction->nodes_before = ctx->nodes_made - trace->nodes_before;
   trace->plan->calls_back = true;
   return append(ctx, trace->plan, instruction) ? results : (TensorList){0};
 }
