@@ -78,6 +78,25 @@ describe_on_terminal("Ctrl-C at the prompt", function()
     assert_stops("while true do square:matmul(square) end", "matmul: interrupted!")
   end)
 
+  it("stops pooling and indexing that would take minutes", function()
+    terminal:enter "local image = wick.ones(1, 1, 2000, 2000)"
+    assert_stops("F.max_pool2d(image, 1000, 1)", "max_pool2d: interrupted!")
+    terminal:enter "local one, first = wick.zeros(1, 1), wick.ones(1, { dtype = 'int64' })"
+    assert_stops(
+      "one:scatter_add(1, first:expand(1 << 50, 1), vast(1 << 50, 1))",
+      "scatter_add: interrupted!"
+    )
+  end)
+
+  it("says so when it has ended gnuplot", function()
+    folder:write("gnuplot", "#!/bin/sh\necho drawing >/dev/tty\nexec sleep 1000\n")
+    assert(os.execute("chmod +x " .. folder.path .. "/gnuplot"))
+    local other = Terminal.prompt(folder, 'PATH="$PWD:$PATH"')
+    other:type("wick.plot.line { 1, 2 }:save 'a.png'\r"):await "drawing\r\n"
+    assert.matches("stdin:1: interrupted!", other:type("\3"):await(Terminal.READY))
+    assert.equal(0, select(2, other:finish()))
+  end)
+
   it("stops a kernel of the reference backend", function()
     terminal:enter "local one = wick.ones(1, { backend = 'reference' })"
     assert_stops("one:expand(1 << 50):sum()", "sum: interrupted!")
@@ -106,6 +125,13 @@ describe_on_terminal("Ctrl-C at the prompt", function()
     terminal:enter "local plan = wick.compile(function(x) count:add_(1); return x:sum() end)"
     assert_stops("plan(source:expand(1 << 50))", "sum: interrupted!")
     assert.equal("0.0", terminal:enter "count:item()")
+  end)
+
+  it("stops a long plan of writes alone, and takes them back", function()
+    terminal:enter "local cells = wick.zeros(1 << 23)"
+    terminal:enter "local function sweep(x) x:copy_(x:flip(1):cos() + 1) end"
+    assert_stops "wick.compile(function(x) for _ = 1, 1000 do sweep(x) end end)(cells)"
+    assert.equal("0.0", terminal:enter "cells:abs():max():item()")
   end)
 
   for _, case in ipairs { { "cpu", "" }, { "reference", "" }, { "cpu", "wick.compile" } } do

@@ -9,6 +9,8 @@
 // `picked` has the selection's shape; `source` is the tensor that is indexed.
 enum { PICKED, SOURCE, OFFSETS };
 
+enum { ELEMENTS_PER_POLL = 1 << 20 };
+
 typedef struct {
   Iterator it;
   DType dtype;
@@ -97,7 +99,8 @@ static void take_share(const void *job, Share share) {
   const Selection *selection = job;
   const Iterator *it = &selection->it;
   int64_t size = dtype_size(selection->dtype);
-  for (Run run = run_first(it, share.begin, share.end, INT64_MAX); run.length > 0; run_next(&run)) {
+  for (Run run = run_first(it, share.begin, share.end, ELEMENTS_PER_POLL);
+       run.length > 0 && !is_interrupted(); run_next(&run)) {
     if (runs_are_slices(it)) {
       move_elements(run.data[PICKED], it->strides[PICKED][0], source_element(&run, 0),
                     it->strides[SOURCE][0], run.length, size);
@@ -180,7 +183,8 @@ bool cpu_put(Context *ctx, const Call *call) {
   if (!select_elements(ctx, call, 2, call->inputs[1], out, &selection)) return false;
   if (tensor_data(out) != tensor_data(x)) copy_values(ctx, out, x);
   const Iterator *it = &selection.it;
-  for (Run run = run_first(it, 0, it->count, TILE); run.length > 0; run_next(&run)) {
+  for (Run run = run_first(it, 0, it->count, TILE); run.length > 0 && !is_interrupted();
+       run_next(&run)) {
     put_run(&run, out->dtype, attrs->accumulates);
   }
   return true;

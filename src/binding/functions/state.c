@@ -34,10 +34,13 @@ static int adopt(lua_State *L) {
   return 0;
 }
 
+// A pending interrupt takes the message's place: it is the cause, if it has ended a child process.
 static int raise_message(lua_State *L) {
+  Binding *binding = binding_of(L);
   luaL_checkstring(L, 1);
   lua_settop(L, 1);
-  return raise_at_user_line(L, binding_of(L));
+  if (take_interrupt(&binding->ctx)) lua_pushstring(L, binding->ctx.error);
+  return raise_at_user_line(L, binding);
 }
 
 static int user_line(lua_State *L) { return push_user_line(L, binding_of(L)); }

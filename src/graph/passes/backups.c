@@ -1,5 +1,6 @@
-// Saves what a write to a tensor from outside overwrites, if a later instruction can fail. A plan
-// that ends in its writes, as a training step does, needs none but for the random generator.
+// Saves what a write to a tensor from outside overwrites, if a later instruction can fail, or the
+// rest would keep an interrupt waiting. A plan that ends in its writes, as a training step does,
+// needs none but for the random generator.
 #include "graph/passes/passes.h"
 #include "ops/convert.h"
 
@@ -9,6 +10,10 @@ static bool is_saved(const Tensor *target) {
   Reach whole = tensor_reach(saved), part = tensor_reach(target);
   return tensors_same_view(saved, target) ||
          (tensor_is_dense(saved) && whole.first <= part.first && part.last <= whole.last);
+}
+
+static bool needs_saving(const Tensor *target) {
+  return buffer_of(target)->kind == BUFFER_OUTER && !is_saved(target);
 }
 
 static Instruction *backup_of(Context *ctx, Plan *plan, Tensor *target, const char *caller) {
@@ -46,15 +51,40 @@ static size_t count_revocable(const Plan *plan, size_t first_unsaved) {
   return plan->instructions.count;
 }
 
+// Whether the instructions from `first` on compute many elements, and so many more than would have
+// to be saved that saving costs little.
+static bool is_long_stretch(const Plan *plan, size_t first) {
+  enum { MANY_ELEMENTS = 1 << 27, LEAST_RATIO = 64 };
+  double computed = 0, saved = 0;
+  for (size_t n = first; n < plan->instructions.count; n++) {
+    const Instruction *instruction = plan->instructions.items[n];
+    int n_ops = instruction->action == RUNS_REGION ? instruction->n_parts : 1;
+    for (int i = 0; i < instruction->call.n_outputs; i++) {
+      const Tensor *target = instruction->call.outputs[i];
+      if (i == 0) computed += (double)target->numel * n_ops;
+      if (!needs_saving(target)) continue;
+      saved += (double)target->numel;
+      buffer_of(target)->notes.saved_view = target;
+    }
+  }
+  for (size_t i = 0; i < plan->outer.count; i++) {
+    ((Buffer *)plan->outer.items[i])->notes.saved_view = NULL;
+  }
+  return computed > MANY_ELEMENTS && computed > LEAST_RATIO * saved;
+}
+
 bool add_backups(Context *ctx, Plan *plan) {
   size_t last_risk = last_at_risk(plan, RISK_MEMORY);
+  if (is_long_stretch(plan, count_revocable(plan, last_risk > 0 ? last_risk - 1 : 0))) {
+    last_risk = plan->instructions.count + 1;
+  }
   List list = {0};
   bool ok = true;
   for (size_t position = 1; ok && position <= plan->instructions.count; position++) {
     Instruction *instruction = plan->instructions.items[position - 1];
     for (int i = 0; ok && position < last_risk && i < instruction->call.n_outputs; i++) {
       Tensor *target = instruction->call.outputs[i];
-      if (buffer_of(target)->kind != BUFFER_OUTER || is_saved(target)) continue;
+      if (!needs_saving(target)) continue;
       ok = list_add(ctx, &list, backup_of(ctx, plan, target, instruction->caller));
     }
     ok = ok && list_add(ctx, &list, instruction);

@@ -5,24 +5,29 @@
 typedef struct {
   Windows all;
   const Tensor *images, *values, *positions;
+  int64_t grain; // in windows
 } Pooling;
+
+enum { GRAINS_PER_POLL = 64 };
 
 static void pool_share(const void *job, Share share) {
   const Pooling *p = job;
   Windows w = p->all;
-  w.first = share.begin;
-  w.count = share.end - share.begin;
-  lane_for(p->values->dtype)
-      ->max_pool(&w, address_in(p->values, w.first * w.channels),
-                 address_in(p->positions, w.first * w.channels));
+  for (w.first = share.begin; w.first < share.end && !is_interrupted(); w.first += w.count) {
+    w.count = min_int64(share.end - w.first, p->grain * GRAINS_PER_POLL);
+    lane_for(p->values->dtype)
+        ->max_pool(&w, address_in(p->values, w.first * w.channels),
+                   address_in(p->positions, w.first * w.channels));
+  }
 }
 
 bool cpu_max_pool(Context *ctx, const Call *call) {
   const WindowAttrs *attrs = call->attrs;
   const Tensor *images = stage_images(ctx, call->inputs[0]);
   if (!images) return false;
-  Pooling p = {all_windows(attrs, images), images, call->outputs[0], call->outputs[1]};
-  int64_t grain = GRAIN_LIGHT / (attrs->rows.taps * attrs->columns.taps) / p.all.channels + 1;
+  Windows all = all_windows(attrs, images);
+  int64_t grain = GRAIN_LIGHT / (attrs->rows.taps * attrs->columns.taps) / all.channels + 1;
+  Pooling p = {all, images, call->outputs[0], call->outputs[1], grain};
   parallel_for(ctx, p.all.count, grain, pool_share, &p);
   return true;
 }
@@ -32,7 +37,7 @@ static void unpool_share(const void *job, Share share) {
   const Pooling *p = job;
   Windows w = p->all;
   w.count = windows_per_image(w.attrs);
-  for (int64_t image = share.begin; image < share.end; image++) {
+  for (int64_t image = share.begin; image < share.end && !is_interrupted(); image++) {
     w.first = image * w.count;
     lane_for(p->values->dtype)
         ->unpool(&w, address_in(p->values, w.first * w.channels),
