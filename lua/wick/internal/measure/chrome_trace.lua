@@ -1,6 +1,5 @@
 --- The ops of a run in their order, and the same in Chrome's trace event format.
 
-local check = require "wick.internal.check"
 local text = require "wick.internal.measure.text"
 
 local MAX_EVENTS = 1000000
@@ -59,44 +58,13 @@ function Timeline:event_text(i)
   return EVENT:format(quoted(entry.name), entry.phase, ts, dur, quoted(caller), bytes)
 end
 
----@param file file*
----@return any ok
----@return string? problem
-function Timeline:write(file)
-  local kept = math.min(self.count, MAX_EVENTS)
-  local ok, problem = file:write(HEAD)
-  for i = 1, kept do
-    if not ok then
-      break
-    end
-    ok, problem = file:write(i > 1 and "," or "", self:event_text(i))
+---@return string
+function Timeline:json()
+  local events = {}
+  for i = 1, math.min(self.count, MAX_EVENTS) do
+    events[i] = self:event_text(i)
   end
-  if not ok then
-    return nil, problem
-  end
-  return file:write(TAIL:format(self.count - kept))
-end
-
---- By way of another file, so that a failure leaves an earlier trace whole.
----@param path string
-function Timeline:save(path)
-  if path:find("\0", 1, true) then
-    check.fail("save", "the path contains a zero byte")
-  end
-  local partial = path .. ".partial"
-  local file, problem = io.open(partial, "wb")
-  if file then
-    local is_written, write_problem = self:write(file)
-    local is_closed, close_problem = file:close()
-    problem = write_problem or close_problem
-    if is_written and is_closed then
-      problem = select(2, os.rename(partial, path))
-    end
-    os.remove(partial)
-  end
-  if problem then
-    check.fail("save", "cannot write %s: %s", path, (problem:gsub("^.*: ", "")))
-  end
+  return HEAD .. table.concat(events, ",") .. TAIL:format(self.count - #events)
 end
 
 ---@param origin number The clock when the run began.

@@ -1,5 +1,6 @@
 --- wick.profile: where the time and the memory of a run go.
 
+local access = require "wick.internal.files.access"
 local check = require "wick.internal.check"
 local chrome_trace = require "wick.internal.measure.chrome_trace"
 local guard = require "wick.internal.guard"
@@ -48,8 +49,8 @@ function Profile:save(path)
   if not timelines[self] then
     check.fail("save", "needs a profile; a method is called with a colon, as in profile:save(path)")
   end
-  check.value("save", "path", check.string, path)
-  timelines[self]:save(path)
+  access.check_path("save", path)
+  private.write_file(path, timelines[self]:json())
 end
 
 function Profile:__tostring()
