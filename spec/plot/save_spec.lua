@@ -67,6 +67,15 @@ describe("saving a figure", function()
     assert.near(select(2, anchor "200") - select(2, anchor "400"), y1 - y2, 0.5)
   end)
 
+  it("gives all the scatters of a figure dots of one size", function()
+    local path, counts = folder.path .. "/dots.svg", {}
+    plot.scatter(wick.rand(450)):scatter(wick.rand(50)):save(path)
+    for size in files.read(path):gmatch "<use [^>]*scale%(([%d.]+)%)" do
+      counts[size] = (counts[size] or 0) + 1
+    end
+    assert.equal(500, select(2, next(counts)))
+  end)
+
   it("keeps titles and labels as text", function()
     local texts = {
       title = "`touch ran` \"; system 'touch ran' # @x %s %n",

@@ -11,6 +11,7 @@ local INK, FAINT_INK, AXIS, GRID = 0x1F2328, 0x59636E, 0x8C959F, 0xE6E9ED
 
 --- A scatter with more points than it may have, or than its share of all, joins one layer of pixels.
 local MOST_DOTS, MOST_DOTS_IN_ALL = 3000, 20000
+local MOST_LARGE_DOTS = 400
 
 --- Cairo takes quadratic time over a stroke that crosses itself, so a long line is several.
 local MOST_IN_STROKE = 32
@@ -23,6 +24,7 @@ local TERMINALS = {
 
 ---@class wick.internal.Picture
 ---@field gnuplot wick.internal.Gnuplot
+---@field is_sparse boolean
 ---@field terminal table
 ---@field page wick.internal.Page
 ---@field scene wick.internal.Scene
@@ -122,6 +124,17 @@ function Picture:pixels(area, pixels, position)
   )
 end
 
+--- All the scatters of a figure get dots of one size, or the size would seem to mean something.
+---@param scene wick.internal.Scene
+---@return boolean
+local function is_sparse(scene)
+  local count = 0
+  for _, series in ipairs(scene.series) do
+    count = count + (series.kind == "scatter" and #series.y or 0)
+  end
+  return count <= MOST_LARGE_DOTS
+end
+
 ---@param series wick.internal.Series
 function Picture:scatter(series)
   local x, y = marks.points(series, self.scene)
@@ -134,8 +147,7 @@ function Picture:scatter(series)
   for i, place in ipairs(x:totable()) do
     rows[i] = row(self.page.area, place, ys[i])
   end
-  local is_sparse = #rows <= 200
-  self:dots(rows, series.color, is_sparse and 7 or 5, is_sparse and 0.85 or 0.6)
+  self:dots(rows, series.color, self.is_sparse and 7 or 5, self.is_sparse and 0.85 or 0.6)
 end
 
 ---@param series wick.internal.Series
@@ -238,7 +250,7 @@ return function(scene, settings, format)
   local page = lay_out(scene, settings)
   local picture = setmetatable({ gnuplot = gnuplot, page = page, scene = scene }, Picture)
   picture.terminal = TERMINALS[format]
-  picture.plots, picture.crowds = {}, {}
+  picture.plots, picture.crowds, picture.is_sparse = {}, {}, is_sparse(scene)
   picture:begin()
   if scene.image then
     picture:pixels(page.area, image.pixels(scene, page.area.width, page.area.height))
