@@ -20,6 +20,12 @@ describe("the prompt on a pipe", function()
     assert.equal(1, select(2, output:gsub("kernels:", "")))
   end)
 
+  it("does not print a tensor that a hook has just shown", function()
+    assert.equal("[2, 3]\n6\n", typed { "wick.ones(2, 3):show_shape()", "_:numel()" })
+    assert.equal(1, select(2, typed({ "wick.ones(2):show()" }):gsub("tensor%(", "")))
+    assert.equal("[2]\n2.0\n", typed { "wick.ones(2):show_shape():sum():item()" })
+  end)
+
   it("continues unfinished statements, expressions and long strings", function()
     assert.equal("1\n2\n", typed { "for i = 1, 2 do -- count", "print(i)", "end" })
     assert.equal("3\n", typed { "1 +", "2" })

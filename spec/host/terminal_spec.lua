@@ -1,6 +1,7 @@
 local Terminal = require "spec.support.terminal"
 local files = require "spec.support.files"
 local process = require "spec.support.process"
+local wick = require "wick"
 
 local describe_on_terminal = process.has_terminal and describe or pending
 
@@ -156,6 +157,13 @@ describe_on_terminal("the prompt on a terminal", function()
         assert.is_true(widest <= columns and widest > columns - 12, value .. " " .. widest)
       end
     end
+  end)
+
+  it("breaks a wide line of a report between its words", function()
+    terminal:enter "os.execute 'stty cols 40'"
+    local text = terminal:enter "wick.optim.Adam { wick.ones(1) }"
+    assert.equal(tostring(wick.optim.Adam { wick.ones(1) }), (text:gsub("\n +", " ")))
+    assert.not_matches(("[^\n]"):rep(41), text)
   end)
 
   it("starts a fresh line after output that has no end", function()

@@ -59,7 +59,7 @@ void terminal_take(EditLine *editor, const char *prompt, bool has_escapes) {
 }
 
 void terminal_give_back(void) {
-  send("\033[?2004l");
+  send("\033[?2004l\r"); // the return sets the driver's count of columns right, for tabs
   el_set(terminal.editor, EL_PREP_TERM, 0);
   tcsetattr(STDIN_FILENO, TCSADRAIN, &terminal.modes);
   for (int i = 0; i < N_SIGNALS; i++) sigaction(signals[i], &terminal.actions[i], NULL);

@@ -6,6 +6,7 @@ local describe = require "wick.internal.prompt.describe"
 local echo = require "wick.internal.echo"
 local entry = require "wick.internal.prompt.entry"
 local input = require "wick.internal.prompt.input"
+local names = require "wick.internal.prompt.names"
 local pretty = require "wick.internal.prompt.pretty"
 local protect = require "wick.internal.protect"
 local scope = require "wick.internal.prompt.scope"
@@ -51,6 +52,25 @@ local function keep_as_last(value)
   end
 end
 
+--- Breaks a line that is too wide between its words, unless it is a row of columns.
+---@param line string
+---@return string
+local function fitted(line)
+  local indent, words = string.match(line, "^( *)(.*)")
+  if (utf8.len(line) or 0) <= console.width() or string.find(words, "  ") then
+    return line
+  end
+  return require("wick.internal.help.wrap").words(words, console.width(), indent, indent .. "    ")
+end
+
+---@param value any
+---@return string
+local function text_of(value)
+  local is_report = type(value) == "table" and names.is_wicks(names.metafield(value, "__tostring"))
+  local text = pretty(value)
+  return is_report and console.is_interactive and string.gsub(text, "[^\n]+", fitted) or text
+end
+
 ---@param ... any
 local function show(...)
   local values, texts, separator = table.pack(...), {}, "\t"
@@ -61,7 +81,7 @@ local function show(...)
     return
   end
   for i = 1, values.n do
-    texts[i] = pretty(values[i])
+    texts[i] = text_of(values[i])
   end
   if console.is_interactive then
     local line = table.concat(texts, "    ")

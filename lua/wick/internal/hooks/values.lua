@@ -2,6 +2,7 @@
 
 local check = require "wick.internal.check"
 local defer = require "wick.internal.graph.defer"
+local echo = require "wick.internal.echo"
 local list = require "wick.internal.hooks.list"
 local private = require("wick.core").private
 local symbols = require "wick.internal.graph.symbols"
@@ -80,6 +81,7 @@ end
 ---@return wick.Tensor
 function values.show(tensor, prefix)
   return hooked("show", tensor, function(own)
+    echo.printed = own
     each_value(own, function(value)
       local strides = table.concat(value:stride(), ", ")
       print_lines(
@@ -99,6 +101,7 @@ end
 ---@return wick.Tensor
 function values.show_shape(tensor, prefix)
   return hooked("show_shape", tensor, function(own)
+    echo.printed = own
     print_lines(prefix, check.shape_text(own))
   end)
 end
