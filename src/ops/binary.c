@@ -193,7 +193,9 @@ const PointwiseOp binary_ops[FIRST_TERNARY_OP] = {
     POINTWISE(OP_ATAN2, "atan2", TYPING_FLOAT,
               "The angle in radians of the point whose y is `input` and x is `other`.", atan2_rule,
               A | B, A | B),
-    POINTWISE(OP_HYPOT, "hypot", TYPING_FLOAT, "`sqrt(input ^ 2 + other ^ 2)`, without overflow.",
+    POINTWISE(OP_HYPOT, "hypot", TYPING_FLOAT,
+              "`sqrt(input ^ 2 + other ^ 2)`, without overflow.\n"
+              "> wick.tensor { 1, 2, 4 }:hypot(2)",
               hypot_rule, A | Y, B | Y),
     POINTWISE(OP_MAXIMUM, "maximum", TYPING_CHOICE,
               "The larger of `input` and `other`, element by element.", maximum_rule, A | B, A | B),

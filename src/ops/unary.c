@@ -223,7 +223,10 @@ const PointwiseOp unary_ops[FIRST_BINARY_OP] = {
               erfc_rule, X),
     POINTWISE(OP_LGAMMA, "lgamma", TYPING_FLOAT,
               "The logarithm of the absolute value of the gamma function.", lgamma_rule, X),
-    POINTWISE(OP_DIGAMMA, "digamma", TYPING_FLOAT, "The derivative of `lgamma`.", digamma_rule, X),
+    POINTWISE(OP_DIGAMMA, "digamma", TYPING_FLOAT,
+              "The derivative of `lgamma`.\n"
+              "> wick.tensor { 1, 2, 3 }:digamma()",
+              digamma_rule, X),
     POINTWISE(OP_ISNAN, "isnan", TYPING_TEST,
               "True where an element is NaN.\n"
               "> wick.tensor { 1, 0 / 0, math.huge }:isnan()",

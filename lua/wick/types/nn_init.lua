@@ -89,8 +89,8 @@ function M.uniform_(tensor, a, b) end
 ---Fills `tensor` with normal numbers of `mean` and the standard deviation `std`.
 ---```lua
 ---local nn = wick.nn
----print(nn.init.normal_(wick.empty(3), { std = 0.02 }))
------> tensor([ 4.7554e-05, -4.9737e-02,  8.4561e-03], shape=[3], dtype=float32)
+---print(nn.init.normal_(wick.empty(3), { mean = 1, std = 0.5 }))
+-----> tensor([ 1.0012, -0.2434,  1.2114], shape=[3], dtype=float32)
 ---```
 ---@param tensor wick.Tensor
 ---@param mean? number|wick.nn.init.normal_.Options # By default `0`.

@@ -251,8 +251,8 @@ function M:uniform_(low, high) end
 
 ---Fills this tensor with normal numbers of `mean` and the standard deviation `std`, and returns it.
 ---```lua
----print(wick.empty(3):normal_(0, 0.02))
------> tensor([ 4.7554e-05, -4.9737e-02,  8.4561e-03], shape=[3], dtype=float32)
+---print(wick.empty(3):normal_(1, 0.5))
+-----> tensor([ 1.0012, -0.2434,  1.2114], shape=[3], dtype=float32)
 ---```
 ---@param mean? number|wick.Tensor.normal_.Options # By default `0`.
 ---@param std? number|wick.Tensor.normal_.Options # By default `1`.
@@ -606,8 +606,8 @@ function M:amin(dim, keepdim) end
 
 ---`log(sum(exp(input)))` over `dim`, or over all elements, without overflow.
 ---```lua
----print(wick.tensor { 200, 201 }:logsumexp())
------> tensor(201.3133, shape=[], dtype=float32)
+---print(wick.tensor { 100, 102 }:logsumexp())
+-----> tensor(102.1269, shape=[], dtype=float32)
 ---```
 ---@param dim? integer|integer[]|wick.Tensor.logsumexp.Options
 ---@param keepdim? boolean|wick.Tensor.logsumexp.Options
@@ -2670,16 +2670,16 @@ function M:lgamma_() end
 
 ---The derivative of `lgamma`.
 ---```lua
----print(wick.tensor { 0.25, 0.5, 0.8 }:digamma())
------> tensor([-4.2275, -1.9635, -0.9650], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 3 }:digamma())
+-----> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)
 ---```
 ---@return wick.Tensor
 function M:digamma() end
 
 ---`digamma` in place: writes the result into this tensor, as `input`, and returns it. The derivative of `lgamma`.
 ---```lua
----print(wick.tensor { 0.25, 0.5, 0.8 }:digamma_())
------> tensor([-4.2275, -1.9635, -0.9650], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 3 }:digamma_())
+-----> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)
 ---```
 ---@return wick.Tensor
 function M:digamma_() end
@@ -2865,8 +2865,8 @@ function M:atan2_(other) end
 
 ---`sqrt(input ^ 2 + other ^ 2)`, without overflow.
 ---```lua
----print(wick.tensor { 1, 2, 3 }:hypot(2))
------> tensor([2.2361, 2.8284, 3.6056], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 4 }:hypot(2))
+-----> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)
 ---```
 ---@param other wick.Tensor|number|boolean|wick.Tensor.hypot.Options
 ---@return wick.Tensor
@@ -2877,8 +2877,8 @@ function M:hypot(other) end
 
 ---`hypot` in place: writes the result into this tensor, as `input`, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.
 ---```lua
----print(wick.tensor { 1, 2, 3 }:hypot_(2))
------> tensor([2.2361, 2.8284, 3.6056], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 4 }:hypot_(2))
+-----> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)
 ---```
 ---@param other wick.Tensor|number|boolean|wick.Tensor.hypot_.Options
 ---@return wick.Tensor

@@ -732,8 +732,8 @@ function M.amin(input, dim, keepdim) end
 
 ---`log(sum(exp(input)))` over `dim`, or over all elements, without overflow.
 ---```lua
----print(wick.tensor { 200, 201 }:logsumexp())
------> tensor(201.3133, shape=[], dtype=float32)
+---print(wick.tensor { 100, 102 }:logsumexp())
+-----> tensor(102.1269, shape=[], dtype=float32)
 ---```
 ---@param input wick.Tensor
 ---@param dim? integer|integer[]|wick.logsumexp.Options
@@ -2429,8 +2429,8 @@ function M.lgamma(input) end
 
 ---The derivative of `lgamma`.
 ---```lua
----print(wick.tensor { 0.25, 0.5, 0.8 }:digamma())
------> tensor([-4.2275, -1.9635, -0.9650], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 3 }:digamma())
+-----> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)
 ---```
 ---@param input wick.Tensor|number|boolean
 ---@return wick.Tensor
@@ -2551,8 +2551,8 @@ function M.atan2(input, other) end
 
 ---`sqrt(input ^ 2 + other ^ 2)`, without overflow.
 ---```lua
----print(wick.tensor { 1, 2, 3 }:hypot(2))
------> tensor([2.2361, 2.8284, 3.6056], shape=[3], dtype=float32)
+---print(wick.tensor { 1, 2, 4 }:hypot(2))
+-----> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)
 ---```
 ---@param input wick.Tensor|number|boolean
 ---@param other wick.Tensor|number|boolean|wick.hypot.Options

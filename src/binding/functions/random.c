@@ -177,6 +177,6 @@ const Function random_methods[] = {
     {"normal_", call_refill, refill_normal_params, IN_PLACE, NORMAL,
      "Fills this tensor with normal numbers of `mean` and the standard deviation `std`, and "
      "returns it.\n"
-     "> wick.empty(3):normal_(0, 0.02)"},
+     "> wick.empty(3):normal_(1, 0.5)"},
     {0},
 };

@@ -183,7 +183,7 @@ const Function reduce_functions[] = {
      "> wick.tensor { { 1, 9 }, { 4, 5 } }:amin(2)"},
     {"logsumexp", call_reduce, reduce_params, 0, OP_LOGSUMEXP,
      "`log(sum(exp(input)))` over `dim`, or over all elements, without overflow.\n"
-     "> wick.tensor { 200, 201 }:logsumexp()"},
+     "> wick.tensor { 100, 102 }:logsumexp()"},
     {"any", call_truth, reduce_params, 0, OP_AMAX,
      "Whether any element over `dim` is true or nonzero. Without `dim` it answers for all of "
      "`input`, with a Lua boolean.\n"

@@ -266,7 +266,7 @@ return {
     title = "tensor:normal_",
     signatures = { "tensor:normal_(mean: number = 0, std: number = 1) -> Tensor" },
     summary = "Fills this tensor with normal numbers of `mean` and the standard deviation `std`, and returns it.",
-    example = "print(wick.empty(3):normal_(0, 0.02))\n--> tensor([ 4.7554e-05, -4.9737e-02,  8.4561e-03], shape=[3], dtype=float32)",
+    example = "print(wick.empty(3):normal_(1, 0.5))\n--> tensor([ 1.0012, -0.2434,  1.2114], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.add", "wick.Tensor:add" },
@@ -434,7 +434,7 @@ return {
     title = "wick.logsumexp",
     signatures = { "wick.logsumexp(input: Tensor, dim?: integer|integer[], keepdim?: boolean) -> Tensor", "also input:logsumexp" },
     summary = "`log(sum(exp(input)))` over `dim`, or over all elements, without overflow.",
-    example = "print(wick.tensor { 200, 201 }:logsumexp())\n--> tensor(201.3133, shape=[], dtype=float32)",
+    example = "print(wick.tensor { 100, 102 }:logsumexp())\n--> tensor(102.1269, shape=[], dtype=float32)",
   },
   {
     names = { "wick.any", "wick.Tensor:any" },
@@ -2289,14 +2289,14 @@ return {
     title = "wick.digamma",
     signatures = { "wick.digamma(input: Tensor|number|boolean) -> Tensor", "also input:digamma, input:digamma_ in place" },
     summary = "The derivative of `lgamma`.",
-    example = "print(wick.tensor { 0.25, 0.5, 0.8 }:digamma())\n--> tensor([-4.2275, -1.9635, -0.9650], shape=[3], dtype=float32)",
+    example = "print(wick.tensor { 1, 2, 3 }:digamma())\n--> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.Tensor:digamma_" },
     title = "tensor:digamma_",
     signatures = { "tensor:digamma_() -> Tensor" },
     summary = "`digamma` in place: writes the result into this tensor, as `input`, and returns it. The derivative of `lgamma`.",
-    example = "print(wick.tensor { 0.25, 0.5, 0.8 }:digamma_())\n--> tensor([-4.2275, -1.9635, -0.9650], shape=[3], dtype=float32)",
+    example = "print(wick.tensor { 1, 2, 3 }:digamma_())\n--> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.isnan", "wick.Tensor:isnan" },
@@ -2422,14 +2422,14 @@ return {
     title = "wick.hypot",
     signatures = { "wick.hypot(input: Tensor|number|boolean, other: Tensor|number|boolean) -> Tensor", "also input:hypot, input:hypot_ in place" },
     summary = "`sqrt(input ^ 2 + other ^ 2)`, without overflow.",
-    example = "print(wick.tensor { 1, 2, 3 }:hypot(2))\n--> tensor([2.2361, 2.8284, 3.6056], shape=[3], dtype=float32)",
+    example = "print(wick.tensor { 1, 2, 4 }:hypot(2))\n--> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.Tensor:hypot_" },
     title = "tensor:hypot_",
     signatures = { "tensor:hypot_(other: Tensor|number|boolean) -> Tensor" },
     summary = "`hypot` in place: writes the result into this tensor, as `input`, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.",
-    example = "print(wick.tensor { 1, 2, 3 }:hypot_(2))\n--> tensor([2.2361, 2.8284, 3.6056], shape=[3], dtype=float32)",
+    example = "print(wick.tensor { 1, 2, 4 }:hypot_(2))\n--> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.maximum", "wick.Tensor:maximum" },
@@ -4023,7 +4023,7 @@ return {
     title = "wick.nn.init.normal_",
     signatures = { "wick.nn.init.normal_(tensor: Tensor, mean: number = 0, std: number = 1) -> Tensor" },
     summary = "Fills `tensor` with normal numbers of `mean` and the standard deviation `std`.",
-    example = "local nn = wick.nn\nprint(nn.init.normal_(wick.empty(3), { std = 0.02 }))\n--> tensor([ 4.7554e-05, -4.9737e-02,  8.4561e-03], shape=[3], dtype=float32)",
+    example = "local nn = wick.nn\nprint(nn.init.normal_(wick.empty(3), { mean = 1, std = 0.5 }))\n--> tensor([ 1.0012, -0.2434,  1.2114], shape=[3], dtype=float32)",
   },
   {
     names = { "wick.nn.init.trunc_normal_" },

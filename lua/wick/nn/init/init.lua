@@ -154,7 +154,7 @@ init.uniform_ = define("uniform_", {
 
 ---@help wick.nn.init.normal_
 --- Fills `tensor` with normal numbers of `mean` and the standard deviation `std`.
---- > nn.init.normal_(wick.empty(3), { std = 0.02 })
+--- > nn.init.normal_(wick.empty(3), { mean = 1, std = 0.5 })
 init.normal_ = define("normal_", {
   { "mean", finite, default = 0 },
   { "std", check.amount, default = 1 },
