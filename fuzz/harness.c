@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -75,6 +76,17 @@ Text take_until(Context *ctx, Text *text, char end) {
   text->length -= length;
   take_byte(text);
   return taken;
+}
+
+Text with_header_size(Context *ctx, Text input, const char *start, size_t field_size) {
+  if (input.length == 0 || input.bytes[0] != '{') return input;
+  Text header = take_until(ctx, &input, '\0');
+  uint64_t field = htole64(header.length);
+  size_t size = strlen(start) + field_size + header.length + input.length;
+  char *file = scope_allocate(ctx, (int64_t)size, 1);
+  char *next = mempcpy(stpcpy(file, start), &field, field_size);
+  memcpy(mempcpy(next, header.bytes, header.length), input.bytes, input.length);
+  return (Text){file, size};
 }
 
 const char *file_with(const Context *ctx, Text contents) {

@@ -26,6 +26,10 @@ int take_byte(Text *text);
 // Removes all up to and with `end`. The copy that it gives has nothing readable after it.
 Text take_until(Context *ctx, Text *text, char end);
 
+// An input that begins with a brace is a header, a zero byte and data. It gets the format's `start`
+// and the header's size in front of it, so that the header can grow and shrink.
+Text with_header_size(Context *ctx, Text input, const char *start, size_t field_size);
+
 // The path of a file that now holds these bytes.
 const char *file_with(const Context *ctx, Text contents);
 

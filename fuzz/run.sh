@@ -16,8 +16,8 @@ for target; do
   (
     ulimit -S -t "$seconds"
     exec "$folder/bin/$target" "$folder/corpus/$target" -dict="$dictionary" \
-      -max_len=4096 -malloc_limit_mb=32 -timeout=60 -reload=0 -print_final_stats=1 \
-      -artifact_prefix="$folder/findings/$target-"
+      -max_len=4200 -malloc_limit_mb=32 -timeout=60 -reload=0 -print_final_stats=1 \
+      -entropic_scale_per_exec_time=1 -artifact_prefix="$folder/findings/$target-"
   ) >"$log" 2>&1 || status=$?
   if [ "$status" != 72 ]; then
     tail -n 60 "$log"

@@ -91,6 +91,13 @@ for i, case in ipairs {
   "ab,bc->ac\nH9,9H",
   "ab,bc,cd,de,ef,fg,gh,hi,ij,jk,ka->a\n" .. ("22,"):rep(10) .. "22",
   "abcdefghijklmnop,abcdefghijklmnoq->abcdefghijklmno\n" .. ("0"):rep(16) .. "," .. ("0"):rep(16),
+  "abcdefghijklmnop,abcdefghijklmnop->abcdefghijklmno\n"
+    .. ("0"):rep(15)
+    .. "2,"
+    .. ("0"):rep(15)
+    .. "2",
+  "(" .. series("%s", 17, " ") .. ")\n0\n" .. series("%s=0", 17, " "),
+  "a b\n12\na=3",
   "abcdefghi,jklmnopqr\n222222222,222222222",
   series("%s x", 64, ",") .. " -> x\n" .. ("12,"):rep(63) .. "12",
   ("i,"):rep(63) .. "i\n" .. ("2,"):rep(63) .. "2",
@@ -132,6 +139,13 @@ add("idx", saved(".idx.gz", wick.zeros(3, 400)))
 add("idx", gzipped "\0\0\8\1\0\0" .. gzipped "\0\2ab")
 add("npy", npy('{"shape":(2L,3L),"fortran_order":True,"descr":">i2"}', ("ab"):rep(6), 2))
 add("npy", npy("{'descr':'|b1','fortran_order':True,'shape':(3,20,30)}", ("\0\2"):rep(900), 3))
+for _, shape in ipairs { "2,3", ("1,"):rep(15) .. "6", ("1,"):rep(16) .. "6" } do
+  add("npy", ("{'descr': '|u1', 'fortran_order': False, 'shape': (%s)}\0abcdef"):format(shape))
+  add(
+    "safetensors",
+    ('{"a":{"dtype":"U8","shape":[%s],"data_offsets":[0,6]}}\0abcdef'):format(shape)
+  )
+end
 add("npy", npy("{'descr':'|O','fortran_order':False,'shape':()}", "", 1))
 
 --- An archive of one deflated member, in zip64's form if that is asked for.
@@ -170,6 +184,7 @@ for _, text in ipairs {
   "\9\0\0\0name\n1,5\n2,5\n",
   "\9\0\0\0x;y\n1.234,5;2\n",
   "\9\0\0\0" .. "0.1234567890123456789012e-300",
+  "\1\0\0\0,a\n" .. (",1\n"):rep(400) .. "1,1",
   "\1\0\0\0" .. ("1,22\n"):rep(450),
   "\9\0\0\0" .. series("%s", 20, ",") .. "\n" .. ("1"):rep(20, ","),
 } do
