@@ -159,6 +159,13 @@ describe_on_terminal("the prompt on a terminal", function()
     end
   end)
 
+  it("leaves no part of a common key's sequence in the entry", function()
+    assert.equal("4", terminal:enter "\27[2~4")
+    assert.equal("13", terminal:enter "1 + 2\27[1;3D1")
+    assert.equal("4", terminal:enter "4")
+    assert.equal("13", terminal:enter "1 \27[5~")
+  end)
+
   it("breaks a wide line of a report between its words", function()
     terminal:enter "os.execute 'stty cols 40'"
     local text = terminal:enter "wick.optim.Adam { wick.ones(1) }"

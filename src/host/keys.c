@@ -106,12 +106,28 @@ static int read_key(EditLine *editor, wchar_t *character) {
 
 void bind_keys(EditLine *editor) {
   static const char *const bindings[][2] = {
-      {"^I", "wick-complete"},      {"\\e[200~", "wick-paste"},   {"\\e^J", "wick-break-line"},
-      {"\\e^M", "wick-break-line"}, {"\\e[A", "wick-up"},         {"\\eOA", "wick-up"},
-      {"\\e[B", "wick-down"},       {"\\eOB", "wick-down"},       {"^X^P", "ed-prev-line"},
-      {"^X^N", "ed-next-line"},     {"^R", "em-inc-search-prev"}, {"^W", "ed-delete-prev-word"},
-      {"\\e[1~", "ed-move-to-beg"}, {"\\e[4~", "ed-move-to-end"}, {"\\e[3~", "ed-delete-next-char"},
-      {"\\e[1;5D", "ed-prev-word"}, {"\\e[1;5C", "em-next-word"},
+      {"^I", "wick-complete"},
+      {"\\e[200~", "wick-paste"},
+      {"\\e^J", "wick-break-line"},
+      {"\\e^M", "wick-break-line"},
+      {"\\e[A", "wick-up"},
+      {"\\eOA", "wick-up"},
+      {"\\e[B", "wick-down"},
+      {"\\eOB", "wick-down"},
+      {"^X^P", "ed-prev-line"},
+      {"^X^N", "ed-next-line"},
+      {"^R", "em-inc-search-prev"},
+      {"^W", "ed-delete-prev-word"},
+      {"\\e[1~", "ed-move-to-beg"},
+      {"\\e[4~", "ed-move-to-end"},
+      {"\\e[3~", "ed-delete-next-char"},
+      {"\\e[1;5D", "ed-prev-word"},
+      {"\\e[1;5C", "em-next-word"},
+      {"\\e[1;3D", "ed-prev-word"},
+      {"\\e[1;3C", "em-next-word"},
+      {"\\e[5~", "ed-search-prev-history"},
+      {"\\e[6~", "ed-search-next-history"},
+      {"\\e[2~", "ed-ignore"},
   };
   el_set(editor, EL_EDITOR, "emacs");
   el_wset(editor, EL_GETCFN, read_key);
