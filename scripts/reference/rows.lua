@@ -59,8 +59,7 @@ end
 ---@return table doc
 local function in_place_doc(row, base)
   local doc, name = doc_of(row), row.name
-  local summary =
-    "`%s` in place: writes the result into this tensor, as `input`, and returns it. %s"
+  local summary = "`%s` in place: takes this tensor as `input`, overwrites it, and returns it. %s"
   doc.names, doc.base, base.in_place = { "wick.Tensor:" .. name .. "_" }, base, name .. "_"
   doc.summary = summary:format(name, doc.summary)
   doc.example = doc.example and doc.example:gsub(":" .. name .. "%f[^%w_]", "%0_")

@@ -277,7 +277,7 @@ function M:add(other, options) end
 ---@field other? wick.Tensor|number|boolean
 ---@field alpha? wick.Tensor|number|boolean
 
----`add` in place: writes the result into this tensor, as `input`, and returns it. `input + other`, with `other` first multiplied by `alpha` if that is given.
+---`add` in place: takes this tensor as `input`, overwrites it, and returns it. `input + other`, with `other` first multiplied by `alpha` if that is given.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:add_(wick.ones(3), { alpha = 10 }))
 -----> tensor([11., 12., 13.], shape=[3], dtype=float32)
@@ -305,7 +305,7 @@ function M:sub(other, options) end
 ---@field other? wick.Tensor|number|boolean
 ---@field alpha? wick.Tensor|number|boolean
 
----`sub` in place: writes the result into this tensor, as `input`, and returns it. `input - other`, with `other` first multiplied by `alpha` if that is given.
+---`sub` in place: takes this tensor as `input`, overwrites it, and returns it. `input - other`, with `other` first multiplied by `alpha` if that is given.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:sub_(wick.ones(3), { alpha = 0.5 }))
 -----> tensor([0.5000, 1.5000, 2.5000], shape=[3], dtype=float32)
@@ -330,7 +330,7 @@ function M:pow(exponent) end
 ---@class wick.Tensor.pow_.Options
 ---@field exponent? wick.Tensor|number|boolean
 
----`pow` in place: writes the result into this tensor, as `input`, and returns it. `input ^ exponent`.
+---`pow` in place: takes this tensor as `input`, overwrites it, and returns it. `input ^ exponent`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:pow_(2))
 -----> tensor([1., 4., 9.], shape=[3], dtype=float32)
@@ -374,7 +374,7 @@ function M:lerp(other, weight) end
 ---@field other? wick.Tensor|number|boolean
 ---@field weight? wick.Tensor|number|boolean
 
----`lerp` in place: writes the result into this tensor, as `input`, and returns it. `input + weight * (other - input)`: the point that share of the way to `other`.
+---`lerp` in place: takes this tensor as `input`, overwrites it, and returns it. `input + weight * (other - input)`: the point that share of the way to `other`.
 ---```lua
 ---print(wick.tensor { 0, 10 }:lerp_(20, 0.25))
 -----> tensor([ 5.0000, 12.5000], shape=[2], dtype=float32)
@@ -403,7 +403,7 @@ function M:clamp(min, max) end
 ---@field min? wick.Tensor|number|boolean
 ---@field max? wick.Tensor|number|boolean
 
----`clamp` in place: writes the result into this tensor, as `input`, and returns it. Raises the elements of `input` that are below `min`, and lowers those above `max`. One bound may be left out.
+---`clamp` in place: takes this tensor as `input`, overwrites it, and returns it. Raises the elements of `input` that are below `min`, and lowers those above `max`. One bound may be left out.
 ---```lua
 ---print(wick.tensor { -5, 0.5, 5 }:clamp_(0, 1))
 -----> tensor([0.0000, 0.5000, 1.0000], shape=[3], dtype=float32)
@@ -432,7 +432,7 @@ function M:masked_fill(mask, value) end
 ---@field mask? wick.Tensor|table
 ---@field value? wick.Tensor|number|boolean
 
----`masked_fill` in place: writes the result into this tensor, as `input`, and returns it. `input`, with `value` wherever `mask` is true.
+---`masked_fill` in place: takes this tensor as `input`, overwrites it, and returns it. `input`, with `value` wherever `mask` is true.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:masked_fill_({ false, true, false }, 0))
 -----> tensor([1., 0., 3.], shape=[3], dtype=float32)
@@ -464,7 +464,7 @@ function M:nan_to_num(nan, posinf, neginf) end
 ---@field posinf? number
 ---@field neginf? number
 
----`nan_to_num` in place: writes the result into this tensor, as `input`, and returns it. `input`, with `nan` in place of NaN, and `posinf` and `neginf` in place of the infinities. Those are by default the extremes of the dtype.
+---`nan_to_num` in place: takes this tensor as `input`, overwrites it, and returns it. `input`, with `nan` in place of NaN, and `posinf` and `neginf` in place of the infinities. Those are by default the extremes of the dtype.
 ---```lua
 ---print(wick.tensor { 1, 0 / 0, math.huge }:nan_to_num_(0, 99))
 -----> tensor([ 1.,  0., 99.], shape=[3], dtype=float32)
@@ -1212,7 +1212,7 @@ function M:scatter(dim, index, src) end
 ---@field index? wick.Tensor|integer|table
 ---@field src? wick.Tensor|number|boolean
 
----`scatter` in place: writes the result into this tensor, as `input`, and returns it. A copy of `input` with the elements of `src` stored where `gather` would read. For a matrix and `dim` 2, that is `result[i][index[i][j]] = src[i][j]`. `src` may be a number.
+---`scatter` in place: takes this tensor as `input`, overwrites it, and returns it. A copy of `input` with the elements of `src` stored where `gather` would read. For a matrix and `dim` 2, that is `result[i][index[i][j]] = src[i][j]`. `src` may be a number.
 ---```lua
 ---print(wick.zeros(2, 3):scatter_(2, { { 3 }, { 1 } }, 9))
 -----> tensor([[0., 0., 9.],
@@ -1249,7 +1249,7 @@ function M:scatter_add(dim, index, src) end
 ---@field index? wick.Tensor|integer|table
 ---@field src? wick.Tensor|number|boolean
 
----`scatter_add` in place: writes the result into this tensor, as `input`, and returns it. As `scatter`, but adds the elements of `src`, so those sent to one position accumulate.
+---`scatter_add` in place: takes this tensor as `input`, overwrites it, and returns it. As `scatter`, but adds the elements of `src`, so those sent to one position accumulate.
 ---```lua
 ---print(wick.zeros(3):scatter_add_(1, { 1, 3, 3 }, wick.tensor { 10, 20, 30 }))
 -----> tensor([10.,  0., 50.], shape=[3], dtype=float32)
@@ -1290,7 +1290,7 @@ function M:index_add(dim, index, source, options) end
 ---@field source? wick.Tensor
 ---@field alpha? wick.Tensor|number|boolean
 
----`index_add` in place: writes the result into this tensor, as `input`, and returns it. A copy of `input` with the slices of `source`, times `alpha`, added at the positions in `index` along `dim`.
+---`index_add` in place: takes this tensor as `input`, overwrites it, and returns it. A copy of `input` with the slices of `source`, times `alpha`, added at the positions in `index` along `dim`.
 ---```lua
 ---print(wick.zeros(3, 2):index_add_(1, { 3, 3 }, wick.ones(2, 2)))
 -----> tensor([[0., 0.],
@@ -1387,7 +1387,7 @@ function M:tril(diagonal) end
 ---@class wick.Tensor.tril_.Options
 ---@field diagonal? integer # By default `0`.
 
----`tril` in place: writes the result into this tensor, as `input`, and returns it. The lower triangle of each matrix, with zeros above it. A positive `diagonal` keeps so many diagonals more, and a negative one so many fewer.
+---`tril` in place: takes this tensor as `input`, overwrites it, and returns it. The lower triangle of each matrix, with zeros above it. A positive `diagonal` keeps so many diagonals more, and a negative one so many fewer.
 ---```lua
 ---print(wick.ones(3, 3):tril_())
 -----> tensor([[1., 0., 0.],
@@ -1415,7 +1415,7 @@ function M:triu(diagonal) end
 ---@class wick.Tensor.triu_.Options
 ---@field diagonal? integer # By default `0`.
 
----`triu` in place: writes the result into this tensor, as `input`, and returns it. The upper triangle of each matrix, with zeros below it. A positive `diagonal` keeps so many diagonals fewer, and a negative one so many more.
+---`triu` in place: takes this tensor as `input`, overwrites it, and returns it. The upper triangle of each matrix, with zeros below it. A positive `diagonal` keeps so many diagonals fewer, and a negative one so many more.
 ---```lua
 ---print(wick.ones(3, 3):triu_(1))
 -----> tensor([[0., 1., 1.],
@@ -2116,7 +2116,7 @@ function M:retain_grad() end
 ---@return wick.Tensor
 function M:abs() end
 
----`abs` in place: writes the result into this tensor, as `input`, and returns it. The absolute value of each element.
+---`abs` in place: takes this tensor as `input`, overwrites it, and returns it. The absolute value of each element.
 ---```lua
 ---print(wick.tensor { -2, 0, 3 }:abs_())
 -----> tensor([2., 0., 3.], shape=[3], dtype=float32)
@@ -2132,7 +2132,7 @@ function M:abs_() end
 ---@return wick.Tensor
 function M:neg() end
 
----`neg` in place: writes the result into this tensor, as `input`, and returns it. `-input`: each element with the other sign.
+---`neg` in place: takes this tensor as `input`, overwrites it, and returns it. `-input`: each element with the other sign.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:neg_())
 -----> tensor([-0.2500, -0.5000, -0.8000], shape=[3], dtype=float32)
@@ -2148,7 +2148,7 @@ function M:neg_() end
 ---@return wick.Tensor
 function M:sign() end
 
----`sign` in place: writes the result into this tensor, as `input`, and returns it. -1 for each negative element, 1 for each positive one, and 0 for 0.
+---`sign` in place: takes this tensor as `input`, overwrites it, and returns it. -1 for each negative element, 1 for each positive one, and 0 for 0.
 ---```lua
 ---print(wick.tensor { -2, 0, 3 }:sign_())
 -----> tensor([-1.,  0.,  1.], shape=[3], dtype=float32)
@@ -2164,7 +2164,7 @@ function M:sign_() end
 ---@return wick.Tensor
 function M:ceil() end
 
----`ceil` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element up.
+---`ceil` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element up.
 ---```lua
 ---print(wick.tensor { -1.7, 1.7 }:ceil_())
 -----> tensor([-1.,  2.], shape=[2], dtype=float32)
@@ -2180,7 +2180,7 @@ function M:ceil_() end
 ---@return wick.Tensor
 function M:floor() end
 
----`floor` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element down.
+---`floor` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element down.
 ---```lua
 ---print(wick.tensor { -1.7, 1.7 }:floor_())
 -----> tensor([-2.,  1.], shape=[2], dtype=float32)
@@ -2196,7 +2196,7 @@ function M:floor_() end
 ---@return wick.Tensor
 function M:round() end
 
----`round` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element to the nearest integer, and a half to the even one.
+---`round` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element to the nearest integer, and a half to the even one.
 ---```lua
 ---print(wick.tensor { 0.5, 1.5, 2.7 }:round_())
 -----> tensor([0., 2., 3.], shape=[3], dtype=float32)
@@ -2212,7 +2212,7 @@ function M:round_() end
 ---@return wick.Tensor
 function M:trunc() end
 
----`trunc` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element toward zero.
+---`trunc` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element toward zero.
 ---```lua
 ---print(wick.tensor { -1.7, 1.7 }:trunc_())
 -----> tensor([-1.,  1.], shape=[2], dtype=float32)
@@ -2228,7 +2228,7 @@ function M:trunc_() end
 ---@return wick.Tensor
 function M:exp() end
 
----`exp` in place: writes the result into this tensor, as `input`, and returns it. e to the power of each element.
+---`exp` in place: takes this tensor as `input`, overwrites it, and returns it. e to the power of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:exp_())
 -----> tensor([1.2840, 1.6487, 2.2255], shape=[3], dtype=float32)
@@ -2244,7 +2244,7 @@ function M:exp_() end
 ---@return wick.Tensor
 function M:exp2() end
 
----`exp2` in place: writes the result into this tensor, as `input`, and returns it. 2 to the power of each element.
+---`exp2` in place: takes this tensor as `input`, overwrites it, and returns it. 2 to the power of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:exp2_())
 -----> tensor([1.1892, 1.4142, 1.7411], shape=[3], dtype=float32)
@@ -2260,7 +2260,7 @@ function M:exp2_() end
 ---@return wick.Tensor
 function M:expm1() end
 
----`expm1` in place: writes the result into this tensor, as `input`, and returns it. `exp(input) - 1`, accurate near 0.
+---`expm1` in place: takes this tensor as `input`, overwrites it, and returns it. `exp(input) - 1`, accurate near 0.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:expm1_())
 -----> tensor([0.2840, 0.6487, 1.2255], shape=[3], dtype=float32)
@@ -2276,7 +2276,7 @@ function M:expm1_() end
 ---@return wick.Tensor
 function M:log() end
 
----`log` in place: writes the result into this tensor, as `input`, and returns it. The natural logarithm of each element.
+---`log` in place: takes this tensor as `input`, overwrites it, and returns it. The natural logarithm of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:log_())
 -----> tensor([-1.3863, -0.6931, -0.2231], shape=[3], dtype=float32)
@@ -2292,7 +2292,7 @@ function M:log_() end
 ---@return wick.Tensor
 function M:log2() end
 
----`log2` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of each element to base 2.
+---`log2` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of each element to base 2.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:log2_())
 -----> tensor([-2.0000, -1.0000, -0.3219], shape=[3], dtype=float32)
@@ -2308,7 +2308,7 @@ function M:log2_() end
 ---@return wick.Tensor
 function M:log10() end
 
----`log10` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of each element to base 10.
+---`log10` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of each element to base 10.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:log10_())
 -----> tensor([-0.6021, -0.3010, -0.0969], shape=[3], dtype=float32)
@@ -2324,7 +2324,7 @@ function M:log10_() end
 ---@return wick.Tensor
 function M:log1p() end
 
----`log1p` in place: writes the result into this tensor, as `input`, and returns it. `log(1 + input)`, accurate near 0.
+---`log1p` in place: takes this tensor as `input`, overwrites it, and returns it. `log(1 + input)`, accurate near 0.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:log1p_())
 -----> tensor([0.2231, 0.4055, 0.5878], shape=[3], dtype=float32)
@@ -2340,7 +2340,7 @@ function M:log1p_() end
 ---@return wick.Tensor
 function M:sqrt() end
 
----`sqrt` in place: writes the result into this tensor, as `input`, and returns it. The square root of each element.
+---`sqrt` in place: takes this tensor as `input`, overwrites it, and returns it. The square root of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:sqrt_())
 -----> tensor([0.5000, 0.7071, 0.8944], shape=[3], dtype=float32)
@@ -2356,7 +2356,7 @@ function M:sqrt_() end
 ---@return wick.Tensor
 function M:rsqrt() end
 
----`rsqrt` in place: writes the result into this tensor, as `input`, and returns it. `1 / sqrt(input)`.
+---`rsqrt` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / sqrt(input)`.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:rsqrt_())
 -----> tensor([2.0000, 1.4142, 1.1180], shape=[3], dtype=float32)
@@ -2372,7 +2372,7 @@ function M:rsqrt_() end
 ---@return wick.Tensor
 function M:square() end
 
----`square` in place: writes the result into this tensor, as `input`, and returns it. `input * input`.
+---`square` in place: takes this tensor as `input`, overwrites it, and returns it. `input * input`.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:square_())
 -----> tensor([0.0625, 0.2500, 0.6400], shape=[3], dtype=float32)
@@ -2388,7 +2388,7 @@ function M:square_() end
 ---@return wick.Tensor
 function M:reciprocal() end
 
----`reciprocal` in place: writes the result into this tensor, as `input`, and returns it. `1 / input`.
+---`reciprocal` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / input`.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:reciprocal_())
 -----> tensor([4.0000, 2.0000, 1.2500], shape=[3], dtype=float32)
@@ -2404,7 +2404,7 @@ function M:reciprocal_() end
 ---@return wick.Tensor
 function M:sin() end
 
----`sin` in place: writes the result into this tensor, as `input`, and returns it. The sine of each angle in radians.
+---`sin` in place: takes this tensor as `input`, overwrites it, and returns it. The sine of each angle in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:sin_())
 -----> tensor([0.2474, 0.4794, 0.7174], shape=[3], dtype=float32)
@@ -2420,7 +2420,7 @@ function M:sin_() end
 ---@return wick.Tensor
 function M:cos() end
 
----`cos` in place: writes the result into this tensor, as `input`, and returns it. The cosine of each angle in radians.
+---`cos` in place: takes this tensor as `input`, overwrites it, and returns it. The cosine of each angle in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:cos_())
 -----> tensor([0.9689, 0.8776, 0.6967], shape=[3], dtype=float32)
@@ -2436,7 +2436,7 @@ function M:cos_() end
 ---@return wick.Tensor
 function M:tan() end
 
----`tan` in place: writes the result into this tensor, as `input`, and returns it. The tangent of each angle in radians.
+---`tan` in place: takes this tensor as `input`, overwrites it, and returns it. The tangent of each angle in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:tan_())
 -----> tensor([0.2553, 0.5463, 1.0296], shape=[3], dtype=float32)
@@ -2452,7 +2452,7 @@ function M:tan_() end
 ---@return wick.Tensor
 function M:asin() end
 
----`asin` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `sin`, in radians.
+---`asin` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `sin`, in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:asin_())
 -----> tensor([0.2527, 0.5236, 0.9273], shape=[3], dtype=float32)
@@ -2468,7 +2468,7 @@ function M:asin_() end
 ---@return wick.Tensor
 function M:acos() end
 
----`acos` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `cos`, in radians.
+---`acos` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `cos`, in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:acos_())
 -----> tensor([1.3181, 1.0472, 0.6435], shape=[3], dtype=float32)
@@ -2484,7 +2484,7 @@ function M:acos_() end
 ---@return wick.Tensor
 function M:atan() end
 
----`atan` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `tan`, in radians.
+---`atan` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `tan`, in radians.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:atan_())
 -----> tensor([0.2450, 0.4636, 0.6747], shape=[3], dtype=float32)
@@ -2500,7 +2500,7 @@ function M:atan_() end
 ---@return wick.Tensor
 function M:sinh() end
 
----`sinh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic sine of each element.
+---`sinh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic sine of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:sinh_())
 -----> tensor([0.2526, 0.5211, 0.8881], shape=[3], dtype=float32)
@@ -2516,7 +2516,7 @@ function M:sinh_() end
 ---@return wick.Tensor
 function M:cosh() end
 
----`cosh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic cosine of each element.
+---`cosh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic cosine of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:cosh_())
 -----> tensor([1.0314, 1.1276, 1.3374], shape=[3], dtype=float32)
@@ -2532,7 +2532,7 @@ function M:cosh_() end
 ---@return wick.Tensor
 function M:tanh() end
 
----`tanh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic tangent of each element, from -1 to 1.
+---`tanh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic tangent of each element, from -1 to 1.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:tanh_())
 -----> tensor([0.2449, 0.4621, 0.6640], shape=[3], dtype=float32)
@@ -2548,7 +2548,7 @@ function M:tanh_() end
 ---@return wick.Tensor
 function M:asinh() end
 
----`asinh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `sinh`.
+---`asinh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `sinh`.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:asinh_())
 -----> tensor([0.2475, 0.4812, 0.7327], shape=[3], dtype=float32)
@@ -2564,7 +2564,7 @@ function M:asinh_() end
 ---@return wick.Tensor
 function M:acosh() end
 
----`acosh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `cosh`, for elements from 1 up.
+---`acosh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `cosh`, for elements from 1 up.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:acosh_())
 -----> tensor([0.0000, 1.3170, 1.7627], shape=[3], dtype=float32)
@@ -2580,7 +2580,7 @@ function M:acosh_() end
 ---@return wick.Tensor
 function M:atanh() end
 
----`atanh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `tanh`.
+---`atanh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `tanh`.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:atanh_())
 -----> tensor([0.2554, 0.5493, 1.0986], shape=[3], dtype=float32)
@@ -2596,7 +2596,7 @@ function M:atanh_() end
 ---@return wick.Tensor
 function M:sigmoid() end
 
----`sigmoid` in place: writes the result into this tensor, as `input`, and returns it. `1 / (1 + exp(-input))`, from 0 to 1.
+---`sigmoid` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / (1 + exp(-input))`, from 0 to 1.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:sigmoid_())
 -----> tensor([0.5622, 0.6225, 0.6900], shape=[3], dtype=float32)
@@ -2612,7 +2612,7 @@ function M:sigmoid_() end
 ---@return wick.Tensor
 function M:relu() end
 
----`relu` in place: writes the result into this tensor, as `input`, and returns it. Each element where it is positive, and 0 elsewhere.
+---`relu` in place: takes this tensor as `input`, overwrites it, and returns it. Each element where it is positive, and 0 elsewhere.
 ---```lua
 ---print(wick.tensor { -2, 0, 3 }:relu_())
 -----> tensor([0., 0., 3.], shape=[3], dtype=float32)
@@ -2628,7 +2628,7 @@ function M:relu_() end
 ---@return wick.Tensor
 function M:erf() end
 
----`erf` in place: writes the result into this tensor, as `input`, and returns it. The error function of each element.
+---`erf` in place: takes this tensor as `input`, overwrites it, and returns it. The error function of each element.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:erf_())
 -----> tensor([0.2763, 0.5205, 0.7421], shape=[3], dtype=float32)
@@ -2644,7 +2644,7 @@ function M:erf_() end
 ---@return wick.Tensor
 function M:erfc() end
 
----`erfc` in place: writes the result into this tensor, as `input`, and returns it. `1 - erf(input)`, accurate for large elements.
+---`erfc` in place: takes this tensor as `input`, overwrites it, and returns it. `1 - erf(input)`, accurate for large elements.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:erfc_())
 -----> tensor([0.7237, 0.4795, 0.2579], shape=[3], dtype=float32)
@@ -2660,7 +2660,7 @@ function M:erfc_() end
 ---@return wick.Tensor
 function M:lgamma() end
 
----`lgamma` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of the absolute value of the gamma function.
+---`lgamma` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of the absolute value of the gamma function.
 ---```lua
 ---print(wick.tensor { 0.25, 0.5, 0.8 }:lgamma_())
 -----> tensor([1.2880, 0.5724, 0.1521], shape=[3], dtype=float32)
@@ -2676,7 +2676,7 @@ function M:lgamma_() end
 ---@return wick.Tensor
 function M:digamma() end
 
----`digamma` in place: writes the result into this tensor, as `input`, and returns it. The derivative of `lgamma`.
+---`digamma` in place: takes this tensor as `input`, overwrites it, and returns it. The derivative of `lgamma`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:digamma_())
 -----> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)
@@ -2716,7 +2716,7 @@ function M:isfinite() end
 ---@return wick.Tensor
 function M:logical_not() end
 
----`logical_not` in place: writes the result into this tensor, as `input`, and returns it. True where an element is false or zero.
+---`logical_not` in place: takes this tensor as `input`, overwrites it, and returns it. True where an element is false or zero.
 ---```lua
 ---print(wick.tensor { 0, 2 }:logical_not_())
 -----> tensor([1., 0.], shape=[2], dtype=float32)
@@ -2732,7 +2732,7 @@ function M:logical_not_() end
 ---@return wick.Tensor
 function M:bitwise_not() end
 
----`bitwise_not` in place: writes the result into this tensor, as `input`, and returns it. `~input`: inverts each bit of integers, or each bool.
+---`bitwise_not` in place: takes this tensor as `input`, overwrites it, and returns it. `~input`: inverts each bit of integers, or each bool.
 ---```lua
 ---print(wick.tensor { true, false }:bitwise_not_())
 -----> tensor([false,  true], shape=[2], dtype=bool)
@@ -2755,7 +2755,7 @@ function M:mul(other) end
 ---@class wick.Tensor.mul_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`mul` in place: writes the result into this tensor, as `input`, and returns it. `input * other`, element by element.
+---`mul` in place: takes this tensor as `input`, overwrites it, and returns it. `input * other`, element by element.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:mul_(2))
 -----> tensor([2., 4., 6.], shape=[3], dtype=float32)
@@ -2779,7 +2779,7 @@ function M:div(other) end
 ---@class wick.Tensor.div_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`div` in place: writes the result into this tensor, as `input`, and returns it. `input / other`, always in floats.
+---`div` in place: takes this tensor as `input`, overwrites it, and returns it. `input / other`, always in floats.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:div_(2))
 -----> tensor([0.5000, 1.0000, 1.5000], shape=[3], dtype=float32)
@@ -2803,7 +2803,7 @@ function M:floor_divide(other) end
 ---@class wick.Tensor.floor_divide_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`floor_divide` in place: writes the result into this tensor, as `input`, and returns it. `input // other`: the quotient, rounded down.
+---`floor_divide` in place: takes this tensor as `input`, overwrites it, and returns it. `input // other`: the quotient, rounded down.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:floor_divide_(2))
 -----> tensor([0., 1., 1.], shape=[3], dtype=float32)
@@ -2827,7 +2827,7 @@ function M:remainder(other) end
 ---@class wick.Tensor.remainder_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`remainder` in place: writes the result into this tensor, as `input`, and returns it. `input % other`, which has the sign of `other`.
+---`remainder` in place: takes this tensor as `input`, overwrites it, and returns it. `input % other`, which has the sign of `other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:remainder_(2))
 -----> tensor([1., 0., 1.], shape=[3], dtype=float32)
@@ -2851,7 +2851,7 @@ function M:atan2(other) end
 ---@class wick.Tensor.atan2_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`atan2` in place: writes the result into this tensor, as `input`, and returns it. The angle in radians of the point whose y is `input` and x is `other`.
+---`atan2` in place: takes this tensor as `input`, overwrites it, and returns it. The angle in radians of the point whose y is `input` and x is `other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:atan2_(2))
 -----> tensor([0.4636, 0.7854, 0.9828], shape=[3], dtype=float32)
@@ -2875,7 +2875,7 @@ function M:hypot(other) end
 ---@class wick.Tensor.hypot_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`hypot` in place: writes the result into this tensor, as `input`, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.
+---`hypot` in place: takes this tensor as `input`, overwrites it, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.
 ---```lua
 ---print(wick.tensor { 1, 2, 4 }:hypot_(2))
 -----> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)
@@ -2899,7 +2899,7 @@ function M:maximum(other) end
 ---@class wick.Tensor.maximum_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`maximum` in place: writes the result into this tensor, as `input`, and returns it. The larger of `input` and `other`, element by element.
+---`maximum` in place: takes this tensor as `input`, overwrites it, and returns it. The larger of `input` and `other`, element by element.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:maximum_(2))
 -----> tensor([2., 2., 3.], shape=[3], dtype=float32)
@@ -2923,7 +2923,7 @@ function M:minimum(other) end
 ---@class wick.Tensor.minimum_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`minimum` in place: writes the result into this tensor, as `input`, and returns it. The smaller of `input` and `other`, element by element.
+---`minimum` in place: takes this tensor as `input`, overwrites it, and returns it. The smaller of `input` and `other`, element by element.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:minimum_(2))
 -----> tensor([1., 2., 2.], shape=[3], dtype=float32)
@@ -2947,7 +2947,7 @@ function M:logaddexp(other) end
 ---@class wick.Tensor.logaddexp_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`logaddexp` in place: writes the result into this tensor, as `input`, and returns it. `log(exp(input) + exp(other))`, without overflow.
+---`logaddexp` in place: takes this tensor as `input`, overwrites it, and returns it. `log(exp(input) + exp(other))`, without overflow.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:logaddexp_(2))
 -----> tensor([2.3133, 2.6931, 3.3133], shape=[3], dtype=float32)
@@ -2971,7 +2971,7 @@ function M:xlogy(other) end
 ---@class wick.Tensor.xlogy_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`xlogy` in place: writes the result into this tensor, as `input`, and returns it. `input * log(other)`, but 0 where `input` is 0.
+---`xlogy` in place: takes this tensor as `input`, overwrites it, and returns it. `input * log(other)`, but 0 where `input` is 0.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:xlogy_(2))
 -----> tensor([0.6931, 1.3863, 2.0794], shape=[3], dtype=float32)
@@ -2995,7 +2995,7 @@ function M:eq(other) end
 ---@class wick.Tensor.eq_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`eq` in place: writes the result into this tensor, as `input`, and returns it. True where `input` equals `other`.
+---`eq` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` equals `other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:eq_(2))
 -----> tensor([0., 1., 0.], shape=[3], dtype=float32)
@@ -3019,7 +3019,7 @@ function M:ne(other) end
 ---@class wick.Tensor.ne_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`ne` in place: writes the result into this tensor, as `input`, and returns it. True where `input` differs from `other`.
+---`ne` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` differs from `other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:ne_(2))
 -----> tensor([1., 0., 1.], shape=[3], dtype=float32)
@@ -3043,7 +3043,7 @@ function M:lt(other) end
 ---@class wick.Tensor.lt_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`lt` in place: writes the result into this tensor, as `input`, and returns it. True where `input < other`.
+---`lt` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input < other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:lt_(2))
 -----> tensor([1., 0., 0.], shape=[3], dtype=float32)
@@ -3067,7 +3067,7 @@ function M:le(other) end
 ---@class wick.Tensor.le_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`le` in place: writes the result into this tensor, as `input`, and returns it. True where `input <= other`.
+---`le` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input <= other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:le_(2))
 -----> tensor([1., 1., 0.], shape=[3], dtype=float32)
@@ -3091,7 +3091,7 @@ function M:gt(other) end
 ---@class wick.Tensor.gt_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`gt` in place: writes the result into this tensor, as `input`, and returns it. True where `input > other`.
+---`gt` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input > other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:gt_(2))
 -----> tensor([0., 0., 1.], shape=[3], dtype=float32)
@@ -3115,7 +3115,7 @@ function M:ge(other) end
 ---@class wick.Tensor.ge_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`ge` in place: writes the result into this tensor, as `input`, and returns it. True where `input >= other`.
+---`ge` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input >= other`.
 ---```lua
 ---print(wick.tensor { 1, 2, 3 }:ge_(2))
 -----> tensor([0., 1., 1.], shape=[3], dtype=float32)
@@ -3139,7 +3139,7 @@ function M:logical_and(other) end
 ---@class wick.Tensor.logical_and_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`logical_and` in place: writes the result into this tensor, as `input`, and returns it. True where both `input` and `other` are true or nonzero.
+---`logical_and` in place: takes this tensor as `input`, overwrites it, and returns it. True where both `input` and `other` are true or nonzero.
 ---```lua
 ---print(wick.tensor { 0, 1, 1 }:logical_and_(wick.tensor { 0, 0, 1 }))
 -----> tensor([0., 0., 1.], shape=[3], dtype=float32)
@@ -3163,7 +3163,7 @@ function M:logical_or(other) end
 ---@class wick.Tensor.logical_or_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`logical_or` in place: writes the result into this tensor, as `input`, and returns it. True where `input` or `other` is true or nonzero.
+---`logical_or` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` or `other` is true or nonzero.
 ---```lua
 ---print(wick.tensor { 0, 1, 1 }:logical_or_(wick.tensor { 0, 0, 1 }))
 -----> tensor([0., 1., 1.], shape=[3], dtype=float32)
@@ -3187,7 +3187,7 @@ function M:logical_xor(other) end
 ---@class wick.Tensor.logical_xor_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`logical_xor` in place: writes the result into this tensor, as `input`, and returns it. True where just one of `input` and `other` is true or nonzero.
+---`logical_xor` in place: takes this tensor as `input`, overwrites it, and returns it. True where just one of `input` and `other` is true or nonzero.
 ---```lua
 ---print(wick.tensor { 0, 1, 1 }:logical_xor_(wick.tensor { 0, 0, 1 }))
 -----> tensor([0., 1., 0.], shape=[3], dtype=float32)
@@ -3211,7 +3211,7 @@ function M:bitwise_and(other) end
 ---@class wick.Tensor.bitwise_and_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`bitwise_and` in place: writes the result into this tensor, as `input`, and returns it. `input & other`, for integers or bools.
+---`bitwise_and` in place: takes this tensor as `input`, overwrites it, and returns it. `input & other`, for integers or bools.
 ---```lua
 ---print(wick.range(1, 3):long():bitwise_and_(2))
 -----> tensor([0, 2, 2], shape=[3], dtype=int64)
@@ -3235,7 +3235,7 @@ function M:bitwise_or(other) end
 ---@class wick.Tensor.bitwise_or_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`bitwise_or` in place: writes the result into this tensor, as `input`, and returns it. `input | other`, for integers or bools.
+---`bitwise_or` in place: takes this tensor as `input`, overwrites it, and returns it. `input | other`, for integers or bools.
 ---```lua
 ---print(wick.range(1, 3):long():bitwise_or_(2))
 -----> tensor([3, 2, 3], shape=[3], dtype=int64)
@@ -3259,7 +3259,7 @@ function M:bitwise_xor(other) end
 ---@class wick.Tensor.bitwise_xor_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`bitwise_xor` in place: writes the result into this tensor, as `input`, and returns it. `input ~ other`: the exclusive or of integers or bools.
+---`bitwise_xor` in place: takes this tensor as `input`, overwrites it, and returns it. `input ~ other`: the exclusive or of integers or bools.
 ---```lua
 ---print(wick.range(1, 3):long():bitwise_xor_(2))
 -----> tensor([3, 0, 1], shape=[3], dtype=int64)
@@ -3283,7 +3283,7 @@ function M:bitwise_left_shift(other) end
 ---@class wick.Tensor.bitwise_left_shift_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`bitwise_left_shift` in place: writes the result into this tensor, as `input`, and returns it. `input << other`, for integers.
+---`bitwise_left_shift` in place: takes this tensor as `input`, overwrites it, and returns it. `input << other`, for integers.
 ---```lua
 ---print(wick.range(1, 3):long():bitwise_left_shift_(2))
 -----> tensor([ 4,  8, 12], shape=[3], dtype=int64)
@@ -3307,7 +3307,7 @@ function M:bitwise_right_shift(other) end
 ---@class wick.Tensor.bitwise_right_shift_.Options
 ---@field other? wick.Tensor|number|boolean
 
----`bitwise_right_shift` in place: writes the result into this tensor, as `input`, and returns it. `input >> other`, for integers. Unlike Lua's, it keeps the sign.
+---`bitwise_right_shift` in place: takes this tensor as `input`, overwrites it, and returns it. `input >> other`, for integers. Unlike Lua's, it keeps the sign.
 ---```lua
 ---print(wick.tensor { -8, 8 }:long():bitwise_right_shift_(2))
 -----> tensor([-2,  2], shape=[2], dtype=int64)

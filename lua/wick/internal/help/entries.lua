@@ -279,7 +279,7 @@ return {
     names = { "wick.Tensor:add_" },
     title = "tensor:add_",
     signatures = { "tensor:add_(other: Tensor|number|boolean, { alpha?: Tensor|number|boolean }) -> Tensor" },
-    summary = "`add` in place: writes the result into this tensor, as `input`, and returns it. `input + other`, with `other` first multiplied by `alpha` if that is given.",
+    summary = "`add` in place: takes this tensor as `input`, overwrites it, and returns it. `input + other`, with `other` first multiplied by `alpha` if that is given.",
     example = "print(wick.tensor { 1, 2, 3 }:add_(wick.ones(3), { alpha = 10 }))\n--> tensor([11., 12., 13.], shape=[3], dtype=float32)",
   },
   {
@@ -293,7 +293,7 @@ return {
     names = { "wick.Tensor:sub_" },
     title = "tensor:sub_",
     signatures = { "tensor:sub_(other: Tensor|number|boolean, { alpha?: Tensor|number|boolean }) -> Tensor" },
-    summary = "`sub` in place: writes the result into this tensor, as `input`, and returns it. `input - other`, with `other` first multiplied by `alpha` if that is given.",
+    summary = "`sub` in place: takes this tensor as `input`, overwrites it, and returns it. `input - other`, with `other` first multiplied by `alpha` if that is given.",
     example = "print(wick.tensor { 1, 2, 3 }:sub_(wick.ones(3), { alpha = 0.5 }))\n--> tensor([0.5000, 1.5000, 2.5000], shape=[3], dtype=float32)",
   },
   {
@@ -307,7 +307,7 @@ return {
     names = { "wick.Tensor:pow_" },
     title = "tensor:pow_",
     signatures = { "tensor:pow_(exponent: Tensor|number|boolean) -> Tensor" },
-    summary = "`pow` in place: writes the result into this tensor, as `input`, and returns it. `input ^ exponent`.",
+    summary = "`pow` in place: takes this tensor as `input`, overwrites it, and returns it. `input ^ exponent`.",
     example = "print(wick.tensor { 1, 2, 3 }:pow_(2))\n--> tensor([1., 4., 9.], shape=[3], dtype=float32)",
   },
   {
@@ -328,7 +328,7 @@ return {
     names = { "wick.Tensor:lerp_" },
     title = "tensor:lerp_",
     signatures = { "tensor:lerp_(other: Tensor|number|boolean, weight: Tensor|number|boolean) -> Tensor" },
-    summary = "`lerp` in place: writes the result into this tensor, as `input`, and returns it. `input + weight * (other - input)`: the point that share of the way to `other`.",
+    summary = "`lerp` in place: takes this tensor as `input`, overwrites it, and returns it. `input + weight * (other - input)`: the point that share of the way to `other`.",
     example = "print(wick.tensor { 0, 10 }:lerp_(20, 0.25))\n--> tensor([ 5.0000, 12.5000], shape=[2], dtype=float32)",
   },
   {
@@ -342,7 +342,7 @@ return {
     names = { "wick.Tensor:clamp_" },
     title = "tensor:clamp_",
     signatures = { "tensor:clamp_(min?: Tensor|number|boolean, max?: Tensor|number|boolean) -> Tensor" },
-    summary = "`clamp` in place: writes the result into this tensor, as `input`, and returns it. Raises the elements of `input` that are below `min`, and lowers those above `max`. One bound may be left out.",
+    summary = "`clamp` in place: takes this tensor as `input`, overwrites it, and returns it. Raises the elements of `input` that are below `min`, and lowers those above `max`. One bound may be left out.",
     example = "print(wick.tensor { -5, 0.5, 5 }:clamp_(0, 1))\n--> tensor([0.0000, 0.5000, 1.0000], shape=[3], dtype=float32)",
   },
   {
@@ -356,7 +356,7 @@ return {
     names = { "wick.Tensor:masked_fill_" },
     title = "tensor:masked_fill_",
     signatures = { "tensor:masked_fill_(mask: Tensor|table, value: Tensor|number|boolean) -> Tensor" },
-    summary = "`masked_fill` in place: writes the result into this tensor, as `input`, and returns it. `input`, with `value` wherever `mask` is true.",
+    summary = "`masked_fill` in place: takes this tensor as `input`, overwrites it, and returns it. `input`, with `value` wherever `mask` is true.",
     example = "print(wick.tensor { 1, 2, 3 }:masked_fill_({ false, true, false }, 0))\n--> tensor([1., 0., 3.], shape=[3], dtype=float32)",
   },
   {
@@ -370,7 +370,7 @@ return {
     names = { "wick.Tensor:nan_to_num_" },
     title = "tensor:nan_to_num_",
     signatures = { "tensor:nan_to_num_(nan: number = 0, posinf?: number, neginf?: number) -> Tensor" },
-    summary = "`nan_to_num` in place: writes the result into this tensor, as `input`, and returns it. `input`, with `nan` in place of NaN, and `posinf` and `neginf` in place of the infinities. Those are by default the extremes of the dtype.",
+    summary = "`nan_to_num` in place: takes this tensor as `input`, overwrites it, and returns it. `input`, with `nan` in place of NaN, and `posinf` and `neginf` in place of the infinities. Those are by default the extremes of the dtype.",
     example = "print(wick.tensor { 1, 0 / 0, math.huge }:nan_to_num_(0, 99))\n--> tensor([ 1.,  0., 99.], shape=[3], dtype=float32)",
   },
   {
@@ -727,7 +727,7 @@ return {
     names = { "wick.Tensor:scatter_" },
     title = "tensor:scatter_",
     signatures = { "tensor:scatter_(dim: integer, index: Tensor|integer|table, src: Tensor|number|boolean) -> Tensor" },
-    summary = "`scatter` in place: writes the result into this tensor, as `input`, and returns it. A copy of `input` with the elements of `src` stored where `gather` would read. For a matrix and `dim` 2, that is `result[i][index[i][j]] = src[i][j]`. `src` may be a number.",
+    summary = "`scatter` in place: takes this tensor as `input`, overwrites it, and returns it. A copy of `input` with the elements of `src` stored where `gather` would read. For a matrix and `dim` 2, that is `result[i][index[i][j]] = src[i][j]`. `src` may be a number.",
     example = "print(wick.zeros(2, 3):scatter_(2, { { 3 }, { 1 } }, 9))\n--> tensor([[0., 0., 9.],\n-->         [9., 0., 0.]], shape=[2, 3], dtype=float32)",
   },
   {
@@ -741,7 +741,7 @@ return {
     names = { "wick.Tensor:scatter_add_" },
     title = "tensor:scatter_add_",
     signatures = { "tensor:scatter_add_(dim: integer, index: Tensor|integer|table, src: Tensor|number|boolean) -> Tensor" },
-    summary = "`scatter_add` in place: writes the result into this tensor, as `input`, and returns it. As `scatter`, but adds the elements of `src`, so those sent to one position accumulate.",
+    summary = "`scatter_add` in place: takes this tensor as `input`, overwrites it, and returns it. As `scatter`, but adds the elements of `src`, so those sent to one position accumulate.",
     example = "print(wick.zeros(3):scatter_add_(1, { 1, 3, 3 }, wick.tensor { 10, 20, 30 }))\n--> tensor([10.,  0., 50.], shape=[3], dtype=float32)",
   },
   {
@@ -755,7 +755,7 @@ return {
     names = { "wick.Tensor:index_add_" },
     title = "tensor:index_add_",
     signatures = { "tensor:index_add_(dim: integer, index: Tensor|integer|table, source: Tensor, { alpha?: Tensor|number|boolean }) -> Tensor" },
-    summary = "`index_add` in place: writes the result into this tensor, as `input`, and returns it. A copy of `input` with the slices of `source`, times `alpha`, added at the positions in `index` along `dim`.",
+    summary = "`index_add` in place: takes this tensor as `input`, overwrites it, and returns it. A copy of `input` with the slices of `source`, times `alpha`, added at the positions in `index` along `dim`.",
     example = "print(wick.zeros(3, 2):index_add_(1, { 3, 3 }, wick.ones(2, 2)))\n--> tensor([[0., 0.],\n-->         [0., 0.],\n-->         [2., 2.]], shape=[3, 2], dtype=float32)",
   },
   {
@@ -804,7 +804,7 @@ return {
     names = { "wick.Tensor:tril_" },
     title = "tensor:tril_",
     signatures = { "tensor:tril_(diagonal: integer = 0) -> Tensor" },
-    summary = "`tril` in place: writes the result into this tensor, as `input`, and returns it. The lower triangle of each matrix, with zeros above it. A positive `diagonal` keeps so many diagonals more, and a negative one so many fewer.",
+    summary = "`tril` in place: takes this tensor as `input`, overwrites it, and returns it. The lower triangle of each matrix, with zeros above it. A positive `diagonal` keeps so many diagonals more, and a negative one so many fewer.",
     example = "print(wick.ones(3, 3):tril_())\n--> tensor([[1., 0., 0.],\n-->         [1., 1., 0.],\n-->         [1., 1., 1.]], shape=[3, 3], dtype=float32)",
   },
   {
@@ -818,7 +818,7 @@ return {
     names = { "wick.Tensor:triu_" },
     title = "tensor:triu_",
     signatures = { "tensor:triu_(diagonal: integer = 0) -> Tensor" },
-    summary = "`triu` in place: writes the result into this tensor, as `input`, and returns it. The upper triangle of each matrix, with zeros below it. A positive `diagonal` keeps so many diagonals fewer, and a negative one so many more.",
+    summary = "`triu` in place: takes this tensor as `input`, overwrites it, and returns it. The upper triangle of each matrix, with zeros below it. A positive `diagonal` keeps so many diagonals fewer, and a negative one so many more.",
     example = "print(wick.ones(3, 3):triu_(1))\n--> tensor([[0., 1., 1.],\n-->         [0., 0., 1.],\n-->         [0., 0., 0.]], shape=[3, 3], dtype=float32)",
   },
   {
@@ -1805,7 +1805,7 @@ return {
     names = { "wick.Tensor:abs_" },
     title = "tensor:abs_",
     signatures = { "tensor:abs_() -> Tensor" },
-    summary = "`abs` in place: writes the result into this tensor, as `input`, and returns it. The absolute value of each element.",
+    summary = "`abs` in place: takes this tensor as `input`, overwrites it, and returns it. The absolute value of each element.",
     example = "print(wick.tensor { -2, 0, 3 }:abs_())\n--> tensor([2., 0., 3.], shape=[3], dtype=float32)",
   },
   {
@@ -1819,7 +1819,7 @@ return {
     names = { "wick.Tensor:neg_" },
     title = "tensor:neg_",
     signatures = { "tensor:neg_() -> Tensor" },
-    summary = "`neg` in place: writes the result into this tensor, as `input`, and returns it. `-input`: each element with the other sign.",
+    summary = "`neg` in place: takes this tensor as `input`, overwrites it, and returns it. `-input`: each element with the other sign.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:neg_())\n--> tensor([-0.2500, -0.5000, -0.8000], shape=[3], dtype=float32)",
   },
   {
@@ -1833,7 +1833,7 @@ return {
     names = { "wick.Tensor:sign_" },
     title = "tensor:sign_",
     signatures = { "tensor:sign_() -> Tensor" },
-    summary = "`sign` in place: writes the result into this tensor, as `input`, and returns it. -1 for each negative element, 1 for each positive one, and 0 for 0.",
+    summary = "`sign` in place: takes this tensor as `input`, overwrites it, and returns it. -1 for each negative element, 1 for each positive one, and 0 for 0.",
     example = "print(wick.tensor { -2, 0, 3 }:sign_())\n--> tensor([-1.,  0.,  1.], shape=[3], dtype=float32)",
   },
   {
@@ -1847,7 +1847,7 @@ return {
     names = { "wick.Tensor:ceil_" },
     title = "tensor:ceil_",
     signatures = { "tensor:ceil_() -> Tensor" },
-    summary = "`ceil` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element up.",
+    summary = "`ceil` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element up.",
     example = "print(wick.tensor { -1.7, 1.7 }:ceil_())\n--> tensor([-1.,  2.], shape=[2], dtype=float32)",
   },
   {
@@ -1861,7 +1861,7 @@ return {
     names = { "wick.Tensor:floor_" },
     title = "tensor:floor_",
     signatures = { "tensor:floor_() -> Tensor" },
-    summary = "`floor` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element down.",
+    summary = "`floor` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element down.",
     example = "print(wick.tensor { -1.7, 1.7 }:floor_())\n--> tensor([-2.,  1.], shape=[2], dtype=float32)",
   },
   {
@@ -1875,7 +1875,7 @@ return {
     names = { "wick.Tensor:round_" },
     title = "tensor:round_",
     signatures = { "tensor:round_() -> Tensor" },
-    summary = "`round` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element to the nearest integer, and a half to the even one.",
+    summary = "`round` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element to the nearest integer, and a half to the even one.",
     example = "print(wick.tensor { 0.5, 1.5, 2.7 }:round_())\n--> tensor([0., 2., 3.], shape=[3], dtype=float32)",
   },
   {
@@ -1889,7 +1889,7 @@ return {
     names = { "wick.Tensor:trunc_" },
     title = "tensor:trunc_",
     signatures = { "tensor:trunc_() -> Tensor" },
-    summary = "`trunc` in place: writes the result into this tensor, as `input`, and returns it. Rounds each element toward zero.",
+    summary = "`trunc` in place: takes this tensor as `input`, overwrites it, and returns it. Rounds each element toward zero.",
     example = "print(wick.tensor { -1.7, 1.7 }:trunc_())\n--> tensor([-1.,  1.], shape=[2], dtype=float32)",
   },
   {
@@ -1903,7 +1903,7 @@ return {
     names = { "wick.Tensor:exp_" },
     title = "tensor:exp_",
     signatures = { "tensor:exp_() -> Tensor" },
-    summary = "`exp` in place: writes the result into this tensor, as `input`, and returns it. e to the power of each element.",
+    summary = "`exp` in place: takes this tensor as `input`, overwrites it, and returns it. e to the power of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:exp_())\n--> tensor([1.2840, 1.6487, 2.2255], shape=[3], dtype=float32)",
   },
   {
@@ -1917,7 +1917,7 @@ return {
     names = { "wick.Tensor:exp2_" },
     title = "tensor:exp2_",
     signatures = { "tensor:exp2_() -> Tensor" },
-    summary = "`exp2` in place: writes the result into this tensor, as `input`, and returns it. 2 to the power of each element.",
+    summary = "`exp2` in place: takes this tensor as `input`, overwrites it, and returns it. 2 to the power of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:exp2_())\n--> tensor([1.1892, 1.4142, 1.7411], shape=[3], dtype=float32)",
   },
   {
@@ -1931,7 +1931,7 @@ return {
     names = { "wick.Tensor:expm1_" },
     title = "tensor:expm1_",
     signatures = { "tensor:expm1_() -> Tensor" },
-    summary = "`expm1` in place: writes the result into this tensor, as `input`, and returns it. `exp(input) - 1`, accurate near 0.",
+    summary = "`expm1` in place: takes this tensor as `input`, overwrites it, and returns it. `exp(input) - 1`, accurate near 0.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:expm1_())\n--> tensor([0.2840, 0.6487, 1.2255], shape=[3], dtype=float32)",
   },
   {
@@ -1945,7 +1945,7 @@ return {
     names = { "wick.Tensor:log_" },
     title = "tensor:log_",
     signatures = { "tensor:log_() -> Tensor" },
-    summary = "`log` in place: writes the result into this tensor, as `input`, and returns it. The natural logarithm of each element.",
+    summary = "`log` in place: takes this tensor as `input`, overwrites it, and returns it. The natural logarithm of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:log_())\n--> tensor([-1.3863, -0.6931, -0.2231], shape=[3], dtype=float32)",
   },
   {
@@ -1959,7 +1959,7 @@ return {
     names = { "wick.Tensor:log2_" },
     title = "tensor:log2_",
     signatures = { "tensor:log2_() -> Tensor" },
-    summary = "`log2` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of each element to base 2.",
+    summary = "`log2` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of each element to base 2.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:log2_())\n--> tensor([-2.0000, -1.0000, -0.3219], shape=[3], dtype=float32)",
   },
   {
@@ -1973,7 +1973,7 @@ return {
     names = { "wick.Tensor:log10_" },
     title = "tensor:log10_",
     signatures = { "tensor:log10_() -> Tensor" },
-    summary = "`log10` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of each element to base 10.",
+    summary = "`log10` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of each element to base 10.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:log10_())\n--> tensor([-0.6021, -0.3010, -0.0969], shape=[3], dtype=float32)",
   },
   {
@@ -1987,7 +1987,7 @@ return {
     names = { "wick.Tensor:log1p_" },
     title = "tensor:log1p_",
     signatures = { "tensor:log1p_() -> Tensor" },
-    summary = "`log1p` in place: writes the result into this tensor, as `input`, and returns it. `log(1 + input)`, accurate near 0.",
+    summary = "`log1p` in place: takes this tensor as `input`, overwrites it, and returns it. `log(1 + input)`, accurate near 0.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:log1p_())\n--> tensor([0.2231, 0.4055, 0.5878], shape=[3], dtype=float32)",
   },
   {
@@ -2001,7 +2001,7 @@ return {
     names = { "wick.Tensor:sqrt_" },
     title = "tensor:sqrt_",
     signatures = { "tensor:sqrt_() -> Tensor" },
-    summary = "`sqrt` in place: writes the result into this tensor, as `input`, and returns it. The square root of each element.",
+    summary = "`sqrt` in place: takes this tensor as `input`, overwrites it, and returns it. The square root of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:sqrt_())\n--> tensor([0.5000, 0.7071, 0.8944], shape=[3], dtype=float32)",
   },
   {
@@ -2015,7 +2015,7 @@ return {
     names = { "wick.Tensor:rsqrt_" },
     title = "tensor:rsqrt_",
     signatures = { "tensor:rsqrt_() -> Tensor" },
-    summary = "`rsqrt` in place: writes the result into this tensor, as `input`, and returns it. `1 / sqrt(input)`.",
+    summary = "`rsqrt` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / sqrt(input)`.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:rsqrt_())\n--> tensor([2.0000, 1.4142, 1.1180], shape=[3], dtype=float32)",
   },
   {
@@ -2029,7 +2029,7 @@ return {
     names = { "wick.Tensor:square_" },
     title = "tensor:square_",
     signatures = { "tensor:square_() -> Tensor" },
-    summary = "`square` in place: writes the result into this tensor, as `input`, and returns it. `input * input`.",
+    summary = "`square` in place: takes this tensor as `input`, overwrites it, and returns it. `input * input`.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:square_())\n--> tensor([0.0625, 0.2500, 0.6400], shape=[3], dtype=float32)",
   },
   {
@@ -2043,7 +2043,7 @@ return {
     names = { "wick.Tensor:reciprocal_" },
     title = "tensor:reciprocal_",
     signatures = { "tensor:reciprocal_() -> Tensor" },
-    summary = "`reciprocal` in place: writes the result into this tensor, as `input`, and returns it. `1 / input`.",
+    summary = "`reciprocal` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / input`.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:reciprocal_())\n--> tensor([4.0000, 2.0000, 1.2500], shape=[3], dtype=float32)",
   },
   {
@@ -2057,7 +2057,7 @@ return {
     names = { "wick.Tensor:sin_" },
     title = "tensor:sin_",
     signatures = { "tensor:sin_() -> Tensor" },
-    summary = "`sin` in place: writes the result into this tensor, as `input`, and returns it. The sine of each angle in radians.",
+    summary = "`sin` in place: takes this tensor as `input`, overwrites it, and returns it. The sine of each angle in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:sin_())\n--> tensor([0.2474, 0.4794, 0.7174], shape=[3], dtype=float32)",
   },
   {
@@ -2071,7 +2071,7 @@ return {
     names = { "wick.Tensor:cos_" },
     title = "tensor:cos_",
     signatures = { "tensor:cos_() -> Tensor" },
-    summary = "`cos` in place: writes the result into this tensor, as `input`, and returns it. The cosine of each angle in radians.",
+    summary = "`cos` in place: takes this tensor as `input`, overwrites it, and returns it. The cosine of each angle in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:cos_())\n--> tensor([0.9689, 0.8776, 0.6967], shape=[3], dtype=float32)",
   },
   {
@@ -2085,7 +2085,7 @@ return {
     names = { "wick.Tensor:tan_" },
     title = "tensor:tan_",
     signatures = { "tensor:tan_() -> Tensor" },
-    summary = "`tan` in place: writes the result into this tensor, as `input`, and returns it. The tangent of each angle in radians.",
+    summary = "`tan` in place: takes this tensor as `input`, overwrites it, and returns it. The tangent of each angle in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:tan_())\n--> tensor([0.2553, 0.5463, 1.0296], shape=[3], dtype=float32)",
   },
   {
@@ -2099,7 +2099,7 @@ return {
     names = { "wick.Tensor:asin_" },
     title = "tensor:asin_",
     signatures = { "tensor:asin_() -> Tensor" },
-    summary = "`asin` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `sin`, in radians.",
+    summary = "`asin` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `sin`, in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:asin_())\n--> tensor([0.2527, 0.5236, 0.9273], shape=[3], dtype=float32)",
   },
   {
@@ -2113,7 +2113,7 @@ return {
     names = { "wick.Tensor:acos_" },
     title = "tensor:acos_",
     signatures = { "tensor:acos_() -> Tensor" },
-    summary = "`acos` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `cos`, in radians.",
+    summary = "`acos` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `cos`, in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:acos_())\n--> tensor([1.3181, 1.0472, 0.6435], shape=[3], dtype=float32)",
   },
   {
@@ -2127,7 +2127,7 @@ return {
     names = { "wick.Tensor:atan_" },
     title = "tensor:atan_",
     signatures = { "tensor:atan_() -> Tensor" },
-    summary = "`atan` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `tan`, in radians.",
+    summary = "`atan` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `tan`, in radians.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:atan_())\n--> tensor([0.2450, 0.4636, 0.6747], shape=[3], dtype=float32)",
   },
   {
@@ -2141,7 +2141,7 @@ return {
     names = { "wick.Tensor:sinh_" },
     title = "tensor:sinh_",
     signatures = { "tensor:sinh_() -> Tensor" },
-    summary = "`sinh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic sine of each element.",
+    summary = "`sinh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic sine of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:sinh_())\n--> tensor([0.2526, 0.5211, 0.8881], shape=[3], dtype=float32)",
   },
   {
@@ -2155,7 +2155,7 @@ return {
     names = { "wick.Tensor:cosh_" },
     title = "tensor:cosh_",
     signatures = { "tensor:cosh_() -> Tensor" },
-    summary = "`cosh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic cosine of each element.",
+    summary = "`cosh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic cosine of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:cosh_())\n--> tensor([1.0314, 1.1276, 1.3374], shape=[3], dtype=float32)",
   },
   {
@@ -2169,7 +2169,7 @@ return {
     names = { "wick.Tensor:tanh_" },
     title = "tensor:tanh_",
     signatures = { "tensor:tanh_() -> Tensor" },
-    summary = "`tanh` in place: writes the result into this tensor, as `input`, and returns it. The hyperbolic tangent of each element, from -1 to 1.",
+    summary = "`tanh` in place: takes this tensor as `input`, overwrites it, and returns it. The hyperbolic tangent of each element, from -1 to 1.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:tanh_())\n--> tensor([0.2449, 0.4621, 0.6640], shape=[3], dtype=float32)",
   },
   {
@@ -2183,7 +2183,7 @@ return {
     names = { "wick.Tensor:asinh_" },
     title = "tensor:asinh_",
     signatures = { "tensor:asinh_() -> Tensor" },
-    summary = "`asinh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `sinh`.",
+    summary = "`asinh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `sinh`.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:asinh_())\n--> tensor([0.2475, 0.4812, 0.7327], shape=[3], dtype=float32)",
   },
   {
@@ -2197,7 +2197,7 @@ return {
     names = { "wick.Tensor:acosh_" },
     title = "tensor:acosh_",
     signatures = { "tensor:acosh_() -> Tensor" },
-    summary = "`acosh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `cosh`, for elements from 1 up.",
+    summary = "`acosh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `cosh`, for elements from 1 up.",
     example = "print(wick.tensor { 1, 2, 3 }:acosh_())\n--> tensor([0.0000, 1.3170, 1.7627], shape=[3], dtype=float32)",
   },
   {
@@ -2211,7 +2211,7 @@ return {
     names = { "wick.Tensor:atanh_" },
     title = "tensor:atanh_",
     signatures = { "tensor:atanh_() -> Tensor" },
-    summary = "`atanh` in place: writes the result into this tensor, as `input`, and returns it. The inverse of `tanh`.",
+    summary = "`atanh` in place: takes this tensor as `input`, overwrites it, and returns it. The inverse of `tanh`.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:atanh_())\n--> tensor([0.2554, 0.5493, 1.0986], shape=[3], dtype=float32)",
   },
   {
@@ -2225,7 +2225,7 @@ return {
     names = { "wick.Tensor:sigmoid_" },
     title = "tensor:sigmoid_",
     signatures = { "tensor:sigmoid_() -> Tensor" },
-    summary = "`sigmoid` in place: writes the result into this tensor, as `input`, and returns it. `1 / (1 + exp(-input))`, from 0 to 1.",
+    summary = "`sigmoid` in place: takes this tensor as `input`, overwrites it, and returns it. `1 / (1 + exp(-input))`, from 0 to 1.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:sigmoid_())\n--> tensor([0.5622, 0.6225, 0.6900], shape=[3], dtype=float32)",
   },
   {
@@ -2239,7 +2239,7 @@ return {
     names = { "wick.Tensor:relu_" },
     title = "tensor:relu_",
     signatures = { "tensor:relu_() -> Tensor" },
-    summary = "`relu` in place: writes the result into this tensor, as `input`, and returns it. Each element where it is positive, and 0 elsewhere.",
+    summary = "`relu` in place: takes this tensor as `input`, overwrites it, and returns it. Each element where it is positive, and 0 elsewhere.",
     example = "print(wick.tensor { -2, 0, 3 }:relu_())\n--> tensor([0., 0., 3.], shape=[3], dtype=float32)",
   },
   {
@@ -2253,7 +2253,7 @@ return {
     names = { "wick.Tensor:erf_" },
     title = "tensor:erf_",
     signatures = { "tensor:erf_() -> Tensor" },
-    summary = "`erf` in place: writes the result into this tensor, as `input`, and returns it. The error function of each element.",
+    summary = "`erf` in place: takes this tensor as `input`, overwrites it, and returns it. The error function of each element.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:erf_())\n--> tensor([0.2763, 0.5205, 0.7421], shape=[3], dtype=float32)",
   },
   {
@@ -2267,7 +2267,7 @@ return {
     names = { "wick.Tensor:erfc_" },
     title = "tensor:erfc_",
     signatures = { "tensor:erfc_() -> Tensor" },
-    summary = "`erfc` in place: writes the result into this tensor, as `input`, and returns it. `1 - erf(input)`, accurate for large elements.",
+    summary = "`erfc` in place: takes this tensor as `input`, overwrites it, and returns it. `1 - erf(input)`, accurate for large elements.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:erfc_())\n--> tensor([0.7237, 0.4795, 0.2579], shape=[3], dtype=float32)",
   },
   {
@@ -2281,7 +2281,7 @@ return {
     names = { "wick.Tensor:lgamma_" },
     title = "tensor:lgamma_",
     signatures = { "tensor:lgamma_() -> Tensor" },
-    summary = "`lgamma` in place: writes the result into this tensor, as `input`, and returns it. The logarithm of the absolute value of the gamma function.",
+    summary = "`lgamma` in place: takes this tensor as `input`, overwrites it, and returns it. The logarithm of the absolute value of the gamma function.",
     example = "print(wick.tensor { 0.25, 0.5, 0.8 }:lgamma_())\n--> tensor([1.2880, 0.5724, 0.1521], shape=[3], dtype=float32)",
   },
   {
@@ -2295,7 +2295,7 @@ return {
     names = { "wick.Tensor:digamma_" },
     title = "tensor:digamma_",
     signatures = { "tensor:digamma_() -> Tensor" },
-    summary = "`digamma` in place: writes the result into this tensor, as `input`, and returns it. The derivative of `lgamma`.",
+    summary = "`digamma` in place: takes this tensor as `input`, overwrites it, and returns it. The derivative of `lgamma`.",
     example = "print(wick.tensor { 1, 2, 3 }:digamma_())\n--> tensor([-0.5772,  0.4228,  0.9228], shape=[3], dtype=float32)",
   },
   {
@@ -2330,7 +2330,7 @@ return {
     names = { "wick.Tensor:logical_not_" },
     title = "tensor:logical_not_",
     signatures = { "tensor:logical_not_() -> Tensor" },
-    summary = "`logical_not` in place: writes the result into this tensor, as `input`, and returns it. True where an element is false or zero.",
+    summary = "`logical_not` in place: takes this tensor as `input`, overwrites it, and returns it. True where an element is false or zero.",
     example = "print(wick.tensor { 0, 2 }:logical_not_())\n--> tensor([1., 0.], shape=[2], dtype=float32)",
   },
   {
@@ -2344,7 +2344,7 @@ return {
     names = { "wick.Tensor:bitwise_not_" },
     title = "tensor:bitwise_not_",
     signatures = { "tensor:bitwise_not_() -> Tensor" },
-    summary = "`bitwise_not` in place: writes the result into this tensor, as `input`, and returns it. `~input`: inverts each bit of integers, or each bool.",
+    summary = "`bitwise_not` in place: takes this tensor as `input`, overwrites it, and returns it. `~input`: inverts each bit of integers, or each bool.",
     example = "print(wick.tensor { true, false }:bitwise_not_())\n--> tensor([false,  true], shape=[2], dtype=bool)",
   },
   {
@@ -2358,7 +2358,7 @@ return {
     names = { "wick.Tensor:mul_" },
     title = "tensor:mul_",
     signatures = { "tensor:mul_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`mul` in place: writes the result into this tensor, as `input`, and returns it. `input * other`, element by element.",
+    summary = "`mul` in place: takes this tensor as `input`, overwrites it, and returns it. `input * other`, element by element.",
     example = "print(wick.tensor { 1, 2, 3 }:mul_(2))\n--> tensor([2., 4., 6.], shape=[3], dtype=float32)",
   },
   {
@@ -2372,7 +2372,7 @@ return {
     names = { "wick.Tensor:div_" },
     title = "tensor:div_",
     signatures = { "tensor:div_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`div` in place: writes the result into this tensor, as `input`, and returns it. `input / other`, always in floats.",
+    summary = "`div` in place: takes this tensor as `input`, overwrites it, and returns it. `input / other`, always in floats.",
     example = "print(wick.tensor { 1, 2, 3 }:div_(2))\n--> tensor([0.5000, 1.0000, 1.5000], shape=[3], dtype=float32)",
   },
   {
@@ -2386,7 +2386,7 @@ return {
     names = { "wick.Tensor:floor_divide_" },
     title = "tensor:floor_divide_",
     signatures = { "tensor:floor_divide_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`floor_divide` in place: writes the result into this tensor, as `input`, and returns it. `input // other`: the quotient, rounded down.",
+    summary = "`floor_divide` in place: takes this tensor as `input`, overwrites it, and returns it. `input // other`: the quotient, rounded down.",
     example = "print(wick.tensor { 1, 2, 3 }:floor_divide_(2))\n--> tensor([0., 1., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2400,7 +2400,7 @@ return {
     names = { "wick.Tensor:remainder_" },
     title = "tensor:remainder_",
     signatures = { "tensor:remainder_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`remainder` in place: writes the result into this tensor, as `input`, and returns it. `input % other`, which has the sign of `other`.",
+    summary = "`remainder` in place: takes this tensor as `input`, overwrites it, and returns it. `input % other`, which has the sign of `other`.",
     example = "print(wick.tensor { 1, 2, 3 }:remainder_(2))\n--> tensor([1., 0., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2414,7 +2414,7 @@ return {
     names = { "wick.Tensor:atan2_" },
     title = "tensor:atan2_",
     signatures = { "tensor:atan2_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`atan2` in place: writes the result into this tensor, as `input`, and returns it. The angle in radians of the point whose y is `input` and x is `other`.",
+    summary = "`atan2` in place: takes this tensor as `input`, overwrites it, and returns it. The angle in radians of the point whose y is `input` and x is `other`.",
     example = "print(wick.tensor { 1, 2, 3 }:atan2_(2))\n--> tensor([0.4636, 0.7854, 0.9828], shape=[3], dtype=float32)",
   },
   {
@@ -2428,7 +2428,7 @@ return {
     names = { "wick.Tensor:hypot_" },
     title = "tensor:hypot_",
     signatures = { "tensor:hypot_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`hypot` in place: writes the result into this tensor, as `input`, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.",
+    summary = "`hypot` in place: takes this tensor as `input`, overwrites it, and returns it. `sqrt(input ^ 2 + other ^ 2)`, without overflow.",
     example = "print(wick.tensor { 1, 2, 4 }:hypot_(2))\n--> tensor([2.2361, 2.8284, 4.4721], shape=[3], dtype=float32)",
   },
   {
@@ -2442,7 +2442,7 @@ return {
     names = { "wick.Tensor:maximum_" },
     title = "tensor:maximum_",
     signatures = { "tensor:maximum_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`maximum` in place: writes the result into this tensor, as `input`, and returns it. The larger of `input` and `other`, element by element.",
+    summary = "`maximum` in place: takes this tensor as `input`, overwrites it, and returns it. The larger of `input` and `other`, element by element.",
     example = "print(wick.tensor { 1, 2, 3 }:maximum_(2))\n--> tensor([2., 2., 3.], shape=[3], dtype=float32)",
   },
   {
@@ -2456,7 +2456,7 @@ return {
     names = { "wick.Tensor:minimum_" },
     title = "tensor:minimum_",
     signatures = { "tensor:minimum_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`minimum` in place: writes the result into this tensor, as `input`, and returns it. The smaller of `input` and `other`, element by element.",
+    summary = "`minimum` in place: takes this tensor as `input`, overwrites it, and returns it. The smaller of `input` and `other`, element by element.",
     example = "print(wick.tensor { 1, 2, 3 }:minimum_(2))\n--> tensor([1., 2., 2.], shape=[3], dtype=float32)",
   },
   {
@@ -2470,7 +2470,7 @@ return {
     names = { "wick.Tensor:logaddexp_" },
     title = "tensor:logaddexp_",
     signatures = { "tensor:logaddexp_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`logaddexp` in place: writes the result into this tensor, as `input`, and returns it. `log(exp(input) + exp(other))`, without overflow.",
+    summary = "`logaddexp` in place: takes this tensor as `input`, overwrites it, and returns it. `log(exp(input) + exp(other))`, without overflow.",
     example = "print(wick.tensor { 1, 2, 3 }:logaddexp_(2))\n--> tensor([2.3133, 2.6931, 3.3133], shape=[3], dtype=float32)",
   },
   {
@@ -2484,7 +2484,7 @@ return {
     names = { "wick.Tensor:xlogy_" },
     title = "tensor:xlogy_",
     signatures = { "tensor:xlogy_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`xlogy` in place: writes the result into this tensor, as `input`, and returns it. `input * log(other)`, but 0 where `input` is 0.",
+    summary = "`xlogy` in place: takes this tensor as `input`, overwrites it, and returns it. `input * log(other)`, but 0 where `input` is 0.",
     example = "print(wick.tensor { 1, 2, 3 }:xlogy_(2))\n--> tensor([0.6931, 1.3863, 2.0794], shape=[3], dtype=float32)",
   },
   {
@@ -2498,7 +2498,7 @@ return {
     names = { "wick.Tensor:eq_" },
     title = "tensor:eq_",
     signatures = { "tensor:eq_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`eq` in place: writes the result into this tensor, as `input`, and returns it. True where `input` equals `other`.",
+    summary = "`eq` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` equals `other`.",
     example = "print(wick.tensor { 1, 2, 3 }:eq_(2))\n--> tensor([0., 1., 0.], shape=[3], dtype=float32)",
   },
   {
@@ -2512,7 +2512,7 @@ return {
     names = { "wick.Tensor:ne_" },
     title = "tensor:ne_",
     signatures = { "tensor:ne_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`ne` in place: writes the result into this tensor, as `input`, and returns it. True where `input` differs from `other`.",
+    summary = "`ne` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` differs from `other`.",
     example = "print(wick.tensor { 1, 2, 3 }:ne_(2))\n--> tensor([1., 0., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2526,7 +2526,7 @@ return {
     names = { "wick.Tensor:lt_" },
     title = "tensor:lt_",
     signatures = { "tensor:lt_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`lt` in place: writes the result into this tensor, as `input`, and returns it. True where `input < other`.",
+    summary = "`lt` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input < other`.",
     example = "print(wick.tensor { 1, 2, 3 }:lt_(2))\n--> tensor([1., 0., 0.], shape=[3], dtype=float32)",
   },
   {
@@ -2540,7 +2540,7 @@ return {
     names = { "wick.Tensor:le_" },
     title = "tensor:le_",
     signatures = { "tensor:le_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`le` in place: writes the result into this tensor, as `input`, and returns it. True where `input <= other`.",
+    summary = "`le` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input <= other`.",
     example = "print(wick.tensor { 1, 2, 3 }:le_(2))\n--> tensor([1., 1., 0.], shape=[3], dtype=float32)",
   },
   {
@@ -2554,7 +2554,7 @@ return {
     names = { "wick.Tensor:gt_" },
     title = "tensor:gt_",
     signatures = { "tensor:gt_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`gt` in place: writes the result into this tensor, as `input`, and returns it. True where `input > other`.",
+    summary = "`gt` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input > other`.",
     example = "print(wick.tensor { 1, 2, 3 }:gt_(2))\n--> tensor([0., 0., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2568,7 +2568,7 @@ return {
     names = { "wick.Tensor:ge_" },
     title = "tensor:ge_",
     signatures = { "tensor:ge_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`ge` in place: writes the result into this tensor, as `input`, and returns it. True where `input >= other`.",
+    summary = "`ge` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input >= other`.",
     example = "print(wick.tensor { 1, 2, 3 }:ge_(2))\n--> tensor([0., 1., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2582,7 +2582,7 @@ return {
     names = { "wick.Tensor:logical_and_" },
     title = "tensor:logical_and_",
     signatures = { "tensor:logical_and_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`logical_and` in place: writes the result into this tensor, as `input`, and returns it. True where both `input` and `other` are true or nonzero.",
+    summary = "`logical_and` in place: takes this tensor as `input`, overwrites it, and returns it. True where both `input` and `other` are true or nonzero.",
     example = "print(wick.tensor { 0, 1, 1 }:logical_and_(wick.tensor { 0, 0, 1 }))\n--> tensor([0., 0., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2596,7 +2596,7 @@ return {
     names = { "wick.Tensor:logical_or_" },
     title = "tensor:logical_or_",
     signatures = { "tensor:logical_or_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`logical_or` in place: writes the result into this tensor, as `input`, and returns it. True where `input` or `other` is true or nonzero.",
+    summary = "`logical_or` in place: takes this tensor as `input`, overwrites it, and returns it. True where `input` or `other` is true or nonzero.",
     example = "print(wick.tensor { 0, 1, 1 }:logical_or_(wick.tensor { 0, 0, 1 }))\n--> tensor([0., 1., 1.], shape=[3], dtype=float32)",
   },
   {
@@ -2610,7 +2610,7 @@ return {
     names = { "wick.Tensor:logical_xor_" },
     title = "tensor:logical_xor_",
     signatures = { "tensor:logical_xor_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`logical_xor` in place: writes the result into this tensor, as `input`, and returns it. True where just one of `input` and `other` is true or nonzero.",
+    summary = "`logical_xor` in place: takes this tensor as `input`, overwrites it, and returns it. True where just one of `input` and `other` is true or nonzero.",
     example = "print(wick.tensor { 0, 1, 1 }:logical_xor_(wick.tensor { 0, 0, 1 }))\n--> tensor([0., 1., 0.], shape=[3], dtype=float32)",
   },
   {
@@ -2624,7 +2624,7 @@ return {
     names = { "wick.Tensor:bitwise_and_" },
     title = "tensor:bitwise_and_",
     signatures = { "tensor:bitwise_and_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`bitwise_and` in place: writes the result into this tensor, as `input`, and returns it. `input & other`, for integers or bools.",
+    summary = "`bitwise_and` in place: takes this tensor as `input`, overwrites it, and returns it. `input & other`, for integers or bools.",
     example = "print(wick.range(1, 3):long():bitwise_and_(2))\n--> tensor([0, 2, 2], shape=[3], dtype=int64)",
   },
   {
@@ -2638,7 +2638,7 @@ return {
     names = { "wick.Tensor:bitwise_or_" },
     title = "tensor:bitwise_or_",
     signatures = { "tensor:bitwise_or_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`bitwise_or` in place: writes the result into this tensor, as `input`, and returns it. `input | other`, for integers or bools.",
+    summary = "`bitwise_or` in place: takes this tensor as `input`, overwrites it, and returns it. `input | other`, for integers or bools.",
     example = "print(wick.range(1, 3):long():bitwise_or_(2))\n--> tensor([3, 2, 3], shape=[3], dtype=int64)",
   },
   {
@@ -2652,7 +2652,7 @@ return {
     names = { "wick.Tensor:bitwise_xor_" },
     title = "tensor:bitwise_xor_",
     signatures = { "tensor:bitwise_xor_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`bitwise_xor` in place: writes the result into this tensor, as `input`, and returns it. `input ~ other`: the exclusive or of integers or bools.",
+    summary = "`bitwise_xor` in place: takes this tensor as `input`, overwrites it, and returns it. `input ~ other`: the exclusive or of integers or bools.",
     example = "print(wick.range(1, 3):long():bitwise_xor_(2))\n--> tensor([3, 0, 1], shape=[3], dtype=int64)",
   },
   {
@@ -2666,7 +2666,7 @@ return {
     names = { "wick.Tensor:bitwise_left_shift_" },
     title = "tensor:bitwise_left_shift_",
     signatures = { "tensor:bitwise_left_shift_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`bitwise_left_shift` in place: writes the result into this tensor, as `input`, and returns it. `input << other`, for integers.",
+    summary = "`bitwise_left_shift` in place: takes this tensor as `input`, overwrites it, and returns it. `input << other`, for integers.",
     example = "print(wick.range(1, 3):long():bitwise_left_shift_(2))\n--> tensor([ 4,  8, 12], shape=[3], dtype=int64)",
   },
   {
@@ -2680,7 +2680,7 @@ return {
     names = { "wick.Tensor:bitwise_right_shift_" },
     title = "tensor:bitwise_right_shift_",
     signatures = { "tensor:bitwise_right_shift_(other: Tensor|number|boolean) -> Tensor" },
-    summary = "`bitwise_right_shift` in place: writes the result into this tensor, as `input`, and returns it. `input >> other`, for integers. Unlike Lua's, it keeps the sign.",
+    summary = "`bitwise_right_shift` in place: takes this tensor as `input`, overwrites it, and returns it. `input >> other`, for integers. Unlike Lua's, it keeps the sign.",
     example = "print(wick.tensor { -8, 8 }:long():bitwise_right_shift_(2))\n--> tensor([-2,  2], shape=[2], dtype=int64)",
   },
   {
