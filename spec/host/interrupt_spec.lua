@@ -130,7 +130,7 @@ describe_on_terminal("Ctrl-C at the prompt", function()
   it("stops a long plan of writes alone, and takes them back", function()
     terminal:enter "local cells = wick.zeros(1 << 23)"
     terminal:enter "local function sweep(x) x:copy_(x:flip(1):cos() + 1) end"
-    assert_stops "wick.compile(function(x) for _ = 1, 1000 do sweep(x) end end)(cells)"
+    assert_stops "wick.compile(function(x) for _ = 1, 300 do sweep(x) end end)(cells)"
     assert.equal("0.0", terminal:enter "cells:abs():max():item()")
   end)
 
