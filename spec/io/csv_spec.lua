@@ -207,7 +207,7 @@ describe("CSV", function()
     local header = "'=1+1,'+a,'-b,'@c,\"'\t=d\",''=e,'f,'7,'nan,',\"g;\"\"h\"\",\né\"\n"
     assert.equal(header, files.read(path):sub(1, #header))
     assert.same(names, select(2, wick.read_csv(path)))
-    for _, name in ipairs(names) do
+    for _, name in ipairs { "sep=|", table.unpack(names) } do
       wick.write_csv(path, wick.ones(1), { name })
       assert.same({ { { 1 } }, { name } }, read(files.read(path)))
     end

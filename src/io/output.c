@@ -130,7 +130,7 @@ bool close_output(Output *output, bool is_whole) {
   bool ok = is_whole && (!replaces || put_on_disk(output) || refuse_output(output));
   if (fclose(output->file) != 0) ok = refuse_output(output);
   if (!replaces) {
-    output->ctx->is_out_of_memory = false; // a second try would repeat what has been written
+    forbid_retry(output->ctx); // a second try would repeat what has been written
     return ok;
   }
   if (ok && rename(output->temporary, output->target) != 0) ok = refuse_output(output);

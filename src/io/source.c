@@ -13,8 +13,7 @@
 // The libraries cannot take blocks from the cache, so a second try needs it empty.
 bool refuse_memory(Context *ctx, const char *path) {
   allocator_empty_cache(&ctx->allocator);
-  if (!ctx->has_failed) ctx->is_out_of_memory = true;
-  return fail(ctx, "out of memory for %s", path);
+  return fail_for_memory(ctx, "there is no room to work on %s", path);
 }
 
 bool refuse_errno(Context *ctx, const char *action, const char *path) {
@@ -49,7 +48,7 @@ bool open_source(Context *ctx, const char *path, Source *source) {
 }
 
 void close_source(const Source *source) {
-  if (source->size == UNKNOWN_SIZE) source->ctx->is_out_of_memory = false;
+  if (source->size == UNKNOWN_SIZE) forbid_retry(source->ctx);
   fclose(source->stream);
 }
 

@@ -5,7 +5,7 @@
 #include "io/csv/table.h"
 #include "io/elements.h"
 
-// Quotes a name that has any delimiter which a reader might assume.
+// Quotes a name that has any delimiter which a reader might assume, or that would announce one.
 static bool write_name(const Output *output, const char *name, char delimiter) {
   size_t size = size_without_last_blanks(name, strlen(name));
   char *guarded = scope_allocate(output->ctx, (int64_t)size + 2, 1);
@@ -13,7 +13,7 @@ static bool write_name(const Output *output, const char *name, char delimiter) {
   snprintf(guarded, size + 2, "'%s", name);
   const char *cell = needs_apostrophe(guarded + 1) ? guarded : guarded + 1;
   size = strlen(cell);
-  if (!strpbrk(cell, ",;\t\"\r\n") && !strchr(cell, delimiter)) {
+  if (!strpbrk(cell, ",;\t\"\r\n") && !strchr(cell, delimiter) && strncmp(cell, "sep=", 4) != 0) {
     return write_bytes(output, cell, size);
   }
   return csv_fwrite(output->file, cell, size) == 0 || refuse_output(output);
