@@ -27,4 +27,24 @@ describe("hostile arguments", function()
       assert.is_true(math.min(tonumber(returned), tonumber(raised)) > 7 * rounds, output:sub(-300))
     end)
   end
+
+  it("crash none of the private functions", function()
+    local folder <close> = files.folder()
+    local code = [[
+      local hostile, wick = require "spec.support.hostile", require "wick"
+      local calls = {}
+      math.randomseed(1)
+      for i = 1, %d do calls[i] = table.pack(hostile.arguments()) end
+      assert(require("lfs").chdir(%q))
+      for name, fn in pairs(require("wick.core").private) do
+        assert(require("host").fork(function() -- since they may leave wick unfit for use
+          for _, args in ipairs(calls) do
+            local ok, result = pcall(fn, table.unpack(args, 1, args.n))
+            pcall(ok and type(result) == "function" and result or wick.exp, args[1])
+          end
+        end), name)
+      end
+    ]]
+    assert.same({ "", 0 }, { support.run_embedded(code:format(300 * scale, folder.path)) })
+  end)
 end)

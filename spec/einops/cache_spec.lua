@@ -78,7 +78,7 @@ describe("the cache of plans", function()
     assert.same({}, wrong)
   end)
 
-  it("does not grow with the number of shapes", function()
+  it("does not grow with the number of shapes #unsanitized", function()
     -- Keeping every plan would take over 50 MB.
     local code = [[
       local function resident_after(first, last)

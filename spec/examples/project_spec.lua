@@ -1,7 +1,7 @@
 local files = require "spec.support.files"
 local support = require "spec.support"
 
-describe("a user's own project", function()
+describe("a user's own project #unsanitized", function()
   local folder
 
   --- Runs busted in a copy of the example, as its README tells.

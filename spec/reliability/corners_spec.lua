@@ -97,6 +97,50 @@ describe("a collection at every allocation", function()
   end)
 end)
 
+describe("the debug library", function()
+  it("cannot pass another value off as a tensor by its metatable", function()
+    local metatable = debug.getmetatable(wick.ones(1))
+    local file = io.tmpfile()
+    file:close()
+    for _, impostor in ipairs { file, { 1 } } do
+      debug.setmetatable(impostor, metatable)
+      assert.is_false(wick.is_tensor(impostor))
+      support.assert_refuses("must be a tensor", wick.exp, impostor)
+      support.assert_refuses("needs a tensor", metatable.__gc, impostor)
+      debug.setmetatable(impostor, nil)
+    end
+  end)
+
+  it("may raise an error at any call, and so stop a script without a crash", function()
+    local code = [[
+      local workloads = require "spec.reliability.workloads"
+      for _, name in ipairs { "hooks", "transforms", "watchers", "compile", "gradcheck" } do
+        workloads.run(name)
+        local total = 0
+        debug.sethook(function() total = total + 1 end, "cr")
+        workloads.run(name)
+        debug.sethook()
+        for fatal = 1, total, total // 30 + 1 do
+          assert(require("host").fork(function() -- since a mode may stay on
+            local events = 0
+            local function count()
+              events = events + 1
+              assert(events ~= fatal)
+            end
+            pcall(function()
+              debug.sethook(count, "cr")
+              workloads.run(name)
+            end)
+            collectgarbage()
+            pcall(workloads.run, name)
+          end), name)
+        end
+      end
+    ]]
+    assert.same({ "", 0 }, { support.run_embedded(code) })
+  end)
+end)
+
 describe("a coroutine", function()
   local model = wick.nn.Linear(2, 2)
   local weight, optimizer = model.weight, wick.optim.SGD(model:parameters(), { lr = 0.5 })

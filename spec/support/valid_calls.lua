@@ -79,6 +79,7 @@ for _, name in ipairs { "SGD", "Adam", "AdamW", "RMSprop", "LBFGS" } do
 end
 
 for name, options in pairs {
+  ConstantLR = { total_iters = 2 },
   StepLR = { step_size = 2 },
   MultiStepLR = { milestones = { 1, 2 } },
   ExponentialLR = { gamma = 0.5 },
@@ -92,6 +93,19 @@ for name, options in pairs {
   end, function(scheduler)
     scheduler:step(name == "ReduceLROnPlateau" and 1 or nil)
   end)
+end
+
+add("lr_scheduler.SequentialLR", optim.lr_scheduler.SequentialLR, function()
+  local optimizer, constant = optim.SGD(parameters()), optim.lr_scheduler.ConstantLR
+  return optimizer, { constant(optimizer), constant(optimizer) }, { 1 }
+end, function(scheduler)
+  scheduler:step()
+end)
+
+for _, name in ipairs { "line", "scatter", "hist", "image" } do
+  add("plot." .. name, wick.plot[name], function()
+    return name == "image" and wick.eye(3) or wick.range(1, 3)
+  end, tostring)
 end
 
 local function on_tensors(name, fn, use)

@@ -62,7 +62,9 @@ static bool load_followed(lua_State *L, Binding *binding, int entry) {
 
 static Plan *plan_if_fitting(lua_State *L, Binding *binding, int entry, int n_args) {
   lua_rawgeti(L, entry, PLAN);
-  Plan *plan = &to_plan(L, binding, -1)->plan;
+  PlanHandle *handle = to_plan(L, binding, -1);
+  if (!handle) return NULL;
+  Plan *plan = &handle->plan;
   lua_rawgeti(L, entry, ARGUMENTS);
   bool fits = plan->is_ready && !plan->is_running && match_arguments(L, binding, n_args, plan) &&
               !plan_bind(&binding->ctx, plan).what && do_guards_hold(L, entry) &&
@@ -76,7 +78,7 @@ static Plan *find_plan(lua_State *L, Binding *binding, int n_args) {
   if (binding->cycles.is_reviewed) end_review(binding);
   for (lua_Integer i = 1;; i++) {
     lua_settop(L, n_args);
-    if (lua_rawgeti(L, lua_upvalueindex(ENTRIES), i) == LUA_TNIL) return NULL;
+    if (lua_rawgeti(L, lua_upvalueindex(ENTRIES), i) != LUA_TTABLE) return NULL;
     Plan *plan = plan_if_fitting(L, binding, n_args + 1, n_args);
     if (!plan) continue;
     lua_settop(L, n_args + 1);

@@ -161,8 +161,8 @@ int push_results(const Invocation *in, Scope scope) {
   scope_close(in->ctx, scope);
   if (status == LUA_OK) return lua_gettop(L) - top;
   // These two can be large, and come from functions that change nothing.
-  if (status != LUA_ERRMEM || (in->push != push_table && in->push != push_bytes))
-    return lua_error(L);
+  bool may_retry = in->push == push_table || in->push == push_bytes;
+  if (status != LUA_ERRMEM || !may_retry) return lua_error(L);
   clear_error(in->ctx);
   (void)fail_for_memory(in->ctx, "Lua has no room for the result");
   return -1;

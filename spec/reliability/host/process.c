@@ -61,7 +61,7 @@ static int set_rounding(lua_State *L) {
 // The bytes that malloc has handed out. Under a sanitizer, which has a malloc of its own, it is 0.
 static int heap_bytes(lua_State *L) {
   struct mallinfo2 info = mallinfo2();
-  lua_pushinteger(L, (lua_Integer)(info.uordblks + info.hblkhd));
+  lua_pushinteger(L, (lua_Integer)info.uordblks + (lua_Integer)info.hblkhd);
   return 1;
 }
 
