@@ -45,23 +45,35 @@ static inline vec tangent(vec x) { return unless_tiny(x, SLEEF_APART(tan, u10)(x
 
 // In float64, SLEEF's exp and pow overflow two millionths too soon.
 #ifdef LANE_f64
-static inline vec exp_of(vec x) {
-  vec result = exponential(x);
-  for (int i = 0; i < WIDTH && any(x > 709); i++) {
-    if (x[i] > 709) result[i] = exp(x[i]);
+static inline vec large_exponential(vec x) {
+  return within(larger(x, splat(0)), 709, exponential(x), exp);
+}
+
+// One look at the whole tile costs less than one at each vector.
+static void map_exponential(const Tile *tile) {
+  const number *x = tile->in[0];
+  mask is_large = {0};
+  int64_t i = 0;
+#pragma GCC unroll 8
+  for (; i + WIDTH <= tile->n; i += WIDTH) is_large |= load(x + i) > 709;
+  if (any(is_large | (load_some(x + i, tile->n - i) > 709))) {
+    map1(tile, large_exponential);
+  } else {
+    map1(tile, exponential);
   }
-  return result;
 }
 
 static inline vec power(vec a, vec b) {
   vec result = SLEEF(pow, u10)(a, b);
+  mask overflows = absolute(result) == INFINITY;
+  if (!any(overflows)) return result;
   for (int i = 0; i < WIDTH; i++) {
-    if (isinf(result[i])) result[i] = pow(a[i], b[i]);
+    if (overflows[i]) result[i] = pow(a[i], b[i]);
   }
   return result;
 }
 #else
-static inline vec exp_of(vec x) { return exponential(x); }
+static void map_exponential(const Tile *tile) { map1(tile, exponential); }
 static inline vec power(vec a, vec b) { return SLEEF(pow, u10)(a, b); }
 #endif
 
@@ -144,7 +156,7 @@ static void map_unary(OpId id, const Tile *tile) {
   case OP_FLOOR: map1(tile, (Unary)SLEEF_EXACT(floor)); break;
   case OP_ROUND: map1(tile, (Unary)SLEEF_EXACT(rint)); break;
   case OP_TRUNC: map1(tile, (Unary)SLEEF_EXACT(trunc)); break;
-  case OP_EXP: map1(tile, exp_of); break;
+  case OP_EXP: map_exponential(tile); break;
   case OP_EXP2: map1(tile, (Unary)SLEEF(exp2, u10)); break;
   case OP_EXPM1: map1(tile, (Unary)SLEEF(expm1, u10)); break;
   case OP_LOG: map1(tile, (Unary)SLEEF(log, u10)); break;
