@@ -8,7 +8,8 @@ GCOV ?= gcov
 
 # The linker puts the counter of Lua's lines into the executable and the libraries.
 COVERAGE_BUILD = BUILD=$(COVERAGE) CFLAGS='-O1 --coverage' \
-  LDFLAGS='$(COVERAGE)/lines.o -Wl,--wrap=lua_sethook,--wrap=luaL_openlibs,--wrap=luaL_checkversion_'
+  LDFLAGS='$(COVERAGE)/lines.o -Wl,--wrap=lua_sethook,--wrap=luaL_openlibs,--wrap=luaL_checkversion_ \
+  -Wl,--exclude-libs,libgcov.a'
 
 coverage: $(COVERAGE)/lines.o
 	@$(MAKE) $(COVERAGE_BUILD) all

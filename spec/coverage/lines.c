@@ -11,6 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#ifndef LINES_FILE
+#define LINES_FILE "lines.txt"
+#endif
+
 // A C program may link with libwick and without Lua.
 #define WEAK __attribute__((weak))
 #pragma weak lua_getinfo
@@ -34,6 +38,7 @@ static void note_line(lua_State *L, lua_Debug *where) {
   close(file);
 }
 
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker gives these names
 WEAK void __real_lua_sethook(lua_State *L, lua_Hook hook, int mask, int count);
 WEAK void __real_luaL_openlibs(lua_State *L);
 WEAK void __real_luaL_checkversion_(lua_State *L, lua_Number version, size_t sizes);
@@ -51,3 +56,4 @@ void __wrap_luaL_checkversion_(lua_State *L, lua_Number version, size_t sizes) {
   __wrap_lua_sethook(L, NULL, 0, 0);
   __real_luaL_checkversion_(L, version, sizes);
 }
+// NOLINTEND(bugprone-reserved-identifier)
