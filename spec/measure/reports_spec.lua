@@ -58,6 +58,22 @@ describe("summary", function()
 end)
 
 describe("profile", function()
+  it("counts the arithmetic of convolution and attention, eager and compiled", function()
+    local F, options = nn.functional, { backend = "cpu" }
+    local x, weight = wick.ones({ 2, 3, 6, 6 }, options), wick.ones({ 4, 3, 3, 3 }, options)
+    local function step()
+      local y = F.conv2d(x, weight)
+      return F.scaled_dot_product_attention(y, y, y)
+    end
+    local compiled = wick.compile(step)
+    compiled()
+    local convolution, product = 2 * (2 * 4 * 4 * 4) * 27, 2 * (2 * 4 * 4 * 4) * 4
+    for _, f in ipairs { step, compiled } do
+      local forward = wick.profile(f).forward
+      assert.same({ convolution, 2 * product }, { forward.conv.flops, forward.attention.flops })
+    end
+  end)
+
   it("counts the calls and bytes of each op, forward and backward apart", function()
     local w = wick.ones({ 100, 100 }, { requires_grad = true })
     local profile, result = wick.profile(function(times)

@@ -153,4 +153,21 @@ describe("checkpoint", function()
     wick.no_grad(x.zero_, x)
     y:backward() -- outside a checkpoint, this needs no old value of x
   end)
+
+  it("keeps a small constant that is then overwritten, also under compile", function()
+    local function step(x, shift)
+      local y = wick.checkpoint(function(h)
+        return (h + shift):sin() * 2
+      end, x)
+      shift:add_(1)
+      return wick.autograd.grad(y, { x })[1]
+    end
+    for _, f in ipairs { step, wick.compile(step) } do
+      for start = 1, 2 do
+        local shift = wick.range(start, start + 4):narrow(1, 3, 2)
+        local expected = shift:cos() * 2
+        support.assert_close(expected, f(wick.zeros({ 2 }, { requires_grad = true }), shift))
+      end
+    end
+  end)
 end)
