@@ -32,7 +32,7 @@ ONE_ISA := ISAS=baseline LDLIBS='$(foreach isa,avx2 avx512,$(foreach lane,bool i
   -Wl,--defsym=lane_$(isa)_$(lane)=lane_baseline_$(lane)))'
 
 QUICK_SPECS := spec/reliability/memory_spec.lua spec/reliability/corners_spec.lua spec/hooks \
-  spec/embedding spec/io spec/ops/catalog_spec.lua
+  spec/embedding spec/io spec/einops spec/transforms
 THREADED_SPECS := spec/reliability/threads_spec.lua
 
 sanitize sanitize-quick: SANITIZERS := address,undefined,float-cast-overflow

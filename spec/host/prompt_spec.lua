@@ -191,7 +191,7 @@ describe("the prompt on a pipe", function()
     assert.matches('^wick: stdin:1: stack overflow.*\n{ "alive" }\n$', output)
   end)
 
-  it("survives running out of memory", function()
+  it("survives running out of memory #unsanitized", function()
     local lines = "for i = 1, 1e12 do list = { list } end\nlist = nil\n'alive'"
     local output =
       process.feed(lines, "(ulimit -d 100000; OPENBLAS_NUM_THREADS=1 exec " .. host .. ")")
