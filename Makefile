@@ -28,7 +28,7 @@ deps:
 	@sh scripts/deps.sh
 
 clean:
-	rm -rf $(BUILD)/obj $(BUILD)/bin $(BUILD)/lib $(BUILD)/include
+	rm -rf $(BUILD)/obj $(BUILD)/bin $(BUILD)/lib $(BUILD)/include $(BUILD)/embedding
 
 # Whatever order the goals are given in, and under -j, these two come before any building.
 FIRST := $(filter deps clean,$(MAKECMDGOALS))

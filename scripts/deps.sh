@@ -8,7 +8,9 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
   cat >&2 <<EOF
 This is not Debian or Ubuntu, so install these with your package manager and then run make:
   a C11 compiler (GCC or Clang) and pkg-config
-  Lua 5.4, OpenBLAS, LAPACKE, SLEEF, zlib, Jansson, libzip and libcsv, each with its headers
+  Lua 5.4, OpenBLAS, LAPACKE, SLEEF, zlib, Jansson, libzip, libcsv and libedit, with their headers
+  DLPack's header
+  gnuplot, to save plots
   busted and dkjson for Lua 5.4, for the specs and the GPT-2 example
   the four Fashion-MNIST files, for the demo: build/bin/wick examples/fashion_mnist.lua FOLDER
 Debian's names for them are:

@@ -1,6 +1,6 @@
 #!/bin/sh
 # test-install.sh WAY...: installs wick in these ways, or in all, and uses it from another folder.
-# The last three build from nothing, and the two that clone see only what is committed.
+# The last three build from nothing, and the two with a rock see only what is committed.
 set -eu
 
 sh scripts/deps.sh luarocks git
@@ -29,7 +29,8 @@ use() {
   cd "$scratch"
   [ "$(echo 'wick.ones(3):sum():item()' | wick)" = 3.0 ] || fail "the executable is wrong"
   lua5.4 -e 'require("wick").help "matmul"' | grep -q product || fail "there is no help"
-  lua5.4 "$1/fashion_mnist.lua" | tail -n 1 | grep accuracy || fail "the example is wrong"
+  lua5.4 "$1/fashion_mnist.lua" /usr/share/datasets/fashion-mnist 1 | tail -n 1 |
+    grep 'accuracy: 8' || fail "the example is wrong"
 }
 
 # rock TREE ARGUMENT...
