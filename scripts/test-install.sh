@@ -5,7 +5,8 @@ set -eu
 
 sh scripts/deps.sh luarocks git
 source=$PWD
-build=$(mkdir -p "${BUILD:=build}" && cd "$BUILD" && pwd)
+mkdir -p "${BUILD:=build}"
+build=$(cd "$BUILD" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 unset LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4
