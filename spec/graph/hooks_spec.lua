@@ -69,6 +69,49 @@ describe("under compile", function()
     end
   end)
 
+  it("a hook's write fails a pass inside the function just where it does eagerly", function()
+    for place = 1, 6 do
+      local outcomes = {}
+      for i, prepare in ipairs { wick.compile, assert } do
+        local w, factor = leaf { 1, 2 }, T(1)
+        local function maybe(here)
+          return function()
+            if here == place then
+              factor:add_(1)
+            end
+          end
+        end
+        local step = prepare(function()
+          local first = (w:hook(maybe(1)) * factor):hook(maybe(2))
+          first:sum():backward()
+          local second = (w:hook(maybe(3)) + 0):grad_hook(maybe(5)) * factor
+          second:grad_hook(maybe(4)):sum():backward()
+          w:hook(maybe(6))
+        end)
+        local ok, message = pcall(step)
+        outcomes[i] = ok and w.grad:totable() or message:match "modified in place"
+      end
+      assert.same(outcomes[2], outcomes[1], place)
+      assert.equal(place == 2 or place == 4, outcomes[1] == "modified in place", place)
+    end
+  end)
+
+  it("a hook's write is noticed in a tensor that the function writes too", function()
+    local w, factor, writes = leaf { 1, 2 }, T(1), false
+    local f = wick.compile(function()
+      factor:add_(1)
+      return (w * factor):sum():hook(function()
+        if writes then
+          factor:add_(1)
+        end
+      end)
+    end)
+    f():backward()
+    assert_close({ 2, 2 }, w.grad)
+    writes = true
+    support.assert_refuses("modified in place", w.backward, f())
+  end)
+
   it("a hook may call the function that it is in", function()
     local f, inner
     f = wick.compile(function(x)

@@ -220,6 +220,7 @@ bool node_check_saved(Context *ctx, const Node *node, unsigned reads) {
                   tensor_shape_text(saved).text, node_name(node).text,
                   node->checkpoint ? "to run again in its checkpoint" : "for its gradient");
     }
+    if (ctx->tracer && !ctx->tracer->note_use(ctx, node, saved)) return false;
   }
   return true;
 }

@@ -19,6 +19,9 @@ struct Tracer {
   // Gives a tensor's header a copy of its values, which later writes do not reach.
   bool (*copy_values)(Context *ctx, Tensor *tensor);
 
+  // A backward pass is about to use a value that the node has saved.
+  bool (*note_use)(Context *ctx, const Node *node, const Tensor *saved);
+
   const char *eager_reason; // what the function has done that no plan can repeat, if anything
 };
 

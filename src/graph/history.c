@@ -165,15 +165,26 @@ static bool share(Context *ctx, Callback *slot, Callback function) {
   return own || !function;
 }
 
-// Values are stamped before they are read, so that a hook's later write is noticed. Only those that
-// the plan itself writes are stamped again, once that has been counted.
-static void note_versions(const NodeModel *model, bool has_run) {
+// Values are stamped before they are read, so that a hook's later write is noticed.
+static void note_versions(const NodeModel *model) {
   Node *node = model->current;
   for (int i = 0; i < count_modelled(model); i++) {
     const Tensor *saved = node->call.inputs[i];
     if (!saved || !saved->storage) continue;
-    if (has_run && !buffer_of(model->kept[i].view)->is_mutable) continue;
     node->versions[i] = model->kept[i].is_stale ? NOT_SAVED - 1 : stamp_of(saved);
+  }
+}
+
+// The plan counts its own writes as one, at its end, though they came before the node.
+static void allow_own_writes(const NodeModel *model) {
+  Node *node = model->current;
+  for (int i = 0; i < count_modelled(model); i++) {
+    const Tensor *saved = node->call.inputs[i];
+    if (!saved || !saved->storage || model->kept[i].is_stale) continue;
+    const Buffer *buffer = buffer_of(model->kept[i].view);
+    if (!buffer->is_mutable) continue;
+    bool is_counted = buffer->kind == BUFFER_OUTER && !saved->storage->loan;
+    node->versions[i] = is_counted ? node->versions[i] + 1 : stamp_of(saved);
   }
 }
 
@@ -197,7 +208,7 @@ static bool build_node(Context *ctx, NodeModel *model, uint64_t start) {
     if (!node->call.inputs[i]) return false;
     join(node->call.inputs[i], &kept->link);
   }
-  note_versions(model, false);
+  note_versions(model);
   for (int i = 0; model->hooks && i < model->call.n_outputs; i++) {
     if (!share(ctx, &node->ports[i].hook, model->hooks[i])) return false;
   }
@@ -247,7 +258,7 @@ void history_pass_callback(const Plan *plan, size_t position) {
   const Instruction *callback = plan->instructions.items[position];
   size_t end = count_models_up_to(plan, nodes_before_next_callback(plan, position));
   for (size_t n = count_models_up_to(plan, callback->nodes_before); n < end; n++) {
-    note_versions(plan->history.items[n], false);
+    note_versions(plan->history.items[n]);
   }
 }
 
@@ -255,7 +266,7 @@ void history_close(Context *ctx, const Plan *plan) {
   for (size_t n = 0; n < plan->history.count; n++) {
     NodeModel *model = plan->history.items[n];
     if (!model->current) continue;
-    note_versions(model, true);
+    allow_own_writes(model);
     node_release(ctx, model->current);
     model->current = NULL;
   }

@@ -63,7 +63,7 @@ void plan_free(Context *ctx, Plan *plan) {
   }
   List *lists[] = {&plan->instructions, &plan->buffers, &plan->sources, &plan->exports,
                    &plan->results,      &plan->history, &plan->outer,   &plan->fresh,
-                   &plan->placed,       &plan->regions};
+                   &plan->placed,       &plan->regions, &plan->awaited};
   for (size_t i = 0; i < sizeof lists / sizeof *lists; i++) list_free(ctx, lists[i]);
   slab_free(ctx, &plan->slab);
   *plan = (Plan){0};

@@ -15,6 +15,7 @@ typedef struct Export Export;
 typedef struct Instruction Instruction;
 typedef struct NodeModel NodeModel;
 typedef struct Source Source;
+typedef struct Wait Wait;
 
 // What a pass notes about a buffer. Positions count instructions from 1, and 0 is none.
 typedef struct {
@@ -48,6 +49,8 @@ struct Buffer {
   Storage *real;     // owned, except by an outer buffer; only a constant has it between calls
   Buffer *arena;     // of which any other temporary is a part
   int64_t offset;    // the bytes from the start of `real` or `arena` to its own
+  Wait *waits;       // see saved.h; the latest first
+  uint64_t watched_version;
   Notes notes;
 };
 
@@ -90,6 +93,7 @@ struct Instruction {
       bool is_recording;
       Export **linked;       // for each input, NULL unless it is given with its graph
       uint64_t nodes_before; // that the trace had numbered
+      size_t callbacks_before;
     };
     struct {
       Source *owner;
@@ -177,6 +181,7 @@ typedef struct {
   List instructions, buffers, sources, exports, results, history;
   List outer, fresh, placed; // the outer buffers, those allocated for a call, and arenas' parts
   List regions;
+  List awaited;       // the buffers that have waits
   size_t n_arguments; // the first of the sources
   uint64_t n_nodes;   // that the trace numbered
   Setting setting;

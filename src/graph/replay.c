@@ -4,6 +4,7 @@
 #include "core/event.h"
 #include "core/interrupt.h"
 #include "graph/history.h"
+#include "graph/saved.h"
 #include "ops/convert.h"
 #include "ops/write.h"
 
@@ -116,12 +117,19 @@ static bool run_callback(Context *ctx, const Instruction *instruction) {
   return ok && store_results(ctx, call, exchange.results);
 }
 
+static bool run_callback_at(Context *ctx, const Plan *plan, size_t position) {
+  const Instruction *callback = plan->instructions.items[position];
+  watch_saved(plan);
+  bool ok = run_callback(ctx, callback) && check_saved_unwritten(ctx, plan, callback);
+  history_pass_callback(plan, position);
+  return ok;
+}
+
 static bool execute(Context *ctx, const Instruction *instruction) {
   const Call *call = &instruction->call;
   switch (instruction->action) {
   case RUNS_REGION: call->backend->fuser->run(ctx, instruction->prepared); return true;
   case RUNS_DECOMPOSITION: return run_decomposition(ctx, call);
-  case RUNS_CALLBACK: return run_callback(ctx, instruction);
   case BINDS_GRAD: {
     const Export *grad = instruction->grad;
     tensor_replace(ctx, &instruction->owner->current->grad, grad ? grad->current : NULL);
@@ -133,7 +141,7 @@ static bool execute(Context *ctx, const Instruction *instruction) {
 
 static bool execute_observed(Context *ctx, const Instruction *instruction) {
   Action action = instruction->action;
-  if (action == RUNS_CALLBACK || action == BINDS_GRAD) return execute(ctx, instruction);
+  if (action == BINDS_GRAD) return execute(ctx, instruction);
   bool is_region = action == RUNS_REGION;
   Event event;
   event_start(ctx, &event, is_region ? "fused" : instruction->call.op->name, false);
@@ -170,9 +178,10 @@ static bool run_range(Context *ctx, Plan *plan, size_t first, size_t end) {
   for (size_t i = first; i < end; i++) {
     const Instruction *instruction = plan->instructions.items[i];
     ctx->caller = instruction->caller;
-    bool ok = ctx->observer ? execute_observed(ctx, instruction) : execute(ctx, instruction);
+    bool ok = instruction->action == RUNS_CALLBACK ? run_callback_at(ctx, plan, i)
+              : ctx->observer                      ? execute_observed(ctx, instruction)
+                                                   : execute(ctx, instruction);
     if (scope_open(ctx) > scope) scope_close(ctx, scope);
-    if (instruction->action == RUNS_CALLBACK) history_pass_callback(plan, i);
     if (!take_interrupt(ctx) && ok) continue;
     plan->failed = instruction;
     hold_interrupts();

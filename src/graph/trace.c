@@ -7,6 +7,7 @@
 #include "graph/guard.h"
 #include "graph/history.h"
 #include "graph/passes/passes.h"
+#include "graph/saved.h"
 #include "ops/convert.h"
 
 static Buffer *constant_for(Context *ctx, Trace *trace, const Tensor *tensor) {
@@ -137,6 +138,7 @@ TensorList trace_callback(Context *ctx, Callback function, TensorList inputs, Te
   instruction->function = function;
   instruction->is_recording = ctx->is_recording;
   instruction->nodes_before = ctx->nodes_made - trace->nodes_before;
+  instruction->callbacks_before = trace->n_callbacks++;
   trace->plan->calls_back = true;
   return append(ctx, trace->plan, instruction) ? results : (TensorList){0};
 }
@@ -155,10 +157,11 @@ TensorList trace_open(Context *ctx, Plan *plan, TensorList arguments, bool joins
   Trace *trace = stand_ins.items ? allocate(ctx, sizeof *trace) : NULL;
   if (!trace) return (TensorList){0};
   ctx->traces_made = ctx->traces_made % (PLACEHOLDER_TRACE - 1) + 1;
-  *trace = (Trace){.tracer = {ctx->traces_made, record, touch_source_grad, copy_values, NULL},
-                   .plan = plan,
-                   .nodes_before = ctx->nodes_made,
-                   .random_state = ctx->random_state};
+  *trace = (Trace){
+      .tracer = {ctx->traces_made, record, touch_source_grad, copy_values, note_saved_use, NULL},
+      .plan = plan,
+      .nodes_before = ctx->nodes_made,
+      .random_state = ctx->random_state};
   plan->trace = trace;
   plan->setting = setting_of(ctx);
   plan->n_arguments = (size_t)arguments.count;

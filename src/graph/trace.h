@@ -11,6 +11,7 @@ typedef struct Trace {
   Plan *plan;
   bool is_broken;
   uint64_t nodes_before;
+  size_t n_callbacks;
   Tensor *random_state; // the one that is not in effect: the context's own, or its stand-in
 
   Table sources;   // by their tensors, their stand-ins, and at the end those stand-ins' nodes
