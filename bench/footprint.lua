@@ -14,6 +14,15 @@ local function start_up()
   print(("start-up with wick loaded: %.1f ms"):format((wick.clock() - started) / runs * 1e3))
 end
 
+--- On a terminal, from the start to the end of a session whose first entry leaves.
+local function prompt()
+  local runs, started = 100, wick.clock()
+  local command = [[yes 'os.exit()' | head -n %d |
+    WICK_HISTORY= TERM=xterm script -qec "for i in \$(seq %d); do '%s' || exit; done" /dev/null]]
+  assert(os.execute(command:format(runs, runs, arg[-1]) .. " >/dev/null"))
+  print(("the prompt, and leaving it: %.1f ms"):format((wick.clock() - started) / runs * 1e3))
+end
+
 --- 3,000 temporaries of 1 MiB, of which twenty are alive at a time.
 ---@param mode "incremental"|"generational"
 ---@param table_count integer Lua tables that stay alive meanwhile.
@@ -137,6 +146,7 @@ local function compiling()
 end
 
 start_up()
+prompt()
 compiling()
 checkpoints(64, 1024)
 checkpoints(128, 2048)

@@ -13,6 +13,16 @@ describe("the manual's page", function()
     end)
   end
 
+  for path in support.run("grep -l '^> ' *.md docs/*.md"):gmatch "[^\n]+" do
+    it(path .. " shows what the prompt does", function()
+      assert_no(pages.wrong_transcripts(path))
+    end)
+  end
+
+  it("docs/embedding.md quotes the examples", function()
+    assert_no(pages.stale_quotations "docs/embedding.md")
+  end)
+
   for path in support.run("find *.md docs examples -name '*.md' | sort"):gmatch "[^\n]+" do
     it(path .. " has no broken link", function()
       assert_no(pages.broken_links(path))
@@ -66,6 +76,11 @@ describe("the check of a page", function()
   it("finds the lines of a diff that are not in its file", function()
     local text = "```diff\n--- LICENSE\n \n+new\n-absent\n```"
     assert.matches("^%S*page.md:5: [^\n]*$", table.concat(faults_of(pages.stale_diffs, text), "\n"))
+  end)
+
+  it("finds a wrong transcript, and C that no example has", function()
+    assert.equal(1, #faults_of(pages.wrong_transcripts, "```text\n> 1 + 1\n3\n```"))
+    assert.equal(1, #faults_of(pages.stale_quotations, "```c\nwick_absent();\n```"))
   end)
 
   it("finds the links to absent files and anchors", function()

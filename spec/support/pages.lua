@@ -216,4 +216,48 @@ function pages.stale_diffs(path)
   return faults
 end
 
+--- The texts of a page's blocks in one language.
+local function blocks_of(path, language)
+  local blocks = {}
+  for _, line in ipairs(pages.lines(path)) do
+    if line.opens == language then
+      blocks[#blocks + 1] = ""
+    elseif line.language == language then
+      blocks[#blocks] = blocks[#blocks] .. line.text .. "\n"
+    end
+  end
+  return blocks
+end
+
+--- Types the entries of each `text` block that begins at a prompt. Gives a message for each block
+--- whose other lines are not what is printed.
+function pages.wrong_transcripts(path)
+  local faults = {}
+  for _, block in ipairs(blocks_of(path, "text")) do
+    if block:match "^> " then
+      local entries = {}
+      local shown = block:gsub("%f[^\n\0]> ([^\n]*\n)", function(entry)
+        entries[#entries + 1] = entry
+        return ""
+      end)
+      local printed = process.feed(table.concat(entries), process.host)
+      if not matches(shown, printed) then
+        faults[#faults + 1] = ("%s: the prompt prints\n%s"):format(path, printed)
+      end
+    end
+  end
+  return faults
+end
+
+--- Gives a message for each `c` block that is not a part of the examples of embedding.
+function pages.stale_quotations(path)
+  local faults, sources = {}, normalized((support.run "cat examples/embedding/*.c"))
+  for _, block in ipairs(blocks_of(path, "c")) do
+    if not sources:find(normalized(block), 1, true) then
+      faults[#faults + 1] = ("%s: no example has\n%s"):format(path, block)
+    end
+  end
+  return faults
+end
+
 return pages
