@@ -9,8 +9,8 @@ build=$(cd "$BUILD" && pwd)
 sh scripts/conda.sh "$build/linters" stylua lua-language-server
 PATH="$PATH:$build/linters/bin"
 
-c_files=$(find src bench examples spec -name '*.[ch]' | sort)
-lua_files=$(find lua src spec examples bench scripts .ci -name '*.lua' | sort)
+c_files=$(find src bench examples fuzz spec -name '*.[ch]' | sort)
+lua_files=$(find lua src spec examples bench fuzz scripts -name '*.lua' | sort)
 
 # shellcheck disable=SC2086 # the lists are split on purpose
 if [ "$mode" = format ]; then

@@ -10,17 +10,28 @@ root=$arm/sysroot
 sh scripts/sysroot.sh "$root"
 
 PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig \
-  make all BUILD="$BUILD/arm64/cross" WERROR=1 CC="aarch64-linux-gnu-gcc --sysroot=$root"
+  make all embedders "$BUILD/arm64/cross/bin/spec-host" BUILD="$BUILD/arm64/cross" WERROR=1 CC="aarch64-linux-gnu-gcc --sysroot=$root"
 
-# The specs start wick and Lua, and the kernel may not know how to run an Arm program.
-for program in "$arm/cross/bin/wick" "$root/usr/bin/lua5.4"; do
-  name=$(basename "$program")
-  cat >"$arm/bin/$name" <<EOF
+# wrap FOLDER PROGRAM...: the specs start these, and the kernel may not know how to run them.
+wrap() {
+  folder=$1
+  shift
+  mkdir -p "$folder"
+  for program; do
+    name=$(basename "$program")
+    cat >"$folder/$name" <<EOF
 #!/bin/sh
 exec qemu-aarch64 -cpu neoverse-n1 -L "$root" -0 $name "$program" "\$@"
 EOF
-  chmod +x "$arm/bin/$name"
-done
+    chmod +x "$folder/$name"
+  done
+}
+
+wrap "$arm/bin" "$arm"/cross/bin/* "$root/usr/bin/lua5.4"
+wrap "$arm/embedding" $(find "$arm/cross/embedding" -type f ! -name '*.so')
+ln -sf "$arm"/cross/embedding/*.so "$arm/embedding"
 ln -sfn cross/lib "$arm/lib"
 
-BUILD=$arm PATH=$arm/bin:$PATH exec lua5.4 "$root/usr/bin/busted" --cpath="$arm/lib/?.so" "$@"
+# Those that are left out limit or measure memory, which would be the emulator's.
+BUILD=$arm PATH=$arm/bin:$PATH exec lua5.4 "$root/usr/bin/busted" --cpath="$arm/lib/?.so" \
+  --exclude-tags=unsanitized "$@"
