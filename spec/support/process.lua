@@ -19,6 +19,7 @@ function process.evaluate(code, environment)
   ]]
   local output, status = support.run_host(program:format(code), environment)
   assert.equal(0, status, output)
+  output = output:gsub("==%d+==WARNING: AddressSanitizer failed to allocate %w+ bytes\n", "")
   return assert(load("return table.unpack {" .. output .. "}"))()
 end
 

@@ -24,6 +24,10 @@ lua_State *open_state(void) {
   return L;
 }
 
+static int run_code(lua_State *L, const char *code) {
+  return luaL_loadbuffer(L, code, strlen(code), "=(command line)") || lua_pcall(L, 0, 0, 0);
+}
+
 static int run_script(lua_State *L, int argc, char **argv) {
   lua_newtable(L);
   for (int i = 0; i < argc; i++) {
@@ -39,8 +43,8 @@ int main(int argc, char **argv) {
   lua_State *L = open_state();
   lua_gc(L, LUA_GCGEN, 0, 0);
   bool is_code = argc == 3 && strcmp(argv[1], "-e") == 0;
-  int failed = is_code ? luaL_dostring(L, argv[2]) : run_script(L, argc, argv);
-  if (failed) fprintf(stderr, "%s\n", luaL_tolstring(L, -1, NULL));
+  int failed = is_code ? run_code(L, argv[2]) : run_script(L, argc, argv);
+  if (failed) fprintf(stderr, "lua: %s\n", luaL_tolstring(L, -1, NULL));
   lua_close(L);
   return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
