@@ -21,6 +21,10 @@ build = {
   type = "make",
   build_variables = { CFLAGS = "$(CFLAGS)", LUA = "$(LUA)" },
   install_target = "install-lua",
-  install_variables = { BINDIR = "$(BINDIR)", LUA_CMODDIR = "$(LIBDIR)", LUA_LMODDIR = "$(LUADIR)" },
+  install_variables = {
+    BINDIR = "$(BINDIR)",
+    LUA_CMODDIR = "$(LIBDIR)",
+    LUA_LMODDIR = "$(LUADIR)",
+  },
   copy_directories = { "docs", "examples" },
 }
