@@ -79,9 +79,11 @@ libraries: | $(FIRST)
 	  sh scripts/libraries.sh $(LUA_PACKAGE) $(PACKAGES) libedit
 
 # Integer tensors wrap, hence -fwrapv. Only the kernels may fuse a multiplication and an addition.
+# GCC 12 may address an array in a loop from 0, take that for a null pointer's use, and so drop the
+# calls of the whole function; -fno-delete-null-pointer-checks prevents that.
 
 C_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -fPIC -fvisibility=hidden -pthread \
-  -fwrapv -fno-math-errno -ffp-contract=off $(if $(WERROR),-Werror)
+  -fwrapv -fno-delete-null-pointer-checks -fno-math-errno -ffp-contract=off $(if $(WERROR),-Werror)
 KERNEL_FLAGS := -O3 -ffp-contract=fast -fno-trapping-math
 COMPILE = $(CC) $(C_FLAGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
@@ -141,6 +143,15 @@ OBJECTS += $(BUILD)/obj/binding/embedded.o
 $(BUILD)/obj/binding/embedded.o: src/binding/embed.lua $(LUA_SOURCES) Makefile $(filter clean,$(FIRST)) | libraries
 	@mkdir -p $(@D)
 	@$(LUA) $< $(LUA_SOURCES) > $(@:.o=.c)
+	@$(COMPILE) -c $(@:.o=.c) -o $@
+
+# The GPU kernels are compiled where they run, from this text.
+DEVICE_TEXTS := src/core/op_id.h src/core/half.h $(sort $(wildcard src/backend/gpu/device/*))
+OBJECTS += $(BUILD)/obj/backend/gpu/texts.o
+
+$(BUILD)/obj/backend/gpu/texts.o: src/backend/gpu/embed.lua $(DEVICE_TEXTS) Makefile $(filter clean,$(FIRST)) | libraries
+	@mkdir -p $(@D)
+	@$(LUA) $< $(DEVICE_TEXTS) > $(@:.o=.c)
 	@$(COMPILE) -c $(@:.o=.c) -o $@
 
 # The library, the module and the executable each hold the whole engine under the library's name.

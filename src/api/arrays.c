@@ -55,7 +55,7 @@ static bool check_data(Context *ctx, const wick_array *array) {
 }
 
 // Of the backends, those whose storage is plain memory can work on the program's.
-static bool is_on_host(const Backend *backend) { return backend->allocate == allocate; }
+static bool is_on_host(const Backend *backend) { return !backend->device; }
 
 // Its storage is yet to be set, so that nothing can fail after that.
 static Tensor *header_for(Context *ctx, const wick_array *array, int64_t *bytes) {

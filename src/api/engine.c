@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "backend/cpu/cpu.h"
+#include "backend/gpu/gpu.h"
 #include "backend/reference/reference.h"
 #include "core/lift.h"
 #include "einops/einops.h"
@@ -20,9 +21,11 @@ static int64_t arbitrary_seed(const Context *ctx) {
 static bool choose_default_backend(Context *ctx) {
   const char *name = getenv("WICK_BACKEND");
   if (!name || !*name) return true;
-  const Backend *backend = backend_named(ctx, name);
+  const Backend *backend = find_backend(ctx, name);
+  if (!backend && ctx->has_failed) return extend_error(ctx, " (WICK_BACKEND asks for it)"), false;
   if (!backend) {
-    return fail(ctx, "WICK_BACKEND is '%.40s', but the backends here are cpu and reference", name);
+    return fail(
+        ctx, "WICK_BACKEND is '%.40s', but the backends are cpu, reference, cuda and opencl", name);
   }
   ctx->default_backend = backend;
   return true;
@@ -35,6 +38,7 @@ bool engine_open(Context *ctx) {
                    .default_backend = &cpu_backend,
                    .backends = {&cpu_backend, &reference_backend},
                    .n_backends = 2,
+                   .open_device = gpu_backend_named,
                    .n_threads = cpu_default_threads()};
   bool ok =
       cpu_start(ctx) && choose_default_backend(ctx) && seed_generator(ctx, arbitrary_seed(ctx));
@@ -47,6 +51,7 @@ void engine_close(Context *ctx) {
   tensor_replace(ctx, &ctx->random_state, NULL);
   while (ctx->n_levels > 0) level_close(ctx, ctx->levels[0].id);
   free_plans(ctx);
+  gpu_close_all(ctx);
   deallocate(ctx, ctx->temporaries, ctx->temporaries_capacity * sizeof(Tensor *));
   ctx->temporaries = NULL;
   ctx->temporaries_capacity = 0;
@@ -59,6 +64,17 @@ bool engine_set_threads(Context *ctx, int64_t count) {
   }
   ctx->n_threads = (int)count;
   return true;
+}
+
+int engine_usable_backends(Context *ctx, const char *names[MAX_BACKENDS + MAX_DEVICES]) {
+  int count = 0;
+  for (; count < ctx->n_backends; count++) names[count] = ctx->backends[count]->name;
+  for (int i = 0; i < MAX_DEVICES; i++) {
+    const char *name = gpu_backend_name(i);
+    if (!backend_named(ctx, name) && gpu_backend_named(ctx, name)) names[count++] = name;
+    clear_error(ctx);
+  }
+  return count;
 }
 
 const char *engine_instruction_set(void) { return cpu_instruction_set(); }

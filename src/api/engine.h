@@ -14,6 +14,9 @@ void engine_close(Context *ctx);
 // Fails for a count that the pool cannot have.
 bool engine_set_threads(Context *ctx, int64_t count);
 
+// The names of those that are registered, and of the devices that open. Gives their count.
+int engine_usable_backends(Context *ctx, const char *names[MAX_BACKENDS + MAX_DEVICES]);
+
 // The widest vector instructions that the cpu backend uses.
 const char *engine_instruction_set(void);
 

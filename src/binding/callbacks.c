@@ -236,6 +236,7 @@ static int report_event(lua_State *L) {
   lua_pushnumber(L, event->flops);
   lua_pushboolean(L, event->is_decomposed);
   lua_pushstring(L, errand->text);
+  lua_pushinteger(L, (lua_Integer)event->n_fallbacks);
   lua_call(L, lua_gettop(L) - 2, 0);
   return 0;
 }

@@ -45,17 +45,17 @@ static bool do_guards_hold(lua_State *L, int entry) {
   return true;
 }
 
-// Each has a float64 tensor for its value, which the plan has captured.
+// Each has a tensor for its value, which the plan has captured.
 static bool load_followed(lua_State *L, Binding *binding, int entry) {
   lua_rawgeti(L, entry, FOLLOWED);
   for (lua_Integer i = 0; push_triple(L, i); i++, lua_pop(L, TRIPLE + 1)) {
     if (push_present(L) != LUA_TNUMBER) return false;
-    double value = lua_tonumber(L, -1);
     const Tensor *tensor = to_handle(L, binding, -2)->tensor;
-    if (!tensor ||
-        !tensor->backend->upload(&binding->ctx, tensor->storage, 0, &value, sizeof value)) {
-      return false;
-    }
+    if (!tensor) return false;
+    Element value;
+    scalar_store(&value, tensor->dtype, scalar_real(lua_tonumber(L, -1)));
+    size_t size = (size_t)dtype_size(tensor->dtype);
+    if (!tensor->backend->upload(&binding->ctx, tensor->storage, 0, &value, size)) return false;
   }
   return true;
 }

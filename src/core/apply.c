@@ -37,7 +37,7 @@ static bool check_inputs(Context *ctx, Call *call, bool *is_lifted) {
     if (!input) return false;
     if (!input->storage) return fail(ctx, "an operand of %s has no values", call->op->name);
     if (input->storage->lift) *is_lifted = true;
-    if (call->op->kind != KIND_TRANSFER && !join_backend(ctx, call, input)) return false;
+    if (!call->op->crosses_backends && !join_backend(ctx, call, input)) return false;
   }
   if (!call->backend) call->backend = ctx->default_backend;
   return true;
@@ -82,11 +82,9 @@ static bool run_kernel(Context *ctx, Kernel kernel, const Call *call, bool is_in
   return !take_interrupt(ctx) && ok;
 }
 
-// Moves values between any two backends by way of the host, a piece at a time.
-static bool transfer_kernel(Context *ctx, const Call *call) {
+// From one device to another, by way of the host, a piece at a time.
+static bool transfer_in_pieces(Context *ctx, const Tensor *from, const Tensor *to) {
   const int64_t piece_size = 1 << 20;
-  const Tensor *from = call->inputs[0];
-  const Tensor *to = call->outputs[0];
   int64_t start = from->offset * dtype_size(from->dtype);
   int64_t total = from->numel * dtype_size(from->dtype);
   void *piece = scope_allocate(ctx, min_int64(total, piece_size), 1);
@@ -97,6 +95,18 @@ static bool transfer_kernel(Context *ctx, const Call *call) {
          to->backend->upload(ctx, to->storage, (size_t)done, piece, size);
   }
   return ok;
+}
+
+static bool transfer_kernel(Context *ctx, const Call *call) {
+  const Tensor *from = call->inputs[0], *to = call->outputs[0];
+  int64_t item_size = dtype_size(from->dtype);
+  size_t size = (size_t)(from->numel * item_size);
+  if (!from->backend->device) {
+    return to->backend->upload(ctx, to->storage, 0, tensor_data(from), size);
+  }
+  if (to->backend->device) return transfer_in_pieces(ctx, from, to);
+  return from->backend->download(ctx, tensor_data(to), from->storage,
+                                 (size_t)(from->offset * item_size), size);
 }
 
 // Runs the decomposition as if it were a kernel: unrecorded, and with outputs that are new tensors.

@@ -30,10 +30,11 @@ typedef struct {
   DType dtype;
 } RangeAttrs;
 
-// OP_RANDOM takes the generator's state, the int64 pair {seed, draw}, and gives a contiguous
-// tensor. Block b of a draw is Philox4x32-10 of the counter (b, draw) under the key seed, and the
-// blocks in order are a stream of 32-bit words. Element i takes word i, or, if its dtype has 8
-// bytes, words 2i and 2i + 1 as the low and high halves. So no element depends on another.
+// OP_RANDOM takes the generator's state, the int64 pair {seed, draw} in host memory, and gives a
+// contiguous tensor. Block b of a draw is Philox4x32-10 of the counter (b, draw) under the key
+// seed, and the blocks in order are a stream of 32-bit words. Element i takes word i, or, if its
+// dtype has 8 bytes, words 2i and 2i + 1 as the low and high halves. So no element depends on
+// another.
 typedef enum {
   RANDOM_UNIFORM, // the top `precision` bits as a fraction in [0, 1)
   RANDOM_NORMAL,  // uniforms u, v at 2j, 2j + 1 give sqrt(-2 log(1 - u)) * (cos, sin)(2 pi v)

@@ -30,8 +30,7 @@ typedef bool (*Kernel)(Context *ctx, const Call *call);
 
 struct Backend {
   const char *name;
-  void *(*allocate)(Context *ctx, size_t size);
-  void (*deallocate)(Context *ctx, void *data, size_t size);
+  Device *device; // NULL if its storage is host memory
   // Offsets and sizes count bytes. Host memory is free for other use once these return.
   bool (*upload)(Context *ctx, Storage *to, size_t offset, const void *from, size_t size);
   bool (*download)(Context *ctx, void *to, const Storage *from, size_t offset, size_t size);
@@ -51,7 +50,10 @@ bool host_download(Context *ctx, void *to, const Storage *from, size_t offset, s
 // A registered backend, or NULL without an error.
 const Backend *backend_named(const Context *ctx, const char *name);
 
-// A registered backend, or an error that lists them.
+// The same, or else that of a device, which is opened. It is an error if that cannot be used.
+const Backend *find_backend(Context *ctx, const char *name);
+
+// The same, but an unknown name is an error too, which lists the known ones.
 const Backend *require_backend(Context *ctx, const char *name);
 
 #endif

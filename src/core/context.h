@@ -10,6 +10,7 @@
 
 typedef struct Backend Backend;
 typedef struct Callbacks Callbacks;
+typedef struct Device Device;
 typedef struct Level Level;
 typedef struct Node Node;
 typedef struct Tensor Tensor;
@@ -18,7 +19,7 @@ typedef struct Tracer Tracer;
 // A function of the program that runs the engine, by that program's number for it. 0 is none.
 typedef int Callback;
 
-enum { MAX_ERROR_LENGTH = 1024, MAX_BACKENDS = 256, MAX_THREADS = 256 };
+enum { MAX_ERROR_LENGTH = 1024, MAX_BACKENDS = 256, MAX_DEVICES = 2, MAX_THREADS = 256 };
 
 typedef struct Context {
   Allocator allocator;
@@ -52,6 +53,8 @@ typedef struct Context {
   bool is_in_event;
   uint64_t storage_made; // bytes, over all time
   double flops;          // counted while there is an observer
+  uint64_t n_fallbacks;  // the kernels that a device has left to the cpu backend, over all time
+  uint64_t n_transfers;  // the copies between the host and a device
 
   // A gradient check runs a function on substitutes for all the tensors that are older than it.
   uint64_t epoch; // which new storage is marked with; 0 outside a check
@@ -60,6 +63,9 @@ typedef struct Context {
   const Backend *default_backend;
   const Backend *backends[MAX_BACKENDS];
   int n_backends;
+  const Backend *device_backends[MAX_DEVICES]; // each is NULL until it is first asked for
+  // Gives NULL without an error unless the name is a device's.
+  const Backend *(*open_device)(struct Context *ctx, const char *name);
   uint64_t backend_changes; // counts registrations, after which plans may have the wrong kernels
   int n_threads;
   Tensor *random_state;

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "core/callbacks.h"
+#include "core/device.h"
 
 double wall_time(void) {
   struct timespec now;
@@ -17,13 +18,16 @@ void event_open(Context *ctx, Event *event, const char *name, bool is_backward) 
                    .is_open = true,
                    .bytes = ctx->storage_made,
                    .flops = ctx->flops,
+                   .n_fallbacks = ctx->n_fallbacks,
                    .start = wall_time()};
 }
 
 bool event_close(Context *ctx, Event *event, bool ok) {
+  ok = ok && synchronize_devices(ctx);
   event->seconds = wall_time() - event->start;
   event->bytes = ctx->storage_made - event->bytes;
   event->flops = ctx->flops - event->flops;
+  event->n_fallbacks = ctx->n_fallbacks - event->n_fallbacks;
   ok = ok && (!ctx->observer || ctx->callbacks->report(ctx, ctx->observer, event));
   ctx->is_in_event = false;
   return ok;

@@ -12,6 +12,7 @@ typedef struct Event {
   double start, seconds;
   uint64_t bytes; // of the storage that was allocated meanwhile
   double flops;
+  uint64_t n_fallbacks; // to the cpu backend
 } Event;
 
 // Seconds of wall time, from an arbitrary start.
@@ -20,6 +21,7 @@ double wall_time(void);
 void event_open(Context *ctx, Event *event, const char *name, bool is_backward);
 bool event_close(Context *ctx, Event *event, bool ok);
 
+// An event ends when the devices have done its work.
 // What runs inside an event counts toward that, and has no event of its own. Nothing runs
 // during a trace.
 static inline void event_start(Context *ctx, Event *event, const char *name, bool is_backward) {

@@ -1,25 +1,13 @@
 // Conversions between float and the two 16-bit formats. They round to the nearest, ties to even,
 // and choose between results without branching, so that loops over them vectorize.
+// The GPU kernels have this text too.
 #ifndef WICK_CORE_HALF_H
 #define WICK_CORE_HALF_H
 
-#include <stdint.h>
-#include <string.h>
+#include "core/float_bits.h"
 
-static inline uint32_t float_to_bits(float value) {
-  uint32_t word;
-  memcpy(&word, &value, sizeof word);
-  return word;
-}
-
-static inline float float_from_bits(uint32_t word) {
-  float value;
-  memcpy(&value, &word, sizeof value);
-  return value;
-}
-
-static inline float bfloat16_to_float(uint16_t half) {
-  return float_from_bits((uint32_t)half << 16);
+static inline float bfloat16_to_float(uint16_t stored) {
+  return float_from_bits((uint32_t)stored << 16);
 }
 
 static inline uint16_t bfloat16_from_float(float value) {
@@ -31,9 +19,9 @@ static inline uint16_t bfloat16_from_float(float value) {
 // The difference between the exponent biases of float and float16, in float's exponent field.
 enum { FLOAT16_REBIAS = (127 - 15) << 23 };
 
-static inline float float16_to_float(uint16_t half) {
-  uint32_t sign = (uint32_t)(half & 0x8000) << 16;
-  uint32_t magnitude = half & 0x7fff;
+static inline float float16_to_float(uint16_t stored) {
+  uint32_t sign = (uint32_t)(stored & 0x8000) << 16;
+  uint32_t magnitude = stored & 0x7fff;
   uint32_t subnormal = float_to_bits((float)(int32_t)magnitude * 0x1p-24f);
   uint32_t normal = (magnitude << 13) + FLOAT16_REBIAS;
   uint32_t not_finite = (magnitude << 13) | 0x7f800000;

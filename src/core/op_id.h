@@ -1,4 +1,4 @@
-// The primitives, by which backends find their kernels.
+// The primitives, by which backends find their kernels. The GPU kernels have this text too.
 #ifndef WICK_CORE_OP_ID_H
 #define WICK_CORE_OP_ID_H
 

@@ -73,6 +73,7 @@ struct Primitive {
   const char *name;
   OpId id;
   OpKind kind;
+  bool crosses_backends; // its input need not be on the call's backend
 
   // Checks the call and describes one of its outputs. It never reads values.
   bool (*infer)(Context *ctx, const Call *call, int output, Layout *layout);

@@ -24,11 +24,12 @@ struct Fuser {
 
   // Whether a call may be part of a region.
   bool (*can_fuse)(const Call *call);
+  int most_operands; // of a region: its calls' outputs, and each use of an input from outside it
 
-  // Gives a block from `allocate`, and its size, with which `run` neither allocates nor fails. It
+  // Gives a block from `allocate`, and its size, with which `run` fails only if a device does. It
   // refers to the calls' tensors, whose data may move between runs.
   void *(*prepare)(Context *ctx, const Region *region, size_t *size);
-  void (*run)(Context *ctx, const void *prepared);
+  bool (*run)(Context *ctx, const void *prepared);
 };
 
 #endif

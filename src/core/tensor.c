@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/device.h"
 #include "core/lift.h"
 #include "core/loan.h"
 #include "core/node.h"
@@ -16,7 +17,7 @@ typedef struct {
 
 static bool is_small(const Backend *backend, size_t size) {
   enum { MOST_SMALL_BYTES = 512 };
-  return size <= MOST_SMALL_BYTES && backend->allocate == allocate;
+  return size <= MOST_SMALL_BYTES && !backend->device;
 }
 
 size_t storage_joint_size(const Storage *storage) {
@@ -30,12 +31,26 @@ static Storage *symbolic_storage(Context *ctx, const Backend *backend, size_t si
   return storage;
 }
 
+static void *allocate_data(Context *ctx, Device *device, size_t size) {
+  return device ? device->allocate(ctx, device, size) : allocate(ctx, size);
+}
+
+static void deallocate_data(Context *ctx, const Storage *storage) {
+  Device *device = storage->backend->device;
+  if (device) {
+    device->deallocate(ctx, device, storage->data, storage->size);
+  } else {
+    deallocate(ctx, storage->data, storage->size);
+  }
+}
+
 Storage *storage_new(Context *ctx, const Backend *backend, size_t size) {
   if (ctx->tracer && backend != &host_backend) return symbolic_storage(ctx, backend, size);
   bool shares_block = is_small(backend, size);
   Storage *storage = allocate(ctx, shares_block ? sizeof(SmallStorage) + size : sizeof(Storage));
   if (!storage) return NULL;
-  void *data = shares_block ? ((SmallStorage *)storage)->data : backend->allocate(ctx, size);
+  void *data =
+      shares_block ? ((SmallStorage *)storage)->data : allocate_data(ctx, backend->device, size);
   if (!data) {
     deallocate(ctx, storage, sizeof *storage);
     return NULL;
@@ -64,7 +79,7 @@ void storage_release(Context *ctx, Storage *storage) {
   } else if (is_small(storage->backend, storage->size)) {
     deallocate(ctx, storage, sizeof(SmallStorage) + storage->size);
   } else {
-    storage->backend->deallocate(ctx, storage->data, storage->size);
+    deallocate_data(ctx, storage);
     deallocate(ctx, storage, sizeof *storage);
   }
 }
@@ -154,6 +169,10 @@ static Tensor *header_new(Context *ctx, const Backend *backend, const Layout *la
 }
 
 Tensor *tensor_new(Context *ctx, const Backend *backend, const Layout *layout) {
+  if (backend->device && layout->dtype == DTYPE_FLOAT64 && !backend->device->has_float64) {
+    return fail(ctx, "the device of '%s' has no float64; convert with to(\"float32\") first",
+                backend->name);
+  }
   Tensor *tensor = header_new(ctx, backend, layout);
   if (!tensor) return NULL;
   tensor->storage = storage_new(ctx, backend, (size_t)(tensor->numel * dtype_size(tensor->dtype)));

@@ -50,6 +50,7 @@ Tensor *materialize(Context *ctx, const Tensor *operand) {
 
 void plan_free(Context *ctx, Plan *plan) {
   trace_close(ctx, plan);
+  if (plan->recording) plan->device->forget_replay(plan->device, plan->recording);
   for (size_t i = 0; i < plan->buffers.count; i++) {
     const Buffer *buffer = plan->buffers.items[i];
     if (buffer->kind == BUFFER_CONSTANT) storage_release(ctx, buffer->real);

@@ -6,6 +6,7 @@
 #ifndef WICK_GRAPH_PLAN_H
 #define WICK_GRAPH_PLAN_H
 
+#include "core/device.h"
 #include "core/node.h"
 #include "core/region.h"
 #include "graph/containers.h"
@@ -186,6 +187,8 @@ typedef struct {
   uint64_t n_nodes;   // that the trace numbered
   Setting setting;
   struct Trace *trace; // until it is closed
+  Device *device;      // the first that its kernels use, if any
+  Recording *recording;
 
   bool skips[PASS_COUNT];
   int64_t savings[PASS_COUNT]; // the instructions that each pass removed

@@ -128,7 +128,7 @@ static bool run_callback_at(Context *ctx, const Plan *plan, size_t position) {
 static bool execute(Context *ctx, const Instruction *instruction) {
   const Call *call = &instruction->call;
   switch (instruction->action) {
-  case RUNS_REGION: call->backend->fuser->run(ctx, instruction->prepared); return true;
+  case RUNS_REGION: return call->backend->fuser->run(ctx, instruction->prepared);
   case RUNS_DECOMPOSITION: return run_decomposition(ctx, call);
   case BINDS_GRAD: {
     const Export *grad = instruction->grad;
@@ -206,13 +206,23 @@ static bool run_instructions(Context *ctx, Plan *plan) {
   return true;
 }
 
+// An observer times each instruction apart.
+static bool run_on_device(Context *ctx, Plan *plan) {
+  Device *device = plan->device;
+  if (!device || ctx->observer || !device->begin_replay(device, &plan->recording)) {
+    return run_instructions(ctx, plan);
+  }
+  bool ok = run_instructions(ctx, plan);
+  return device->end_replay(ctx, device) && ok;
+}
+
 TensorList plan_run(Context *ctx, Plan *plan) {
   plan->failed = NULL;
   plan->is_running = true;
   bool was_recording = set_recording(ctx, false);
   TensorList results = tensor_list_new(ctx, (int64_t)plan->results.count);
   bool ok = results.items && hold_sources(ctx, plan) && allocate_buffers(ctx, plan) &&
-            make_exports(ctx, plan) && history_open(ctx, plan) && run_instructions(ctx, plan);
+            make_exports(ctx, plan) && history_open(ctx, plan) && run_on_device(ctx, plan);
   history_close(ctx, plan);
   settle_requires_grad(ctx, plan, ok);
   release_buffers(ctx, plan);

@@ -88,6 +88,7 @@ static bool record(Context *ctx, const Call *call, Kernel kernel, bool is_in_pla
   instruction->kernel = kernel;
   instruction->risk = kernel && fuser ? fuser->risk_of(call) : RISK_VALUES;
   trace->plan->calls_back |= call->backend->calls_back;
+  if (!trace->plan->device) trace->plan->device = call->backend->device;
   return (own->attrs || !call->attrs) && append(ctx, trace->plan, instruction);
 }
 

@@ -71,7 +71,7 @@ static bool fill_storage(const Source *source, const Layout *layout, ByteOrder o
                          Storage *storage) {
   Context *ctx = source->ctx;
   int64_t total = (int64_t)storage->size;
-  bool is_on_host = storage->backend->upload == host_upload;
+  bool is_on_host = !storage->backend->device;
   uint8_t *start = is_on_host ? storage->data : scope_allocate(ctx, PIECE_SIZE, 1);
   if (!start) return false;
   for (int64_t done = 0; done < total; done += PIECE_SIZE) {

@@ -90,6 +90,7 @@ static bool batch_transfer(Context *ctx, MappedCall *b) {
 static const Primitive transfer_op = {.id = OP_TRANSFER,
                                       .name = "to",
                                       .kind = KIND_TRANSFER,
+                                      .crosses_backends = true,
                                       .infer = infer_transfer,
                                       .vjp = transfer_rule,
                                       .jvp = transfer_tangent,

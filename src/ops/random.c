@@ -42,7 +42,8 @@ static bool infer_random(Context *ctx, const Call *call, int output, Layout *lay
   return true;
 }
 
-static const Primitive random_op = {.id = OP_RANDOM, .name = "random", .infer = infer_random};
+static const Primitive random_op = {
+    .id = OP_RANDOM, .name = "random", .crosses_backends = true, .infer = infer_random};
 
 // A 16-bit float is drawn in float32, with few enough bits that a uniform cannot round up to 1.
 // A gradient check runs one function in several dtypes, so there all floats are drawn alike.
@@ -55,8 +56,8 @@ static Tensor *draw(Context *ctx, const Spec *spec, Distribution distribution) {
   DType dtype = dtype_is_half(wanted) ? DTYPE_FLOAT32 : wanted;
   int precision = dtype_precision(distribution == RANDOM_UNIFORM ? wanted : dtype);
   RandomAttrs attrs = {distribution, precision, dtype, spec->shape};
-  Tensor *state = op_transfer(ctx, ctx->random_state, spec->backend);
-  Tensor *values = apply(ctx, &random_op, 1, &state, &attrs, sizeof attrs);
+  Call call = {&random_op, &ctx->random_state, NULL, 1, 1, &attrs, sizeof attrs, spec->backend};
+  Tensor *values = apply_single(ctx, call);
   values = op_cast(ctx, values, dtype_promote(dtype, spec->dtype));
   if (!values) return NULL;
   Tensor *draws = op_select(ctx, ctx->random_state, 0, 1);

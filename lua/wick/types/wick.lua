@@ -2014,7 +2014,7 @@ function M.clone(input) end
 ---@return wick.Tensor
 function M.detach(input) end
 
----A list of the names of the backends that are usable here.
+---A list of the names of the backends that are usable here. It opens the GPUs to find out.
 ---```lua
 ---print(table.concat(wick.backends(), ", "))
 ---```
@@ -2085,6 +2085,12 @@ function M.memory() end
 ---print(wick.memory().peak)
 ---```
 function M.reset_peak_memory() end
+
+---Waits until the GPUs have done all that they were given, as reading a value does. It raises the error of a bad index that one of them has met.
+---```lua
+---wick.synchronize()
+---```
+function M.synchronize() end
 
 ---The wall time in seconds, from an arbitrary start. `os.clock` would add up the time of all threads.
 ---```lua

@@ -1,5 +1,7 @@
 #include "backend/cpu/cpu.h"
 
+#include <limits.h>
+
 #include "backend/cpu/drivers.h"
 #include "backend/cpu/fused/program.h"
 #include "backend/cpu/lapack/lapack.h"
@@ -66,12 +68,10 @@ static Risk risk_of(const Call *call) {
   return RISK_MEMORY;
 }
 
-static const Fuser fuser = {risk_of, cpu_can_fuse, cpu_prepare_region, cpu_run_region};
+static const Fuser fuser = {risk_of, cpu_can_fuse, INT_MAX, cpu_prepare_region, cpu_run_region};
 
 const Backend cpu_backend = {
     .name = "cpu",
-    .allocate = allocate,
-    .deallocate = deallocate,
     .upload = host_upload,
     .download = host_download,
     .find_kernel = find_kernel,

@@ -44,8 +44,6 @@ static Kernel find_kernel(const Call *call) {
 
 const Backend reference_backend = {
     .name = "reference",
-    .allocate = allocate,
-    .deallocate = deallocate,
     .upload = host_upload,
     .download = host_download,
     .find_kernel = find_kernel,

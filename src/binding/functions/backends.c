@@ -4,6 +4,7 @@
 #include "binding/callbacks.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "core/device.h"
 #include "ops/convert.h"
 #include "ops/pointwise.h"
 #include "ops/write.h"
@@ -182,7 +183,17 @@ static int push_signatures(lua_State *L, const Invocation *in) {
 
 static Tensor *call_signatures(Invocation *in) { return give_pushed(in, push_signatures); }
 
+static const Param widest_params[] = {REQUIRED("backend", ARG_BACKEND), END};
+
+static Tensor *call_widest_float(Invocation *in) {
+  const Device *device = in->args[0].backend->device;
+  return give_string(in,
+                     dtype_name(!device || device->has_float64 ? DTYPE_FLOAT64 : DTYPE_FLOAT32));
+}
+
 const KeyedFunction backend_functions[] = {
+    {"widest_float",
+     {"to", call_widest_float, widest_params, MECHANISM, 0, "The dtype, on that backend."}},
     {"register_backend",
      {"register_backend", call_register, register_params, MECHANISM, 0,
       "Defines a backend, or gives one other kernels."}},

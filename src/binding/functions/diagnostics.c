@@ -35,6 +35,10 @@ static Tensor *call_has_nan(Invocation *in) {
 
 static const Param bytes_params[] = {REQUIRED("bytes", ARG_INTEGER), END};
 
+static Tensor *call_count_transfers(Invocation *in) {
+  return give_scalar(in, scalar_integer((int64_t)in->ctx->n_transfers));
+}
+
 static Tensor *call_raise_peak(Invocation *in) {
   Allocator *allocator = &in->ctx->allocator;
   allocator->peak = (size_t)max_int64((int64_t)allocator->peak, in->args[0].integer);
@@ -110,6 +114,8 @@ const KeyedFunction diagnostic_functions[] = {
     {"detect_anomalies",
      {"detect_anomaly", call_detect_anomalies, flag_params, MECHANISM, 0, "In backward passes."}},
     {"has_nan", {"detect_anomaly", call_has_nan, input_params, MECHANISM, 0, "At any level."}},
+    {"count_transfers",
+     {"profile", call_count_transfers, no_params, MECHANISM, 0, "To and from devices, so far."}},
     {"raise_peak",
      {"profile", call_raise_peak, bytes_params, MECHANISM, 0, "Undoes a restart of the peak."}},
     {"physical_memory", {"jacobian", call_physical_memory, no_params, MECHANISM, 0, "In bytes."}},

@@ -2,12 +2,15 @@
 #include "api/engine.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
+#include "core/device.h"
 #include "core/event.h"
 
 static int push_backends(lua_State *L, const Invocation *in) {
-  lua_createtable(L, in->ctx->n_backends, 0);
-  for (int i = 0; i < in->ctx->n_backends; i++) {
-    lua_pushstring(L, in->ctx->backends[i]->name);
+  const char *names[MAX_BACKENDS + MAX_DEVICES];
+  int count = engine_usable_backends(in->ctx, names);
+  lua_createtable(L, count, 0);
+  for (int i = 0; i < count; i++) {
+    lua_pushstring(L, names[i]);
     lua_rawseti(L, -2, i + 1);
   }
   return 1;
@@ -68,6 +71,11 @@ static Tensor *call_reset_peak(Invocation *in) {
 
 static Tensor *call_clock(Invocation *in) { return give_scalar(in, scalar_real(wall_time())); }
 
+static Tensor *call_synchronize(Invocation *in) {
+  synchronize_devices(in->ctx);
+  return NULL;
+}
+
 static Tensor *call_is_tensor(Invocation *in) {
   return give_scalar(
       in, scalar_bool(in->args[0].is_given && to_handle(in->L, in->binding, in->args[0].index)));
@@ -79,7 +87,7 @@ static Tensor *call_is_grad_enabled(Invocation *in) {
 
 const Function system_functions[] = {
     {"backends", call_backends, no_params, GIVES_VALUES, 0,
-     "A list of the names of the backends that are usable here.\n"
+     "A list of the names of the backends that are usable here. It opens the GPUs to find out.\n"
      "@return string[]\n"
      "@varies\n"
      "> table.concat(wick.backends(), ', ')"},
@@ -124,6 +132,10 @@ const Function system_functions[] = {
      "> wick.reset_peak_memory()\n"
      "> wick.randn(100, 100):sum()\n"
      "> wick.memory().peak"},
+    {"synchronize", call_synchronize, no_params, GIVES_VALUES, 0,
+     "Waits until the GPUs have done all that they were given, as reading a value does. It raises "
+     "the error of a bad index that one of them has met.\n"
+     "> wick.synchronize()"},
     {"clock", call_clock, no_params, GIVES_VALUES, 0,
      "The wall time in seconds, from an arbitrary start. `os.clock` would add up the time of "
      "all threads.\n"

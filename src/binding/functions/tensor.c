@@ -185,7 +185,8 @@ static bool read_destination(Invocation *in, int index, Spec *spec) {
     return true;
   }
   const char *name = lua_type(in->L, index) == LUA_TSTRING ? lua_tostring(in->L, index) : "";
-  const Backend *backend = backend_named(in->ctx, name);
+  const Backend *backend = find_backend(in->ctx, name);
+  if (in->ctx->has_failed) return false;
   if (backend) spec->backend = backend;
   return backend || dtype_from_name(name, &spec->dtype) ||
          refuse_value(in, "the destination", "a dtype, one of wick.backends() or a live tensor",

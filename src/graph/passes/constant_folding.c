@@ -7,9 +7,17 @@
 // than making it where it is used.
 enum { MOST_BYTES_EACH = 256 << 10, MOST_BYTES_IN_ALL = 16 << 20 };
 
+// A device reports a bad value late, and to whatever next waits for it.
+static bool may_lose_an_error(const Instruction *instruction) {
+  const Call *call = &instruction->call;
+  if (call->op->kind == KIND_TRANSFER) return call->inputs[0]->backend->device != NULL;
+  return call->backend->device && instruction->risk == RISK_VALUES;
+}
+
 static bool can_fold(const Instruction *instruction) {
   const Call *call = &instruction->call;
   if (instruction->action != RUNS_KERNEL || call->backend->calls_back) return false;
+  if (may_lose_an_error(instruction)) return false;
   for (int i = 0; i < call->n_inputs; i++) {
     if (buffer_of(call->inputs[i])->kind != BUFFER_CONSTANT) return false;
   }

@@ -7,11 +7,12 @@
 
 #include "graph/passes/passes.h"
 
-enum { MAX_GROUPS = 8, ALL_GROUPS = (1 << MAX_GROUPS) - 1 };
+enum { MAX_GROUPS = 8, ALL_GROUPS = (1 << MAX_GROUPS) - 1, MOST_CALL_OPERANDS = 4 };
 
 typedef struct {
   Instruction *parts[MAX_REGION_CALLS];
   int count;
+  int n_operands; // as a Fuser counts them
 } Group;
 
 typedef struct {
@@ -67,7 +68,7 @@ static void close_group(Context *ctx, Fusion *fusion, int index) {
       notes->writers &= ~bit;
     }
   }
-  group->count = 0;
+  group->count = group->n_operands = 0;
 }
 
 static void close_groups(Context *ctx, Fusion *fusion, unsigned bits) {
@@ -142,6 +143,7 @@ static void join_group(Group *group, Instruction *instruction, unsigned bit) {
       notes->has_other_views = false;
     }
     notes->has_other_views |= !tensors_same_view(operand, notes->view);
+    group->n_operands += i >= instruction->call.n_inputs || !(notes->writers & bit);
     if (i >= instruction->call.n_inputs) {
       notes->writers |= bit;
     } else {
@@ -162,7 +164,9 @@ static bool take(Context *ctx, Fusion *fusion, Instruction *instruction) {
   if (is_reduction(call) && !(notes_of(call->inputs[0])->writers & bit)) return false;
   Group *group = &fusion->groups[index];
   join_group(group, instruction, bit);
-  if (is_reduction(call) || group->count == MAX_REGION_CALLS) close_group(ctx, fusion, index);
+  bool is_full = group->count == MAX_REGION_CALLS ||
+                 group->n_operands + MOST_CALL_OPERANDS > fuser->most_operands;
+  if (is_reduction(call) || is_full) close_group(ctx, fusion, index);
   return true;
 }
 

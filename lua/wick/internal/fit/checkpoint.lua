@@ -27,7 +27,7 @@ local function history_dict(history)
     end
   end
   for name, column in pairs(columns) do
-    columns[name] = wick.tensor(column, { dtype = "float64" })
+    columns[name] = wick.tensor(column, { dtype = "float64", backend = "cpu" })
   end
   return columns
 end

@@ -88,9 +88,9 @@ local function read_arguments(where, inputs, options, known)
       )
     end
   end
-  if options.backend and not pcall(wick.zeros, 0, { backend = options.backend }) then
-    local message = "no backend named '%s' is usable here; there are: %s"
-    check.fail(where, message, options.backend, table.concat(wick.backends(), ", "))
+  local is_usable, problem = pcall(wick.zeros, 0, { backend = options.backend })
+  if not is_usable then
+    check.fail(where, "%s", (tostring(problem):gsub("^.-zeros: ", "")))
   end
   return args, options
 end

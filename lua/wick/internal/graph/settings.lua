@@ -10,6 +10,7 @@
 local Fields = require "wick.internal.graph.fields"
 local guard = require "wick.internal.guard"
 local members = require "wick.internal.members"
+local private = require("wick.core").private
 local tracing = require "wick.internal.graph.tracing"
 local tree = require "wick.internal.tree"
 local wick = require "wick"
@@ -177,7 +178,7 @@ function settings.hide(fields)
   end
 end
 
---- A field's value, or, for a number that may change between calls of a plan, a float64 tensor that
+--- A field's value, or, for a number that may change between calls of a plan, a tensor that
 --- follows it.
 ---@param object table
 ---@param key string
@@ -194,7 +195,7 @@ function settings.follow(object, key, backend)
     state.followers[name] = tracing.outside(
       wick.zeros,
       {},
-      { dtype = "float64", backend = backend }
+      { dtype = private.widest_float(backend), backend = backend }
     )
     table.move({ object, key, state.followers[name] }, 1, 3, #followed + 1, followed)
   end

@@ -1217,7 +1217,7 @@ return {
     names = { "wick.backends" },
     title = "wick.backends",
     signatures = { "wick.backends() -> string[]" },
-    summary = "A list of the names of the backends that are usable here.",
+    summary = "A list of the names of the backends that are usable here. It opens the GPUs to find out.",
     example = "print(table.concat(wick.backends(), \", \"))",
   },
   {
@@ -1275,6 +1275,13 @@ return {
     signatures = { "wick.reset_peak_memory()" },
     summary = "Restarts the `peak` of `wick.memory()` from what is live now.",
     example = "wick.reset_peak_memory()\nwick.randn(100, 100):sum()\nprint(wick.memory().peak)",
+  },
+  {
+    names = { "wick.synchronize" },
+    title = "wick.synchronize",
+    signatures = { "wick.synchronize()" },
+    summary = "Waits until the GPUs have done all that they were given, as reading a value does. It raises the error of a bad index that one of them has met.",
+    example = "wick.synchronize()",
   },
   {
     names = { "wick.clock" },
@@ -2744,7 +2751,7 @@ return {
     signatures = { "wick" },
     summary = "Tensors, automatic differentiation and neural networks, with PyTorch's names and results in Lua's conventions. Dimensions, indices and labels count from 1, and negative ones from the end. Any argument but the first may go by name in a trailing table, and a function whose first argument is a tensor is also a method.",
     example = "local x = wick.range(1, 6):reshape(2, 3)\nprint(x:sum { dim = 2, keepdim = true })\n--> tensor([[ 6.],\n-->         [15.]], shape=[2, 1], dtype=float32)",
-    members = { "_VERSION", "abs", "acos", "acosh", "add", "all", "allclose", "amax", "amin", "any", "argmax", "argmin", "argsort", "asin", "asinh", "atan", "atan2", "atanh", "autograd", "backends", "bernoulli", "bfloat16", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bmm", "bool", "broadcast_to", "cat", "cdist", "ceil", "checkpoint", "cholesky_solve", "chunk", "clamp", "clock", "clone", "compile", "cos", "cosh", "count_nonzero", "cov", "cumprod", "cumsum", "custom_op", "data", "detach", "detect_anomaly", "diag", "diag_embed", "diagonal", "diff", "digamma", "div", "dot", "double", "einops", "einsum", "empty", "empty_like", "enable_grad", "eq", "equal", "erf", "erfc", "eval", "exp", "exp2", "expand", "explain", "expm1", "eye", "fit", "flatten", "flip", "float", "float16", "float32", "float64", "floor", "floor_divide", "frombytes", "full", "full_like", "functional_call", "gather", "ge", "get_default_backend", "get_default_dtype", "get_num_threads", "get_rng_state", "grad", "gradcheck", "gt", "half", "help", "hessian", "histc", "hvp", "hypot", "index_add", "index_select", "int", "int16", "int32", "int64", "int8", "is_floating_point", "is_grad_enabled", "is_tensor", "isclose", "isfinite", "isinf", "isnan", "jacobian", "jvp", "kron", "le", "lerp", "lgamma", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_select", "matmul", "max", "maximum", "mean", "median", "memory", "meshgrid", "min", "minimum", "mm", "movedim", "mul", "multinomial", "mv", "nan_to_num", "narrow", "ne", "neg", "nn", "no_grad", "nonzero", "normal", "numel", "ones", "ones_like", "optim", "outer", "pack", "parse_shape", "permute", "placeholder", "plot", "pow", "prod", "profile", "progress", "quantile", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "range", "read_csv", "rearrange", "reciprocal", "reduce", "register_backend", "relu", "remainder", "rep", "repeat_interleave", "reset_peak_memory", "reshape", "roll", "round", "rsqrt", "save", "scatter", "scatter_add", "searchsorted", "select", "set_default_backend", "set_default_dtype", "set_num_threads", "set_rng_state", "sigmoid", "sign", "sin", "sinh", "softmax", "sort", "split", "sqrt", "square", "squeeze", "stack", "std", "sub", "sum", "summary", "t", "tan", "tanh", "tensor", "tensordot", "testing", "tile", "timeit", "to_dot", "topk", "trace", "transpose", "tril", "triu", "trunc", "uint8", "unbind", "unflatten", "unfold", "uniform", "unique", "unpack", "unsqueeze", "value_and_grad", "var", "vjp", "vmap", "where", "write_csv", "xlogy", "zeros", "zeros_like" },
+    members = { "_VERSION", "abs", "acos", "acosh", "add", "all", "allclose", "amax", "amin", "any", "argmax", "argmin", "argsort", "asin", "asinh", "atan", "atan2", "atanh", "autograd", "backends", "bernoulli", "bfloat16", "bincount", "bitwise_and", "bitwise_left_shift", "bitwise_not", "bitwise_or", "bitwise_right_shift", "bitwise_xor", "bmm", "bool", "broadcast_to", "cat", "cdist", "ceil", "checkpoint", "cholesky_solve", "chunk", "clamp", "clock", "clone", "compile", "cos", "cosh", "count_nonzero", "cov", "cumprod", "cumsum", "custom_op", "data", "detach", "detect_anomaly", "diag", "diag_embed", "diagonal", "diff", "digamma", "div", "dot", "double", "einops", "einsum", "empty", "empty_like", "enable_grad", "eq", "equal", "erf", "erfc", "eval", "exp", "exp2", "expand", "explain", "expm1", "eye", "fit", "flatten", "flip", "float", "float16", "float32", "float64", "floor", "floor_divide", "frombytes", "full", "full_like", "functional_call", "gather", "ge", "get_default_backend", "get_default_dtype", "get_num_threads", "get_rng_state", "grad", "gradcheck", "gt", "half", "help", "hessian", "histc", "hvp", "hypot", "index_add", "index_select", "int", "int16", "int32", "int64", "int8", "is_floating_point", "is_grad_enabled", "is_tensor", "isclose", "isfinite", "isinf", "isnan", "jacobian", "jvp", "kron", "le", "lerp", "lgamma", "linalg", "linspace", "load", "log", "log10", "log1p", "log2", "log_softmax", "logaddexp", "logical_and", "logical_not", "logical_or", "logical_xor", "logsumexp", "long", "lt", "manual_seed", "masked_fill", "masked_select", "matmul", "max", "maximum", "mean", "median", "memory", "meshgrid", "min", "minimum", "mm", "movedim", "mul", "multinomial", "mv", "nan_to_num", "narrow", "ne", "neg", "nn", "no_grad", "nonzero", "normal", "numel", "ones", "ones_like", "optim", "outer", "pack", "parse_shape", "permute", "placeholder", "plot", "pow", "prod", "profile", "progress", "quantile", "rand", "rand_like", "randint", "randint_like", "randn", "randn_like", "randperm", "range", "read_csv", "rearrange", "reciprocal", "reduce", "register_backend", "relu", "remainder", "rep", "repeat_interleave", "reset_peak_memory", "reshape", "roll", "round", "rsqrt", "save", "scatter", "scatter_add", "searchsorted", "select", "set_default_backend", "set_default_dtype", "set_num_threads", "set_rng_state", "sigmoid", "sign", "sin", "sinh", "softmax", "sort", "split", "sqrt", "square", "squeeze", "stack", "std", "sub", "sum", "summary", "synchronize", "t", "tan", "tanh", "tensor", "tensordot", "testing", "tile", "timeit", "to_dot", "topk", "trace", "transpose", "tril", "triu", "trunc", "uint8", "unbind", "unflatten", "unfold", "uniform", "unique", "unpack", "unsqueeze", "value_and_grad", "var", "vjp", "vmap", "where", "write_csv", "xlogy", "zeros", "zeros_like" },
   },
   {
     names = { "wick._VERSION" },
@@ -3449,7 +3456,7 @@ return {
     title = "ProfileEntry",
     signatures = { "ProfileEntry" },
     summary = "The figures of one op in one phase of a profile, over all its calls.",
-    details = { "`name: string`: The op.", "`phase: \"forward\"|\"backward\"`: Whether it is the op itself, or its gradient's rule.", "`calls: integer`: How often it ran.", "`seconds: number`: Its time.", "`bytes: integer`: Allocated for values, temporaries included.", "`flops: number`: Its arithmetic, where that is counted.", "`decomposed: integer`: The calls that the backend had no kernel for." },
+    details = { "`name: string`: The op.", "`phase: \"forward\"|\"backward\"`: Whether it is the op itself, or its gradient's rule.", "`calls: integer`: How often it ran.", "`seconds: number`: Its time.", "`bytes: integer`: Allocated for values, temporaries included.", "`flops: number`: Its arithmetic, where that is counted.", "`decomposed: integer`: The calls that the backend had no kernel for.", "`on_cpu: integer`: The kernels that a GPU left to the `cpu` backend." },
     example = "local entry = wick.profile(wick.matmul, wick.ones(4, 4), wick.ones(4, 4)).forward.matmul\nprint(entry.calls, entry.flops)\n--> 1  128.0",
   },
   {
@@ -3458,7 +3465,7 @@ return {
     tag = "wick.profile",
     signatures = { "Profile" },
     summary = "Where the time and the memory of a run went, from `wick.profile`. It prints as a table.",
-    details = { "`forward: table<string, ProfileEntry>`: The ops, by name.", "`backward: table<string, ProfileEntry>`: Their gradients' rules, by name.", "`ops: ProfileEntry[]`: Both, with the slowest first.", "`seconds: number`: Of the whole run, with Lua's share and the profiler's own.", "`start_bytes: integer`: Live when it began.", "`peak_bytes: integer`: The most that were live during it." },
+    details = { "`forward: table<string, ProfileEntry>`: The ops, by name.", "`backward: table<string, ProfileEntry>`: Their gradients' rules, by name.", "`ops: ProfileEntry[]`: Both, with the slowest first.", "`seconds: number`: Of the whole run, with Lua's share and the profiler's own.", "`start_bytes: integer`: Live when it began.", "`peak_bytes: integer`: The most that were live during it.", "`on_cpu: integer`: The kernels that a GPU left to the `cpu` backend, in all.", "`transfers: integer`: The copies between the host and a GPU, for reading values too." },
     example = "local profile = wick.profile(wick.tanh, wick.ones(3))\nprint(profile.ops[1].name)\n--> tanh",
     members = { "save" },
     gives = { "ProfileEntry" },

@@ -5,7 +5,7 @@ local private = require("wick.core").private
 local watch = require "wick.internal.watch"
 
 --- Takes the name, whether it is backward, its start, seconds, bytes and FLOPs, whether it was
---- decomposed, and the function that the user called.
+--- decomposed, the function that the user called, and how many kernels a GPU left to the cpu.
 ---@alias wick.internal.Listener function
 
 ---@type table<wick.internal.Listener, fun(): boolean>

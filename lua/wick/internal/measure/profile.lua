@@ -21,6 +21,7 @@ local wick = require "wick"
 ---@field bytes integer Allocated for values, temporaries included.
 ---@field flops number Its arithmetic, where that is counted.
 ---@field decomposed integer The calls that the backend had no kernel for.
+---@field on_cpu integer The kernels that a GPU left to the `cpu` backend.
 
 ---@help wick.Profile
 --- Where the time and the memory of a run went, from `wick.profile`. It prints as a table.
@@ -33,6 +34,8 @@ local wick = require "wick"
 ---@field seconds number Of the whole run, with Lua's share and the profiler's own.
 ---@field start_bytes integer Live when it began.
 ---@field peak_bytes integer The most that were live during it.
+---@field on_cpu integer The kernels that a GPU left to the `cpu` backend, in all.
+---@field transfers integer The copies between the host and a GPU, for reading values too.
 
 ---@class wick.internal.ProfileMethods: wick.Profile
 local Profile = { __name = "wick.profile" }
@@ -60,7 +63,7 @@ function Profile:__tostring()
   end
   for _, op in ipairs(self.ops) do
     rows[#rows + 1] = {
-      op.name .. (op.decomposed > 0 and " (decomposed)" or ""),
+      op.name .. (op.on_cpu > 0 and " (on the cpu)" or op.decomposed > 0 and " (decomposed)" or ""),
       op.phase,
       text.count(op.calls),
       text.seconds(op.seconds),
@@ -77,23 +80,33 @@ function Profile:__tostring()
       text.bytes(self.peak_bytes),
       text.bytes(self.start_bytes)
     )
+    .. (self.transfers > 0 and "\ntransfers to or from a GPU: " .. text.count(self.transfers) or "")
 end
 
 ---@param profile wick.Profile
 ---@param timeline wick.internal.Timeline
 ---@return wick.internal.Listener
 local function recorder(profile, timeline)
-  return function(name, is_backward, start, seconds, bytes, flops, is_decomposed, caller)
+  return function(name, is_backward, start, seconds, bytes, flops, is_decomposed, caller, on_cpu)
     local phase = is_backward and "backward" or "forward"
     local entry = profile[phase][name]
     if not entry then
-      entry =
-        { name = name, phase = phase, calls = 0, seconds = 0, bytes = 0, flops = 0, decomposed = 0 }
+      entry = {
+        name = name,
+        phase = phase,
+        calls = 0,
+        seconds = 0,
+        bytes = 0,
+        flops = 0,
+        decomposed = 0,
+        on_cpu = 0,
+      }
       profile[phase][name], profile.ops[#profile.ops + 1] = entry, entry
     end
     entry.calls, entry.seconds = entry.calls + 1, entry.seconds + seconds
     entry.bytes, entry.flops = entry.bytes + bytes, entry.flops + flops
     entry.decomposed = entry.decomposed + (is_decomposed and 1 or 0)
+    entry.on_cpu, profile.on_cpu = entry.on_cpu + on_cpu, profile.on_cpu + on_cpu
     timeline:add(entry, caller, start, seconds, bytes)
   end
 end
@@ -117,12 +130,13 @@ return function(fn, ...)
   local before = wick.memory()
   local _ <close> = guard(private.raise_peak, before.peak)
   wick.reset_peak_memory()
-  local profile = setmetatable({ forward = {}, backward = {}, ops = {} }, Profile)
-  local started = wick.clock()
+  local profile = setmetatable({ forward = {}, backward = {}, ops = {}, on_cpu = 0 }, Profile)
+  wick.synchronize()
+  local started, transfers = wick.clock(), private.count_transfers()
   timelines[profile] = chrome_trace(started)
   local _ <close> = listen(recorder(profile, timelines[profile]))
   local results = table.pack(fn(...))
-  profile.seconds = wick.clock() - started
+  profile.seconds, profile.transfers = wick.clock() - started, private.count_transfers() - transfers
   profile.start_bytes, profile.peak_bytes = before.live, wick.memory().peak
   table.sort(profile.ops, function(a, b)
     return a.seconds > b.seconds

@@ -7,10 +7,12 @@ local wick = require "wick"
 ---@param count integer
 ---@return number seconds
 local function time_calls(fn, count)
+  wick.synchronize()
   local started = wick.clock()
   for _ = 1, count do
     fn()
   end
+  wick.synchronize()
   return wick.clock() - started
 end
 

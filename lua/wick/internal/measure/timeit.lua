@@ -59,7 +59,7 @@ return function(fn, ...)
   fn()
   local samples, count = sample(fn, options)
   table.sort(samples)
-  local all = wick.tensor(samples, { dtype = "float64" })
+  local all = wick.tensor(samples, { dtype = "float64", backend = "cpu" })
   local quartiles = all:quantile({ 0.25, 0.5, 0.75 }):totable()
   return setmetatable({
     median = quartiles[2],

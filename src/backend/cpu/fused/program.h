@@ -78,6 +78,6 @@ typedef struct {
 // The `Fuser` of the cpu backend.
 bool cpu_can_fuse(const Call *call);
 void *cpu_prepare_region(Context *ctx, const Region *region, size_t *size);
-void cpu_run_region(Context *ctx, const void *prepared);
+bool cpu_run_region(Context *ctx, const void *prepared);
 
 #endif

@@ -152,16 +152,17 @@ static void fold_share(const void *job, Share share) {
   }
 }
 
-void cpu_run_region(Context *ctx, const void *prepared) {
+bool cpu_run_region(Context *ctx, const void *prepared) {
   const Program *p = prepared;
   const Fold *fold = &p->fold;
   if (!fold->out) {
     parallel_for(ctx, p->n_rows, p->grain, map_share, p);
-    return;
+    return true;
   }
   parallel_for(ctx, fold->chunks, max_int64(p->grain / fold->chunk_rows, 1), fold_share, p);
-  if (!fold->partials) return;
+  if (!fold->partials) return true;
   fold->wide->reduce_columns(fold->id, fold->partials, fold->partials + fold->kept, fold->kept,
                              fold->chunks - 1, fold->kept);
   store_totals(fold, fold->partials, 0, fold->kept);
+  return true;
 }
