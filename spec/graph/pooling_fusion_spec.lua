@@ -10,7 +10,7 @@ local F = wick.nn.functional
 local EXACT = { rtol = 0, atol = 0, equal_nan = true }
 
 local function whole_numbers(...)
-  return wick.randint(-4, 2, { ... }, { backend = "cpu" }):float()
+  return wick.randint(-4, 2, { ... }, { backend = "cpu" }):float():to(wick.get_default_backend())
 end
 
 --- With the channels innermost, as a convolution leaves them.

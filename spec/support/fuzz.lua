@@ -34,6 +34,7 @@ local function try(fn, ...)
   debug.sethook(stop, "", PATIENCE)
   local ok, result = pcall(fn, ...)
   pcall(use, result)
+  pcall(wick.synchronize) -- a GPU reports a bad index late
   debug.sethook()
   local outcome = ok and "returned" or "raised"
   counts[outcome] = counts[outcome] + 1

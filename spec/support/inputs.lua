@@ -125,8 +125,8 @@ function inputs.with_threads(count, fn, ...)
   return fn(...)
 end
 
---- Asserts that `fn` gives the same tensors on `cpu` as on `reference`.
---- Options: `what`, `tolerance`, `layout` (a name), `threads` (a list of counts), and `may_refuse`,
+--- Asserts that `fn` gives the same tensors on `cpu`, or another `backend`, as on `reference`.
+--- Other options: `what`, `tolerance`, `layout` (a name), `threads` (a list of counts), and `may_refuse`,
 --- which accepts an error if both backends raise the same.
 function inputs.assert_backends_agree(fn, tensors, options)
   local layout = options.layout or "contiguous"
@@ -139,7 +139,7 @@ function inputs.assert_backends_agree(fn, tensors, options)
   end
   local expected = run "reference"
   for _, count in ipairs(options.threads or { 1 }) do
-    local actual = inputs.with_threads(count, run, "cpu")
+    local actual = inputs.with_threads(count, run, options.backend or "cpu")
     local what = ("%s, %s [%s], %s, %d threads"):format(
       options.what,
       tensors[1].dtype,
@@ -152,7 +152,7 @@ function inputs.assert_backends_agree(fn, tensors, options)
         inputs.assert_match(expected[i], actual[i], options.tolerance, what)
       end
     elseif not (options.may_refuse and expected[2] == actual[2]) then
-      error(("%s:\nreference: %s\ncpu: %s"):format(what, expected[2], actual[2]), 2)
+      error(("%s:\nreference: %s\nthe other: %s"):format(what, expected[2], actual[2]), 2)
     end
   end
 end
