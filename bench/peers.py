@@ -1,4 +1,4 @@
-"""A peer as a runner of bench/runners.lua: peers.py torch|compile|jax THREADS.
+"""A peer as a runner of bench/runners.lua: peers.py torch|compile|cuda|jax THREADS.
 
 It also answers "version", and "import MODULE" once it has done so.
 """
@@ -47,9 +47,10 @@ def shared_workloads(on, normal, library, contiguous):
     }
 
 
-def torch_workloads(threads, compiled):
+def torch_workloads(threads, peer):
     import torch
 
+    compiled = peer == "compile"
     torch.set_num_threads(threads)
     torch.set_flush_denormal(True)  # as XLA does: Adam's averages decay into slow subnormals
     if compiled:
@@ -115,6 +116,15 @@ def torch_workloads(threads, compiled):
             x = x + v * 0.01
         return (x * x).sum()
 
+    def on_cuda(set_up):
+        """A default device would slow each call, so there is one only while tensors are made."""
+
+        def placed(**sizes):
+            with torch.device("cuda"):
+                return set_up(**sizes)
+
+        return placed
+
     def tiny_op(shape):
         a = torch.randn(shape)
         return lambda: a + a
@@ -128,6 +138,11 @@ def torch_workloads(threads, compiled):
         "cnn": lambda **sizes: classifying(*models.torch_cnn(**sizes)),
         "gpt": lambda **sizes: classifying(*models.torch_gpt(**sizes)),
     }
+    if peer == "cuda":
+        torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = False
+        torch.backends.cudnn.benchmark = True
+        workloads["matmul"] = lambda side: on(torch.matmul, torch.randn(side, side), torch.randn(side, side))
+        return torch.__version__, {name: on_cuda(set_up) for name, set_up in workloads.items()}
     shared = shared_workloads(on, torch.randn, torch, torch.Tensor.contiguous)
     if compiled:
         workloads |= {name: shared[name] for name in ("rearrange", "patches")}
@@ -217,10 +232,18 @@ def jax_workloads():
     }
 
 
+def wait_for_gpu():
+    torch = sys.modules.get("torch")
+    if torch and torch.cuda.is_initialized():
+        torch.cuda.synchronize()
+
+
 def time_calls(call, count):
+    wait_for_gpu()
     started = time.perf_counter()
     for _ in range(count):
         call()
+    wait_for_gpu()
     return time.perf_counter() - started
 
 
@@ -236,8 +259,7 @@ def measure(call, seconds):
 
 
 def main(peer, threads):
-    compiled = peer == "compile"
-    version, workloads = jax_workloads() if peer == "jax" else torch_workloads(int(threads), compiled)
+    version, workloads = jax_workloads() if peer == "jax" else torch_workloads(int(threads), peer)
 
     @functools.lru_cache(maxsize=1)
     def prepared(name, sizes):

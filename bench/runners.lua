@@ -90,10 +90,18 @@ end
 
 ---@param mode "eager"|"compiled"|"by_hand"
 ---@param threads? integer
+---@param backend? string
 ---@return Runner
-function runners.wick(mode, threads)
+function runners.wick(mode, threads, backend)
   local script = quote(folder .. "/worker.lua")
-  return start(("%s %s %s %d"):format(quote(arg[-1]), script, mode, threads or THREADS))
+  local command = ("%s %s %s %d"):format(quote(arg[-1]), script, mode, threads or THREADS)
+  return start(command, backend and "WICK_BACKEND=" .. quote(backend))
+end
+
+---@param python string A command.
+---@return Runner
+function runners.torch_on_cuda(python)
+  return start(("%s %s cuda %d"):format(python, quote(folder .. "/peers.py"), THREADS))
 end
 
 --- Without its own SLEEF loaded first, conda-forge's torch.compile falls back to scalar code.

@@ -51,6 +51,7 @@ local sizes = {
   softmax = of_tensor({ 4096, 1024 }, { 4201, 999 }),
   column_sum = of_tensor({ 4096, 1024 }, { 4201, 999 }),
   rearrange = of_tensor({ 64, 256, 256 }, { 67, 251, 249 }),
+  matmul = { standard = { side = 8192 }, irregular = { side = 8001 } }, -- for a GPU
   mlp = of_training(
     { widths = { 784, 256, 128, 10 }, batch = 128 },
     { widths = { 787, 261, 131, 11 }, batch = 123 }

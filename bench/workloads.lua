@@ -87,6 +87,13 @@ function sized.rearrange(sizes)
   end
 end
 
+function sized.matmul(sizes)
+  local a, b = wick.randn(sizes.side, sizes.side), wick.randn(sizes.side, sizes.side)
+  return function()
+    return a:matmul(b)
+  end
+end
+
 sized.mlp = sized.tiny_mlp
 
 function sized.cnn(sizes)
