@@ -86,7 +86,7 @@ KERNEL_FLAGS := -O3 -ffp-contract=fast -fno-trapping-math
 COMPILE = $(CC) $(C_FLAGS) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 KERNEL_DIR := src/backend/cpu/kernels
-SOURCES := $(filter-out $(KERNEL_DIR)/% src/host/%,$(shell find src -name '*.c' | sort))
+SOURCES := $(filter-out $(KERNEL_DIR)/% src/host/% src/mpi/%,$(shell find src -name '*.c' | sort))
 OBJECTS := $(SOURCES:src/%.c=$(BUILD)/obj/%.o)
 
 $(BUILD)/obj/%.o: src/%.c Makefile $(filter clean,$(FIRST)) | libraries

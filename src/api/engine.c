@@ -62,3 +62,5 @@ bool engine_set_threads(Context *ctx, int64_t count) {
 }
 
 const char *engine_instruction_set(void) { return cpu_instruction_set(); }
+
+double engine_processor_quota(void) { return cpu_quota(); }

@@ -17,4 +17,7 @@ bool engine_set_threads(Context *ctx, int64_t count);
 // The widest vector instructions that the cpu backend uses.
 const char *engine_instruction_set(void);
 
+// How many processors' time the process's control groups allow, or infinity.
+double engine_processor_quota(void);
+
 #endif

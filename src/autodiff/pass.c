@@ -26,6 +26,7 @@ static bool check_within_trace(Context *ctx, const Tape *tape, uint64_t oldest) 
 
 bool pass_open(Context *ctx, Pass *pass, TensorList roots, uint64_t oldest, bool create_graph) {
   pass->grads = NULL;
+  pass->n_done = 0;
   pass->callbacks_made = ctx->callbacks_made;
   pass->was_recording = set_recording(ctx, create_graph);
   if (!tape_open(ctx, &pass->tape, roots, oldest)) return false;
@@ -211,8 +212,8 @@ static bool has_gradient(const Pass *pass, const Step *step) {
   return false;
 }
 
-bool pass_run(Context *ctx, Pass *pass, bool retain_graph) {
-  for (size_t slot = pass->tape.count; slot-- > 0;) {
+bool pass_run_through(Context *ctx, Pass *pass, size_t last_slot, bool retain_graph) {
+  for (size_t slot = pass->tape.count - pass->n_done; slot-- > last_slot; pass->n_done++) {
     Step *step = &pass->tape.steps[slot];
     if (!has_gradient(pass, step)) continue;
     Scope scope = scope_open(ctx);
@@ -226,4 +227,8 @@ bool pass_run(Context *ctx, Pass *pass, bool retain_graph) {
     }
   }
   return true;
+}
+
+bool pass_run(Context *ctx, Pass *pass, bool retain_graph) {
+  return pass_run_through(ctx, pass, 0, retain_graph);
 }

@@ -9,6 +9,7 @@ typedef struct {
   Tensor **grads; // for each of the tape's outputs; owned
   bool was_recording;
   uint64_t callbacks_made; // before it
+  size_t n_done;           // steps, from the end of the tape
   int next_input;          // of the step that is running: the first that has not had its gradient
 } Pass;
 
@@ -25,6 +26,9 @@ bool pass_accumulate(Context *ctx, Pass *pass, const Tensor *tensor, Tensor *gra
 
 // Runs the rules. The gradients of the targets stay in the pass; the rest are released.
 bool pass_run(Context *ctx, Pass *pass, bool retain_graph);
+
+// A part of that: the steps that have yet to run, down to the one in a slot.
+bool pass_run_through(Context *ctx, Pass *pass, size_t last_slot, bool retain_graph);
 
 // A pass releases values as it goes, so it cannot start again when memory runs out. Instead, a part
 // of it that has changed nothing is tried once more if this gives true. It takes the context's

@@ -141,7 +141,9 @@ bool backward(Context *ctx, Tensor *output, Tensor *gradient, ReverseOptions opt
   if (ok) target_owners(ctx, &pass.tape);
   ok = ok && pass_plan(ctx, &pass) && seed(ctx, &pass, output, gradient);
   if (ok) {
-    ok = pass_run(ctx, &pass, options.retain_graph) && deposit_all(ctx, &pass);
+    ok = options.claimant ? pass_run_with_claims(ctx, &pass, options.claimant, options.retain_graph)
+                          : pass_run(ctx, &pass, options.retain_graph);
+    ok = ok && deposit_all(ctx, &pass);
     forbid_retry(ctx);
   }
   pass_close(ctx, &pass);

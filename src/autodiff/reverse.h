@@ -2,10 +2,12 @@
 #ifndef WICK_AUTODIFF_REVERSE_H
 #define WICK_AUTODIFF_REVERSE_H
 
+#include "autodiff/claims.h"
 #include "ops/join.h"
 
 typedef struct {
   bool retain_graph, create_graph, allow_unused;
+  const Claimant *claimant; // for `backward`; may be NULL
 } ReverseOptions;
 
 // Adds to `.grad` of every leaf that `output` depends on, or, if it fails, to none.

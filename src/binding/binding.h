@@ -8,6 +8,7 @@
 #define WICK_BINDING_BINDING_H
 
 #include "api/visit.h"
+#include "autodiff/claims.h"
 #include "binding/lua_api.h"
 #include "core/tensor.h"
 
@@ -53,6 +54,7 @@ typedef struct {
   bool has_met_placeholder; // in the present call, which is then left to the builder
   Cycles cycles;
   Substitution substitution;
+  Claimant claimant; // all 0 until there is one
   bool traces_in_finalizer; // the open trace began in one
   bool is_watched;          // calls go through the watcher
 

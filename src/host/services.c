@@ -2,7 +2,9 @@
 
 #include <glob.h>
 #include <lauxlib.h>
+#include <limits.h>
 #include <stdio_ext.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -47,11 +49,19 @@ static int find_paths(lua_State *L) {
   return 1;
 }
 
+// The file that is running, without links, or nil.
+static int find_executable(lua_State *L) {
+  char path[PATH_MAX];
+  lua_pushstring(L, realpath("/proc/self/exe", path));
+  return 1;
+}
+
 int open_services(lua_State *L) {
   static const luaL_Reg functions[] = {{"columns", columns},
                                        {"is_within_line", is_within_line},
                                        {"read_line", read_line},
                                        {"glob", find_paths},
+                                       {"executable", find_executable},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);
   lua_pushliteral(L, LUA_PATH_DEFAULT);

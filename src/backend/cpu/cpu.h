@@ -15,6 +15,9 @@ bool cpu_start(Context *ctx);
 // "baseline", "avx2" or "avx512".
 const char *cpu_instruction_set(void);
 
+// How many processors' time the process's control groups allow, or infinity.
+double cpu_quota(void);
+
 // The processors that this process may keep busy.
 int cpu_default_threads(void);
 

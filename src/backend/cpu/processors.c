@@ -112,7 +112,7 @@ static void read_groups(Groups *groups) {
   if (file) fclose(file);
 }
 
-static double processor_quota(void) {
+double cpu_quota(void) {
   Groups groups = {"", ""};
   read_groups(&groups);
   double quota = INFINITY;
@@ -138,6 +138,6 @@ int cpu_default_threads(void) {
     count = CPU_COUNT_S(sizeof allowed, allowed);
   }
 #endif
-  count = (int64_t)fmin((double)count, ceil(processor_quota()));
+  count = (int64_t)fmin((double)count, ceil(cpu_quota()));
   return (int)max_int64(1, min_int64(count, MAX_THREADS));
 }

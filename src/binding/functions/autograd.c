@@ -17,7 +17,9 @@ static const Param backward_params[] = {INPUT, OPTIONAL("gradient", ARG_TENSOR),
 
 static Tensor *call_backward(Invocation *in) {
   const Arg *args = in->args;
-  backward(in->ctx, args[0].tensor, args[1].tensor, reverse_options(&args[2], &args[3]));
+  ReverseOptions options = reverse_options(&args[2], &args[3]);
+  if (in->binding->claimant.choose) options.claimant = &in->binding->claimant;
+  backward(in->ctx, args[0].tensor, args[1].tensor, options);
   return NULL;
 }
 

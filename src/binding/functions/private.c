@@ -1,5 +1,6 @@
 // What wick's own Lua code needs from C. None of it is promised to users.
 #include "api/engine.h"
+#include "binding/callbacks.h"
 #include "binding/functions/functions.h"
 #include "binding/results.h"
 #include "core/lift.h"
@@ -98,6 +99,22 @@ static Tensor *call_instruction_set(Invocation *in) {
   return give_string(in, engine_instruction_set());
 }
 
+static Tensor *call_processor_quota(Invocation *in) {
+  return give_scalar(in, scalar_real(engine_processor_quota()));
+}
+
+static const Param claim_params[] = {REQUIRED("choose", ARG_ANY), REQUIRED("take", ARG_ANY),
+                                     REQUIRED("finish", ARG_ANY), END};
+
+static Tensor *call_claim_gradients(Invocation *in) {
+  Claimant claimant;
+  claimant.choose = keep_function(in->binding, in->args[0].index);
+  claimant.take = keep_function(in->binding, in->args[1].index);
+  claimant.finish = keep_function(in->binding, in->args[2].index);
+  if (!in->ctx->has_failed) in->binding->claimant = claimant;
+  return NULL;
+}
+
 // Each is named for the public function whose errors it raises.
 const KeyedFunction private_functions[] = {
     {"sgd_update", {"step", call_sgd, sgd_params, GIVES_VALUES, 0, "One step of SGD."}},
@@ -111,5 +128,10 @@ const KeyedFunction private_functions[] = {
      {"Parameter", call_mark_parameter, input_params, IN_PLACE, 0, "Makes a tensor a parameter."}},
     {"instruction_set",
      {"instruction_set", call_instruction_set, no_params, GIVES_VALUES, 0, "The cpu backend's."}},
+    {"processor_quota",
+     {"init", call_processor_quota, no_params, GIVES_VALUES, 0, "Infinite if there is none."}},
+    {"claim_gradients",
+     {"DataParallel", call_claim_gradients, claim_params, MECHANISM, 0,
+      "Sets the functions of the Claimant of every later backward()."}},
     {0},
 };
