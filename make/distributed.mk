@@ -1,8 +1,8 @@
-# wick/mpi.so, the part of wick.distributed that calls MPI. `make` builds it and `make install`
+# mpi.so, the part of wick.distributed that calls MPI. `make` builds it and `make install`
 # installs it only where pkg-config knows MPI_PACKAGE. Nothing else is linked with MPI.
 
 MPI_PACKAGE ?= ompi-c
-MPI_MODULE := $(BUILD)/lib/wick/mpi.so
+MPI_MODULE := $(BUILD)/lib/wick/internal/mpi.so
 MPI_SOURCES := $(wildcard src/mpi/*.c)
 
 HAS_MPI = $(call once,HAS_MPI,--exists '$(MPI_PACKAGE)' && echo yes)
@@ -15,6 +15,7 @@ all: $(MPI_MODULE)
 # It takes libwick's name from core.so, and so is bound to the engine that the process has loaded.
 # It is never unloaded, since it has a thread and a part in the process's exit.
 define build_mpi_module
+@mkdir -p $(@D)
 @echo link $@
 @$(CC) $(C_FLAGS) $(INCLUDES) $(MPI_INCLUDES) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) -shared \
   -Wl,-z,nodelete $(MPI_SOURCES) $(BUILD)/lib/wick/core.so \
@@ -27,7 +28,7 @@ $(MPI_MODULE): $(wildcard src/mpi/*) src/wick.h make/distributed.mk | $(BUILD)/l
 install-lua: install-mpi
 
 install-mpi: $(MPI_MODULE)
-	$(if $(HAS_MPI),$(call install_binary,$<,$(LUA_CMODDIR)/wick/mpi.so))
+	$(if $(HAS_MPI),$(call install_binary,$<,$(LUA_CMODDIR)/wick/internal/mpi.so))
 
 lint: INCLUDES += $(MPI_INCLUDES)
 

@@ -1,6 +1,7 @@
 --- Feeding data to a model.
 
 local check = require "wick.internal.check"
+local job = require "wick.internal.distributed.job"
 local respell = require "wick.internal.respell"
 local wick = require "wick"
 
@@ -15,7 +16,7 @@ local data = {}
 --- > #batches
 ---@class wick.data.Batches
 ---@field package _tensors wick.Tensor[]
----@field package _options { batch_size: integer, shuffle: boolean, drop_last: boolean }
+---@field package _options { batch_size: integer, shuffle: boolean, drop_last: boolean, shard: boolean }
 ---@field package _passes table<wick.Tensor, wick.internal.Pass> By the first tensor of a batch.
 ---@field package _direct wick.internal.Pass
 ---@overload fun(): wick.Tensor?, ...
@@ -39,15 +40,51 @@ end
 ---@field order wick.Tensor?
 
 ---@param batches wick.data.Batches
+---@return boolean
+local function is_sharded(batches)
+  return batches._options.shard and job.size > 1
+end
+
+--- Ranks that share the batches must have the same data, and follow rank 1's order.
+---@param batches wick.data.Batches
+---@return wick.Tensor? order
+local function begin_pass(batches)
+  local first = batches._tensors[1]
+  local order = batches._options.shuffle and wick.randperm(#first, { backend = first.backend })
+  if is_sharded(batches) then
+    local collectives = require "wick.internal.distributed.collectives"
+    collectives.agree("batches", ("%s, which needs shard = false for a rank's own"):format(batches))
+    if order then
+      collectives.broadcast("batches", order, 1, "the order")
+    end
+  end
+  return order or nil
+end
+
+--- This rank's part of some rows. The first ranks have one more where they do not divide evenly.
+---@param first integer
+---@param length integer
+---@return integer first
+---@return integer length
+local function own_part(first, length)
+  local each, left_over, before = length // job.size, length % job.size, job.rank - 1
+  local own = each + (before < left_over and 1 or 0)
+  return own > 0 and first + before * each + math.min(before, left_over) or first, own
+end
+
+---@param batches wick.data.Batches
 ---@param pass wick.internal.Pass
 ---@return wick.Tensor[]
 local function next_batch(batches, pass)
   local tensors, size = batches._tensors, batches._options.batch_size
-  if pass.done == 0 and batches._options.shuffle then
-    pass.order = wick.randperm(#tensors[1], { backend = tensors[1].backend })
+  if pass.done == 0 then
+    pass.order = begin_pass(batches)
   end
   local skipped = pass.done * size
   local first, length = skipped + 1, math.min(size, #tensors[1] - skipped)
+  if is_sharded(batches) then
+    first, length = own_part(first, length)
+  end
   local rows = pass.order and pass.order:narrow(1, first, length)
   local batch = {}
   for i, tensor in ipairs(tensors) do
@@ -77,12 +114,14 @@ local batches_params = {
   { "batch_size", check.count, default = 1 },
   { "shuffle", check.boolean, default = false },
   { "drop_last", check.boolean, default = false },
+  { "shard", check.boolean, default = true },
 }
 
 ---@help wick.data.batches
 --- An iterator over the same `batch_size` rows of each of `tensors`. They are views in order, or
 --- with `shuffle` copies in a new order for each pass. `drop_last` leaves out a last, smaller
---- batch.
+--- batch. After `wick.distributed.init()`, each rank gets its part of every batch, unless `shard` is
+--- false.
 --- > local inputs, labels = wick.range(1, 3), wick.randint(1, 2, { 3 })
 --- > for x, y in wick.data.batches({ inputs, labels }, { batch_size = 2 }) do
 --- >   print(x, #y)

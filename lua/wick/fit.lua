@@ -38,7 +38,7 @@ local function learn(run, batch)
       wick.nn.utils.clip_grad_norm_(run.model:parameters(), run.clip_grad_norm)
     end
     first_output = first_output or wick.is_tensor(output) and output:detach() or output
-    return loss:detach()
+    return run.team:mean(loss:detach(), #batch[#batch])
   end)
   return loss, next(run.metrics) and first_output
 end
@@ -49,7 +49,7 @@ end
 ---@param row wick.Epoch
 ---@return boolean is_complete False if a callback stopped it.
 local function train(run, step, row)
-  local tally = Tally.new(run.metrics)
+  local tally = Tally.new(run.metrics, run.team)
   run.model:train()
   for number, batch in run:batches("training", row.epoch) do
     local loss, output = step(run, batch)
@@ -73,7 +73,7 @@ end
 ---@param row wick.Epoch
 local function validate(run, predict, row)
   local _ <close> = wick.no_grad()
-  local tally = Tally.new(run.metrics)
+  local tally = Tally.new(run.metrics, run.team)
   run.model:eval()
   for _, batch in run:batches("validation", row.epoch) do
     local loss, output = predict(run, batch)
@@ -99,7 +99,8 @@ end
 
 ---@help wick.fit
 --- Trains `model` by the usual loop, and gives its history: a row for each epoch. The model trains
---- in `train()` mode, is validated in `eval()` mode, and is left in the mode that it had.
+--- in `train()` mode, is validated in `eval()` mode, and is left in the mode that it had. The
+--- ranks of a job train a `DataParallel` model together.
 --- > local x = wick.randn(64, 3)
 --- > local history = wick.fit(nn.Linear(3, 1), {
 --- >   data = { x, x:sum(2, true) },

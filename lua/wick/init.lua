@@ -108,6 +108,7 @@ core.private.add_method("eval", core.private.with_frame(loaded_on_use("graph.eva
 local lazy = {
   autograd = "wick.autograd",
   data = "wick.data",
+  distributed = "wick.distributed",
   fit = "wick.fit",
   linalg = "wick.linalg",
   nn = "wick.nn",

@@ -97,6 +97,13 @@ return {
     { "Loops", "fit.lua", "internal/fit/", "data.lua", "progress.lua" },
   },
   {
+    file = "distributed",
+    title = "Training on several processes",
+    guide = "[Distributed training](../distributed.md)",
+    { "Ranks and exchanges", "distributed.lua" },
+    { "Models", "internal/distributed/" },
+  },
+  {
     file = "files",
     title = "Files",
     guide = "[Files](../files.md)",

@@ -1,5 +1,5 @@
-// "wick.mpi": MPI for lua/wick/internal/distributed, and private to it. It sees the engine through
-// wick.h alone, and works in place on row-major tensors in host memory. Ranks count from 1.
+// "wick.internal.mpi": MPI for lua/wick/internal/distributed. It sees the engine through wick.h
+// alone, and works in place on row-major tensors in host memory. Ranks count from 1.
 //
 // A function checks its arguments, and only then takes the lock, under which nothing raises.
 #include <lauxlib.h>
@@ -152,7 +152,7 @@ static void set_field(lua_State *L, const char *name, lua_Integer value) {
 }
 
 // Loading it joins the job.
-__attribute__((visibility("default"))) int luaopen_wick_mpi(lua_State *L) {
+__attribute__((visibility("default"))) int luaopen_wick_internal_mpi(lua_State *L) {
   static const luaL_Reg functions[] = {{"disagreement", find_disagreement},
                                        {"all_reduce", all_reduce},
                                        {"broadcast", broadcast},

@@ -16,7 +16,16 @@ local advice_by_module = {
     DataLoader = "batches()",
     TensorDataset = "a list of tensors, as in batches({ x, y })",
   },
+  distributed = {
+    init_process_group = "init()",
+    get_rank = "rank(), which counts from 1",
+    get_world_size = "size()",
+    ReduceOp = 'a string, as in all_reduce(tensor, "max")',
+    DistributedDataParallel = "DataParallel",
+    DistributedSampler = "wick.data.batches(), which gives each rank its rows",
+  },
   nn = {
+    DataParallel = "wick.distributed.DataParallel",
     ParameterList = "a plain list of nn.Parameter",
     ParameterDict = "a plain table of nn.Parameter",
     SpatialConvolution = "Conv2d",

@@ -32,9 +32,14 @@ local function history_dict(history)
   return columns
 end
 
+--- Rank 1 writes the file, and no rank goes on until it is there.
 ---@param run wick.internal.Run
 function checkpoint.save(run)
-  if run.checkpoint then
+  if not run.checkpoint then
+    return
+  end
+  local rng_states = run.team:gather(wick.get_rng_state())
+  if run.team.rank == 1 then
     wick.save(run.checkpoint, {
       model = run.model:state_dict(),
       optimizer = run.optimizer:state_dict(),
@@ -42,8 +47,10 @@ function checkpoint.save(run)
       best = run.stopping.weights,
       history = history_dict(run.history),
       run = { rng_state = wick.get_rng_state(), order = run.order },
+      ranks = rng_states and { rng_states = rng_states },
     }, { metadata = { [FORMAT_KEY] = FORMAT } })
   end
+  run.team:agree "the checkpoint is written"
 end
 
 ---@param path string
@@ -63,7 +70,8 @@ end
 ---@param path string
 ---@return table<string, wick.internal.Dict>
 local function read_parts(path)
-  local parts = { model = {}, optimizer = {}, scheduler = {}, best = {}, history = {}, run = {} }
+  local parts =
+    { model = {}, optimizer = {}, scheduler = {}, best = {}, history = {}, run = {}, ranks = {} }
   local tensors, metadata = wick.load(path, { metadata = true })
   check_format(path, metadata[FORMAT_KEY])
   for name, tensor in pairs(tensors) do
@@ -106,6 +114,18 @@ local function check_like(expected, dict)
   state.refuse(state.compare(shapes, dict), state.ALL_KINDS)
 end
 
+--- A rank that the saved run did not have keeps the generator as it is.
+---@param rank integer
+---@param parts table<string, wick.internal.Dict>
+local function load_rng_state(rank, parts)
+  local rng_states = parts.ranks.rng_states
+  if rank == 1 then
+    wick.set_rng_state(parts.run.rng_state)
+  elseif rng_states and rank <= #rng_states then
+    wick.set_rng_state(rng_states[rank])
+  end
+end
+
 --- The model is last, since it alone is too large to keep a copy of against a failure.
 ---@param run wick.internal.Run
 ---@param parts table<string, wick.internal.Dict>
@@ -119,7 +139,7 @@ local function load_parts(run, parts)
   check_like(run.model:state_dict(), parts.model)
   check_like(next(parts.best) and parts.model or {}, parts.best)
   check_like({ rng_state = wick.get_rng_state(), order = run.order }, parts.run)
-  wick.set_rng_state(parts.run.rng_state)
+  load_rng_state(run.team.rank, parts)
   run.optimizer:load_state_dict(parts.optimizer)
   if run.scheduler then
     run.scheduler:load_state_dict(parts.scheduler)
@@ -173,6 +193,7 @@ function checkpoint.resume(run)
   elseif run.resume and exists(run.checkpoint) then
     load(run)
   end
+  run.team:agree(("%d epochs are done, by the checkpoint that this rank sees"):format(#run.history))
 end
 
 return checkpoint

@@ -2,11 +2,13 @@
 
 local Stopping = require "wick.internal.fit.stopping"
 local Tally = require "wick.internal.fit.tally"
+local Team = require "wick.internal.fit.team"
 local check = require "wick.internal.check"
 local fields = require "wick.internal.optim.fields"
 local identify = require("wick.core").private.identify
 local members = require "wick.internal.members"
 local optimizers = require "wick.internal.optim.optimizer"
+local replicas = require "wick.internal.distributed.replicas"
 local schedules = require "wick.internal.optim.schedule"
 local sources = require "wick.internal.fit.sources"
 local tracing = require "wick.internal.graph.tracing"
@@ -34,6 +36,7 @@ local wick = require "wick"
 ---@field order? wick.Tensor The rows of the data, with those for validation last.
 ---@field stopping wick.internal.Stopping
 ---@field history wick.Epoch[]
+---@field team wick.internal.Team
 ---@field [string] any
 local Run = { __name = "wick.fit" }
 Run.__index = Run
@@ -190,7 +193,7 @@ function Run:notify(event, log)
   for _, callback in ipairs(self.callbacks) do
     should_stop = callback[event] and callback[event](log) == true or should_stop
   end
-  return should_stop
+  return self.team:any(should_stop)
 end
 
 ---@param text string A format.
@@ -234,7 +237,9 @@ return function(model, options)
     check.fail("fit", "cannot run under compile; give it the option compile = true instead")
   end
   local run = setmetatable(check.arguments("fit", params, options), Run)
-  run.model, run.history = model, {}
+  run.model = replicas.of[model] and replicas.of[model].wrapper or model
+  run.history, run.team = {}, Team.of(model)
+  run.progress = run.progress and run.team.rank == 1
   run.metrics, run.callbacks = read_metrics(run.metrics), read_callbacks(run.callbacks)
   sources.check_options(options)
   settle_monitor(run)

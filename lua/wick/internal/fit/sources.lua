@@ -1,6 +1,7 @@
 --- Where the batches of wick.fit come from.
 
 local check = require "wick.internal.check"
+local job = require "wick.internal.distributed.job"
 local wick = require "wick"
 
 local sources = {}
@@ -69,6 +70,12 @@ end
 ---@param options table For wick.data.batches.
 ---@return wick.internal.Source
 local function of_data(data, options)
+  local is_sharded = type(data) == "table" and data._options and data._options.shard
+  if is_sharded and job.size > 1 and not options.shard then
+    local message = "the batches are shared among the ranks, but the model is not; wrap it in "
+      .. "wick.distributed.DataParallel, or give wick.data.batches shard = false"
+    check.fail("fit", message)
+  end
   return of_iterator(check.callable.accepts(data) and data or wick.data.batches(data, options))
 end
 
@@ -89,6 +96,7 @@ local function split(run, training, validation)
     check.fail("fit", message, run.validation_split, kept, count, count - kept)
   end
   run.order = run.shuffle and wick.randperm(count) or wick.range(1, count, { dtype = "int64" })
+  run.team:follow(run.order, "the order of the split")
   local function rows(first, last)
     return function()
       return run.order[{ { first, last } }]
@@ -122,6 +130,7 @@ end
 function sources.of(run)
   local training = { batch_size = run.batch_size, shuffle = run.shuffle, drop_last = run.drop_last }
   local validation = { batch_size = run.batch_size }
+  training.shard, validation.shard = run.team.size > 1, run.team.size > 1
   if run.validation_split > 0 then
     return split(run, training, validation)
   end

@@ -5,15 +5,17 @@ local wick = require "wick"
 
 ---@class wick.internal.Tally
 ---@field metrics table<string, function>
+---@field team wick.internal.Team
 ---@field sums table<string, number>
 ---@field samples integer
 local Tally = {}
 Tally.__index = Tally
 
 ---@param metrics table<string, function>
+---@param team wick.internal.Team
 ---@return wick.internal.Tally
-function Tally.new(metrics)
-  return setmetatable({ metrics = metrics, sums = {}, samples = 0 }, Tally)
+function Tally.new(metrics, team)
+  return setmetatable({ metrics = metrics, team = team, sums = {}, samples = 0 }, Tally)
 end
 
 --- The share of targets that have the highest score, the classes being along dimension 2.
@@ -47,13 +49,16 @@ Tally.METRICS = {
   end,
 }
 
---- Counts a batch in proportion to its size.
+--- Counts a batch in proportion to its size. A rank's part of one may be empty.
 ---@param loss wick.Tensor
 ---@param output any
 ---@param target wick.Tensor
 function Tally:add(loss, output, target)
   local _ <close> = wick.no_grad()
   local sums, size = self.sums, #target
+  if size == 0 then
+    return
+  end
   sums.loss, self.samples = (sums.loss or 0) + loss:item() * size, self.samples + size
   for name, metric in pairs(self.metrics) do
     local value = metric(output, target)
@@ -68,11 +73,22 @@ end
 ---@param row wick.Epoch
 ---@param prefix string
 function Tally:write(row, prefix)
-  if self.samples == 0 then
+  local names, own = { "loss" }, {}
+  for name in pairs(self.metrics) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  for i, name in ipairs(names) do
+    own[i] = self.sums[name] or 0
+  end
+  own[#own + 1] = self.samples
+  local sums = self.team:sum(own)
+  local samples = table.remove(sums)
+  if samples == 0 then
     check.fail("fit", "the data gave no batch in epoch %d", row.epoch)
   end
-  for name, sum in pairs(self.sums) do
-    row[prefix .. name] = sum / self.samples
+  for i, name in ipairs(names) do
+    row[prefix .. name] = sums[i] / samples
   end
 end
 
