@@ -33,4 +33,4 @@ install-mpi: $(MPI_MODULE)
 lint: INCLUDES += $(MPI_INCLUDES)
 
 bench-distributed: all
-	$(BUILD)/bin/wick bench/distributed.lua
+	mpirun -n 2 $(BUILD)/bin/wick bench/distributed.lua $(WORKLOADS)
