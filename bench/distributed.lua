@@ -114,19 +114,28 @@ local function watch_traffic(name)
   return traffic
 end
 
---- The seconds that a network adds to a step. Buckets travel one after another, each from when it
---- is ready, as a reduce-scatter and an all-gather by halving.
+--- Open MPI sums under 64 KiB up and down a tree, and more by a reduce-scatter and an all-gather.
+---@param bytes integer
+---@param network table
+---@param n integer
+---@return number seconds
+local function modelled_sum(bytes, network, n)
+  local hops = 2 * math.log(n, 2)
+  local copies = bytes < 1 << 16 and hops or 2 * (n - 1) / n
+  return hops * network.latency + copies * bytes / network.bytes_per_second
+end
+
+--- What a network adds to a step. Buckets travel one after another, each from when it is ready.
 ---@param traffic bench.Traffic
 ---@param network table
 ---@param n integer
----@return number
+---@return number seconds
 local function modelled_wait(traffic, network, n)
-  local hops, done = math.log(n, 2) * network.latency, -math.huge
+  local done = -math.huge
   for _, bucket in ipairs(traffic.buckets) do
-    local seconds = 2 * hops + 2 * (n - 1) / n * bucket.bytes / network.bytes_per_second
-    done = math.max(done, -report.median(bucket.leads)) + seconds
+    done = math.max(done, -report.median(bucket.leads)) + modelled_sum(bucket.bytes, network, n)
   end
-  return math.max(done, 0) + traffic.n_small * hops
+  return math.max(done, 0) + traffic.n_small * modelled_sum(0, network, n)
 end
 
 ---@param results table[]

@@ -100,6 +100,10 @@ end)
 
 case("the ranks' parts of a batch make up that of one process", function(rank, size)
   local rows = wick.range(1, 11)
+  local lengths = {
+    [5] = { [1] = { 5 }, [2] = { 3, 2 }, [4] = { 2, 1, 1, 1 } },
+    [1] = { [1] = { 1 }, [2] = { 1, 0 }, [4] = { 1, 0, 0, 0 } },
+  }
   for _, shuffle in ipairs { false, true } do
     local whole = {}
     wick.manual_seed(1)
@@ -110,7 +114,7 @@ case("the ranks' parts of a batch make up that of one process", function(rank, s
     local batches, count = wick.data.batches(rows, { batch_size = 5, shuffle = shuffle }), 0
     for part in batches do
       count = count + 1
-      assert.is_true(part:equal(whole[count]:tensor_split(size)[rank]))
+      assert.is_true(part:equal(whole[count]:split(lengths[#whole[count]][size])[rank]))
     end
     assert.same({ 3, 3 }, { count, #batches })
   end

@@ -25,9 +25,9 @@ case("fit gives the parameters and the history of one process", function(rank)
     wick.manual_seed(rank)
     local history = fit(compile and shared or shared.module, data, options)
     tools.assert_same_state(alone, shared)
-    for name, value in pairs(expected[2]) do
+    for name in ("loss accuracy val_loss val_accuracy"):gmatch "%S+" do
       local own = wick.tensor(history[2][name], tools.DOUBLE)
-      support.assert_close(value, own, 1e-12, name)
+      support.assert_close(expected[2][name], own, 1e-12, name)
       tools.assert_same_on_all_ranks(own)
     end
   end

@@ -15,13 +15,16 @@ local replicas = {}
 ---@type table<wick.nn.Module, wick.internal.Replica>
 replicas.of = setmetatable({}, { __mode = "k" })
 
+--- Unlike a weak key, a weak value is gone before the tensors that it leads to are finalized.
+---@type table<integer, wick.internal.Replica>
+local by_number = setmetatable({}, { __mode = "v" })
 local n_made = 0
 
 ---@param wrapper wick.nn.Module
 ---@param options { bucket_cap_mb: number, broadcast_buffers: boolean }
 function replicas.add(wrapper, options)
   n_made = n_made + 1
-  replicas.of[wrapper.module] = {
+  local replica = {
     module = wrapper.module,
     wrapper = wrapper,
     number = n_made,
@@ -31,14 +34,15 @@ function replicas.add(wrapper, options)
     n_samples = 1,
     stores = {},
   }
+  replicas.of[wrapper.module], by_number[n_made] = replica, replica
 end
 
 --- A model that was made later tends to be used later, and so to have its gradients earlier.
 ---@return wick.internal.Replica[]
 function replicas.newest_first()
   local list = {}
-  for _, replica in pairs(replicas.of) do
-    list[#list + 1] = replica
+  for _, replica in pairs(by_number) do
+    list[#list + 1] = replicas.of[replica.module] == replica and replica or nil
   end
   table.sort(list, function(a, b)
     return a.number > b.number
