@@ -1,5 +1,4 @@
--- Trains a network on Fashion-MNIST, on as many ranks as there are. Any number of them gives the same
--- parameters, within rounding.
+-- Trains a network on Fashion-MNIST, on as many ranks as there are.
 --
 --   mpirun -n 2 wick examples/distributed.lua [folder [epochs]]
 

@@ -53,7 +53,7 @@ local function begin_pass(batches)
   local order = batches._options.shuffle and wick.randperm(#first, { backend = first.backend })
   if is_sharded(batches) then
     local collectives = require "wick.internal.distributed.collectives"
-    collectives.agree("batches", ("%s, which needs shard = false for a rank's own"):format(batches))
+    collectives.agree("batches", ("%s, shared unless shard = false"):format(batches))
     if order then
       collectives.broadcast("batches", order, 1, "the order")
     end

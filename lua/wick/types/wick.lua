@@ -2810,6 +2810,15 @@ M.autograd = nil
 ---@type wick.data
 M.data = nil
 
+---Training on several processes, called ranks, which `mpirun` starts. All must make the same calls of this module in the same order, or each gets an error. Without `mpirun` there is one rank.
+---```lua
+---wick.distributed.init()
+---print(wick.distributed.rank(), wick.distributed.size())
+-----> 1  1
+---```
+---@type wick.distributed
+M.distributed = nil
+
 ---@class wick.fit.Options
 ---@field data table|function # A list of the inputs and then the target; or batches, or a function that gives an iterator.
 ---@field loss function|table # `loss(output, target)`, the mean over a batch.
@@ -2832,7 +2841,7 @@ M.data = nil
 ---@field compile? boolean # Whether to compile the steps. By default `false`.
 ---@field progress? boolean # Whether to report on standard error. By default `true`.
 
----Trains `model` by the usual loop, and gives its history: a row for each epoch. The model trains in `train()` mode, is validated in `eval()` mode, and is left in the mode that it had.
+---Trains `model` by the usual loop, and gives its history: a row for each epoch. The model trains in `train()` mode, is validated in `eval()` mode, and is left in the mode that it had. The ranks of a job train a `DataParallel` model together.
 ---```lua
 ---local nn = wick.nn
 ---local F = wick.nn.functional

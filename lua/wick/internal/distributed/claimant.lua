@@ -17,15 +17,15 @@ local wick = require "wick"
 ---@field places table<integer, { part: wick.internal.Part, slot: wick.internal.Slot }[]> By leaf.
 ---@field round wick.internal.Round While it runs.
 
----@type wick.internal.ClaimedPass?
-local current
+---@type { pass: wick.internal.ClaimedPass? }
+local current = {}
 
 ---@return wick.internal.ClaimedPass
 local function current_pass()
-  if not current then
+  if not current.pass then
     check.fail("backward", "a hook or a rule has started another pass through a DataParallel model")
   end
-  return assert(current)
+  return assert(current.pass)
 end
 
 ---@param replica wick.internal.Replica
@@ -99,7 +99,7 @@ local function choose(leaves)
     pass.parts[#pass.parts + 1] = part_for(replica, is_in_pass)
   end
   if pass.parts[1] then
-    current = pass
+    current.pass = pass
     open(pass, is_in_pass)
   end
   for i, leaf in ipairs(leaves) do
@@ -133,7 +133,7 @@ end
 ---@return table
 local function finish()
   local pass, parameters = current_pass(), {}
-  current = nil
+  current.pass = nil
   for _, part in ipairs(pass.parts) do
     for _, slot in ipairs(part.layout.slots) do
       parameters[#parameters + 1] = slot.parameter

@@ -29,8 +29,9 @@ local wick = require "wick"
 local Round = {}
 Round.__index = Round
 
----@type wick.internal.Round?
-local latest
+--- In a field, since Lua's generational collector takes whatever an upvalue is given for old.
+---@type { round: wick.internal.Round? }
+local unfinished = {}
 
 ---@param part wick.internal.Part
 ---@return string
@@ -101,8 +102,8 @@ end
 ---@param parts wick.internal.Part[]
 ---@return wick.internal.Round
 function Round.open(parts)
-  if latest then
-    latest:send(true)
+  if unfinished.round then
+    unfinished.round:send(true)
   end
   agree_on(parts)
   job.mpi.finish_sums()
@@ -110,7 +111,7 @@ function Round.open(parts)
   for _, part in ipairs(parts) do
     round:take_census(part)
   end
-  latest = round
+  unfinished.round = round
   for _, part in ipairs(parts) do
     round:prepare_stores(part)
   end
@@ -152,7 +153,7 @@ end
 function Round:close()
   job.agree("backward", "backward: its end")
   job.mpi.finish_sums()
-  latest = nil
+  unfinished.round = nil
   local grads, count = {}, 0
   for _, part in ipairs(self.parts) do
     follow_buffers(part.is_sent and part.layout.buffers or {})
