@@ -30,7 +30,7 @@ install-lua: install-mpi
 install-mpi: $(MPI_MODULE)
 	$(if $(HAS_MPI),$(call install_binary,$<,$(LUA_CMODDIR)/wick/internal/mpi.so))
 
-lint: INCLUDES += $(MPI_INCLUDES)
+lint: INCLUDES += $(if $(HAS_MPI),$(MPI_INCLUDES))
 
 bench-distributed: all
 	mpirun -n 2 $(BUILD)/bin/wick bench/distributed.lua $(WORKLOADS)

@@ -34,6 +34,7 @@ tidy() {
 }
 
 echo clang-tidy
+pkg-config --exists "${MPI_PACKAGE:-ompi-c}" || c_files=$(echo "$c_files" | grep -v '^src/mpi/')
 echo "$c_files" | grep '\.c$' | grep -v /kernels/ | tidy "$@"
 # The kernels, in each lane, by the lists that the Makefile exports.
 for lane in bool i64 f32 f64; do

@@ -32,6 +32,11 @@ use() {
   lua5.4 -e 'require("wick").help "matmul"' | grep -q product || fail "there is no help"
   lua5.4 "$1/fashion_mnist.lua" /usr/share/datasets/fashion-mnist 1 | tail -n 1 |
     grep 'accuracy: 8' || fail "the example is wrong"
+  if pkg-config --exists ompi-c && command -v mpirun >/dev/null; then
+    count='local dist = require "wick.distributed"; dist.init(); print(dist.size())'
+    mpirun --allow-run-as-root --oversubscribe -n 1 wick -e "$count" : -n 1 lua5.4 -e "$count" |
+      xargs | grep -qx '2 2' || fail "MPI is not found"
+  fi
 }
 
 # rock TREE ARGUMENT...

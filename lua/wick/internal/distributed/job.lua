@@ -11,11 +11,11 @@ local MODULE = "wick.internal.mpi"
 ---@field mpi table The functions of src/mpi/module.c, if there are several ranks.
 local job = { rank = 1, size = 1, has_started = false }
 
---- The executable has no other file, so it looks for this one in the `lib` beside its own folder.
+--- The executable has no other file, so it looks for this one in the `lib` beside its `bin`.
 ---@return string path A template, as `package.cpath` is.
 local function search_path()
   local services = package.loaded["wick.internal.services"]
-  local prefix = (services and services.executable() or ""):match "^(.*)/[^/]*/[^/]*$"
+  local prefix = (services and services.executable() or ""):match "^(.*)/bin/[^/]*$"
   local beside = prefix and ("%s/lib/?.so;%s/lib/lua/5.4/?.so;"):format(prefix, prefix)
   return (beside or "") .. package.cpath
 end
