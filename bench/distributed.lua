@@ -70,7 +70,8 @@ end
 local function time_all_ways(name, is_compiled)
   local alone = step_of(name, { is_compiled = is_compiled })
   local each = step_of(name, { is_compiled = is_compiled, is_shared = true })
-  local split = step_of(name, { is_compiled = is_compiled, is_shared = true, n_parts = dist.size() })
+  local split =
+    step_of(name, { is_compiled = is_compiled, is_shared = true, n_parts = dist.size() })
   local times = { alone = {}, apart = {}, each = {}, split = {} }
   for round = 1, options.rounds do
     times.alone[round] = time(alone, dist.rank() > 1)

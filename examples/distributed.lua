@@ -34,7 +34,8 @@ end
 wick.manual_seed(1)
 local training = load_batches("train", { batch_size = 256, shuffle = true })
 local test = load_batches("t10k", { batch_size = 1000 })
-local model = dist.DataParallel(nn.Sequential { nn.Linear(784, 256), nn.ReLU(), nn.Linear(256, 10) })
+local model =
+  dist.DataParallel(nn.Sequential { nn.Linear(784, 256), nn.ReLU(), nn.Linear(256, 10) })
 local optimizer = wick.optim.Adam(model:parameters(), { lr = 2e-3 })
 
 local step = wick.compile(function(images, labels)

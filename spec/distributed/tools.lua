@@ -31,7 +31,7 @@ function tools.twins(make, options)
 end
 
 function tools.classifier()
-  return nn.Sequential { nn.Linear(3, 5), nn.Tanh(), nn.Linear(5, 4) }:double()
+  return nn.Sequential({ nn.Linear(3, 5), nn.Tanh(), nn.Linear(5, 4) }):double()
 end
 
 function tools.samples(count)

@@ -32,7 +32,10 @@ end
 function mpi.run_code(n_ranks, code, host)
   local preamble = "local wick = require 'wick'; local nn, dist = wick.nn, wick.distributed; "
     .. "dist.init(); local rank = dist.rank(); "
-  return mpi.run(n_ranks, ("%s -e %s"):format(host or support.host, support.quote(preamble .. code)))
+  return mpi.run(
+    n_ranks,
+    ("%s -e %s"):format(host or support.host, support.quote(preamble .. code))
+  )
 end
 
 return mpi

@@ -54,7 +54,7 @@ typedef struct {
   bool has_met_placeholder; // in the present call, which is then left to the builder
   Cycles cycles;
   Substitution substitution;
-  Claimant claimant; // all 0 until there is one
+  Claimant claimant;        // all 0 until there is one
   bool traces_in_finalizer; // the open trace began in one
   bool is_watched;          // calls go through the watcher
 

@@ -57,12 +57,9 @@ static int find_executable(lua_State *L) {
 }
 
 int open_services(lua_State *L) {
-  static const luaL_Reg functions[] = {{"columns", columns},
-                                       {"is_within_line", is_within_line},
-                                       {"read_line", read_line},
-                                       {"glob", find_paths},
-                                       {"executable", find_executable},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"columns", columns}, {"is_within_line", is_within_line}, {"read_line", read_line},
+      {"glob", find_paths}, {"executable", find_executable},    {NULL, NULL}};
   luaL_newlib(L, functions);
   lua_pushliteral(L, LUA_PATH_DEFAULT);
   lua_setfield(L, -2, "default_path");

@@ -130,8 +130,8 @@ static int start_sum(lua_State *L) {
                    terms->elements.type == total->elements.type;
   luaL_argcheck(L, are_alike, 2, "must be like the terms");
   job_lock();
-  bool ok =
-      sum_start(terms->elements, total->elements, (DLManagedTensor *[]){terms->owner, total->owner});
+  bool ok = sum_start(terms->elements, total->elements,
+                      (DLManagedTensor *[]){terms->owner, total->owner});
   job_unlock();
   if (!ok) return luaL_error(L, "not enough memory");
   terms->owner = total->owner = NULL;

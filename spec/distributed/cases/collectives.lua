@@ -48,7 +48,10 @@ case("the collectives take views, empty tensors and other backends", function(ra
   local total = size * (size + 1) // 2
   local base = wick.range(1, 6):reshape(2, 3) * rank
   dist.all_reduce(base.T[{ { 1, 3, 2 } }])
-  assert.same({ { total, 2 * rank, 3 * total }, { 4 * total, 5 * rank, 6 * total } }, base:totable())
+  assert.same(
+    { { total, 2 * rank, 3 * total }, { 4 * total, 5 * rank, 6 * total } },
+    base:totable()
+  )
   local other = rank == 1 and T { { 1, 2 }, { 3, 4 } } or wick.zeros(2, 2).T
   assert.same({ { 1, 2 }, { 3, 4 } }, dist.broadcast(other):totable())
   assert.same({ size, size }, dist.all_gather(T(rank):expand(2))[size]:totable())

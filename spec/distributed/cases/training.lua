@@ -45,8 +45,8 @@ function Branches:forward(inputs, takes_rare)
   return (takes_rare and self.rare or self.common)(inputs)
 end
 
-for mode, wrap in ("eager:as_it_is compiled:compile"):gmatch "(%a+):(%S+)" do
-  wrap = tools[wrap] or wick[wrap]
+for _, mode in ipairs { "eager", "compiled" } do
+  local wrap = mode == "compiled" and wick.compile or tools.as_it_is
 
   case(mode .. " steps on uneven parts, some empty, match one process", function()
     compare { wrap = wrap }
@@ -89,7 +89,7 @@ for mode, wrap in ("eager:as_it_is compiled:compile"):gmatch "(%a+):(%S+)" do
 
   case(mode .. " steps keep the buffers at rank 1's", function()
     local function make()
-      return nn.Sequential { nn.BatchNorm1d(3), nn.Linear(3, 4) }:double()
+      return nn.Sequential({ nn.BatchNorm1d(3), nn.Linear(3, 4) }):double()
     end
     local alone, shared = tools.twins(make)
     local inputs = wick.randn({ 4, 6, 3 }, tools.DOUBLE)
@@ -153,7 +153,7 @@ case("tied, frozen, empty and hooked parameters, and checkpoints, match one proc
     model = function()
       local tied, last = nn.Linear(3, 3), nn.Linear(3, 4)
       last.bias.requires_grad, last.nothing = false, nn.Parameter(wick.zeros(0))
-      local model = nn.Sequential { tied, nn.Tanh(), tied, last }:double()
+      local model = nn.Sequential({ tied, nn.Tanh(), tied, last }):double()
       tied.weight:grad_hook(function(grad)
         return grad * 2
       end)
@@ -167,7 +167,7 @@ case("tied, frozen, empty and hooked parameters, and checkpoints, match one proc
   }
 end)
 
-case("a model may mix dtypes and backends, and count its samples along any dimension", function(rank, size)
+case("a model may mix dtypes and backends, and have any batch dimension", function(rank, size)
   local model = nn.Module()
   model.half = nn.Parameter(wick.ones(2):half())
   model.elsewhere = nn.Parameter(wick.ones({ 2 }, { backend = "reference", dtype = "float64" }))

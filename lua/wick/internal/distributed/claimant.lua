@@ -43,7 +43,7 @@ local function part_for(replica, is_in_pass)
   for i, slot in ipairs(layout.slots) do
     is_used[i] = is_used[i] or slot.parameter.grad ~= nil
     if not is_used[i] and tracing.current then
-      private.abandon_trace "a parameter of a DataParallel model is unused, but another rank may use it"
+      private.abandon_trace "DataParallel has an unused parameter, which another rank may use"
     end
   end
   tracing.depend_on(replica, "is_sent")
@@ -59,7 +59,12 @@ local function put(pass, part, slot, gradient)
   local has_gradient, has_old, given = gradient ~= nil, old ~= nil, { gradient }
   given[#given + 1] = old and old:detach()
   defer.call(function(values)
-    pass.round:put(part, slot, has_gradient and values[1] or nil, has_old and values[#values] or nil)
+    pass.round:put(
+      part,
+      slot,
+      has_gradient and values[1] or nil,
+      has_old and values[#values] or nil
+    )
   end, given)
 end
 

@@ -47,7 +47,10 @@ local function copy_from_first_rank(module, with_buffers)
   end
   for name, buffer in module:named_buffers() do
     if with_buffers then
-      job.agree(WHERE, ("%s: the buffer '%s', %s"):format(WHERE, name, collectives.describe(buffer)))
+      job.agree(
+        WHERE,
+        ("%s: the buffer '%s', %s"):format(WHERE, name, collectives.describe(buffer))
+      )
       follow_buffers { buffer }
     end
   end

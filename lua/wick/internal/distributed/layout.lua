@@ -38,7 +38,8 @@ local function add_slot(layout, open, parameter, cap)
   end
   local number, length = open[dtype] or #layout.buckets, parameter:numel()
   local bucket = layout.buckets[number]
-  local slot = { parameter = parameter, bucket = number, first = bucket.length + 1, length = length }
+  local slot =
+    { parameter = parameter, bucket = number, first = bucket.length + 1, length = length }
   table.insert(layout.slots, slot)
   bucket.length, bucket.n_slots = bucket.length + length, bucket.n_slots + 1
   local most_bytes = (number == 1 and math.min(cap, 1) or cap) * MEBIBYTE

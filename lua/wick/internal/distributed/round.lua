@@ -148,8 +148,8 @@ function Round:put(part, slot, gradient, old)
 end
 
 --- Waits for the buckets. The ranks first agree that all of them have come this far, since one
---- whose pass has failed would be waited for in vain.
----@return table<integer, wick.Tensor> grads For each slot of each part, unless no rank has used it. They may be views of the buckets.
+--- whose pass has failed would be waited for in vain. The results may be views of the buckets.
+---@return table<integer, wick.Tensor> grads For each slot of each part, unless no rank has used it.
 function Round:close()
   job.agree("backward", "backward: its end")
   job.mpi.finish_sums()
