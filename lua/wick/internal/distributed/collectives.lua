@@ -61,7 +61,7 @@ end
 
 --- MPI's own minimum and maximum keep a NaN or drop it, by the order of their operands.
 ---@param values wick.Tensor
----@param op "min"|"max"
+---@param op string "min" or "max".
 local function reduce_with_nans(values, op)
   local nans = values:isnan():to "int32"
   job.mpi.all_reduce(values, op)

@@ -27,7 +27,7 @@ local WHERE = "DataParallel"
 ---@option dim The dimension of the first input that counts its samples.
 ---@option broadcast_buffers Whether the buffers follow rank 1's, after each `backward`.
 ---@option bucket_cap_mb The MiB of gradients at which a bucket is sent.
----@class wick.distributed.DataParallel: wick.nn.Module
+---@class wick.internal.ParallelMethods: wick.nn.Module
 local DataParallel = Module:extend(WHERE)
 
 local params = {

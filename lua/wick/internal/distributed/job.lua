@@ -28,7 +28,7 @@ local function join()
       .. "and openmpi-bin), and then build and install wick again"
     check.fail("init", message)
   end
-  local open, problem = package.loadlib(path, "luaopen_wick_internal_mpi")
+  local open, problem = package.loadlib(assert(path), "luaopen_wick_internal_mpi")
   if not open then
     check.fail("init", "cannot load MPI: %s", problem)
   end
