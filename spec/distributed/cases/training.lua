@@ -1,4 +1,5 @@
 local assert = require "luassert"
+local job = require "wick.internal.distributed.job"
 local support = require "spec.support"
 local tools = require "spec.distributed.tools"
 local wick = require "wick"
@@ -85,6 +86,25 @@ for _, mode in ipairs { "eager", "compiled" } do
       assert.equal(expected == nil, parameter.grad == nil)
       support.assert_close(expected or {}, parameter.grad or wick.zeros(0), 1e-12)
     end
+  end)
+
+  case(mode .. " steps send the last layer's gradients before the first has any", function(_, size)
+    local model = dist.DataParallel(tools.classifier(), { bucket_cap_mb = 0 })
+    local mpi, n_sent, n_sent_by_then = job.mpi, 0, nil
+    job.mpi = setmetatable({
+      start_sum = function(...)
+        n_sent = n_sent + 1
+        mpi.start_sum(...)
+      end,
+    }, { __index = mpi })
+    model.module[2]:register_backward_hook(function()
+      n_sent_by_then = n_sent
+    end)
+    wrap(function(inputs)
+      model(inputs):mean():backward()
+    end)(tools.samples(2)[1])
+    job.mpi = mpi
+    assert.same(size > 1 and { 2, 4 } or { 0, 0 }, { n_sent_by_then, n_sent })
   end)
 
   case(mode .. " steps keep the buffers at rank 1's", function()
