@@ -126,17 +126,20 @@ local function modelled_sum(bytes, network, n)
   return hops * network.latency + copies * bytes / network.bytes_per_second
 end
 
---- What a network adds to a step. Buckets travel one after another, each from when it is ready.
+--- A step's time on a network. Buckets travel one after another, each from when it is ready.
 ---@param traffic bench.Traffic
 ---@param network table
 ---@param n integer
----@return number seconds
-local function modelled_wait(traffic, network, n)
-  local done = -math.huge
+---@return number waited The seconds that `backward` does not hide.
+---@return number in_all
+local function modelled_seconds(traffic, network, n)
+  local small = traffic.n_small * modelled_sum(0, network, n)
+  local done, in_all = -math.huge, small
   for _, bucket in ipairs(traffic.buckets) do
-    done = math.max(done, -report.median(bucket.leads)) + modelled_sum(bucket.bytes, network, n)
+    local seconds = modelled_sum(bucket.bytes, network, n)
+    done, in_all = math.max(done, -report.median(bucket.leads)) + seconds, in_all + seconds
   end
-  return math.max(done, 0) + traffic.n_small * modelled_sum(0, network, n)
+  return math.max(done, 0) + small, in_all
 end
 
 ---@param results table[]
@@ -177,7 +180,7 @@ end
 ---@param results table[]
 local function print_model(results)
   report.heading(
-    "A model, not a measurement: samples per second as a multiple of one machine's:",
+    "A model, not a measurement: time on the network, and speed as a multiple of one machine's:",
     { "step", "network", table.unpack(MACHINES) }
   )
   for _, result in ipairs(results) do
@@ -185,8 +188,9 @@ local function print_model(results)
     for _, network in ipairs(NETWORKS) do
       local row = { "`" .. result.name .. "`", network.name }
       for i, n in ipairs(MACHINES) do
-        local seconds = math.max(alone, shared) + modelled_wait(result.traffic, network, n)
-        row[2 + i] = ("%.1f"):format(n * alone / seconds)
+        local waited, in_all = modelled_seconds(result.traffic, network, n)
+        local speed = n * alone / (math.max(alone, shared) + waited)
+        row[2 + i] = ("%s, %.1f"):format(report.time_text { in_all }, speed)
       end
       report.row(row)
     end
