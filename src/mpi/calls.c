@@ -20,9 +20,7 @@ static uint64_t hash_of(const char *text, size_t length) {
 // rank waits for the others, which is why the calls after it may block.
 bool ranks_agree(const char *text, size_t length, Intent *intents) {
   uint64_t hash = hash_of(text, length), common_bits[] = {hash, ~hash};
-  MPI_Request request;
-  MPI_Iallreduce(MPI_IN_PLACE, common_bits, 2, MPI_UINT64_T, MPI_BAND, ranks, &request);
-  wait_for(1, &request);
+  reduce_among_ranks((Elements){common_bits, 2, MPI_UINT64_T, sizeof hash}, MPI_BAND);
   if (common_bits[0] == ~common_bits[1]) return true;
   Intent own = {0};
   memcpy(own.text, text, length < sizeof own.text ? length : sizeof own.text - 1);
@@ -30,7 +28,18 @@ bool ranks_agree(const char *text, size_t length, Intent *intents) {
   return false;
 }
 
+// The blocking calls have better algorithms for much data, but keep their processor, which another
+// rank may need in order to answer.
+static bool is_small(Elements elements) { return elements.count * elements.element_size < 1 << 16; }
+
 void reduce_among_ranks(Elements elements, MPI_Op op) {
+  if (is_small(elements)) {
+    MPI_Request request;
+    MPI_Iallreduce(MPI_IN_PLACE, elements.data, (int)elements.count, elements.type, op, ranks,
+                   &request);
+    wait_for(1, &request);
+    return;
+  }
   for (int64_t first = 0; first < elements.count; first += MOST_ELEMENTS) {
     Elements piece = piece_of(elements, first);
     MPI_Allreduce(MPI_IN_PLACE, piece.data, (int)piece.count, piece.type, op, ranks);
@@ -38,6 +47,12 @@ void reduce_among_ranks(Elements elements, MPI_Op op) {
 }
 
 void broadcast_from(int root, Elements elements) {
+  if (is_small(elements)) {
+    MPI_Request request;
+    MPI_Ibcast(elements.data, (int)elements.count, elements.type, root, ranks, &request);
+    wait_for(1, &request);
+    return;
+  }
   for (int64_t first = 0; first < elements.count; first += MOST_ELEMENTS) {
     Elements piece = piece_of(elements, first);
     MPI_Bcast(piece.data, (int)piece.count, piece.type, root, ranks);

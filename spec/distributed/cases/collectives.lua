@@ -64,6 +64,13 @@ case("the collectives take views, empty tensors and other backends", function(ra
   assert.equal(total, dist.all_reduce(elsewhere):item())
 end)
 
+case("the collectives take tensors that are too large for one packet", function(rank, size)
+  local values = wick.range(1, 50000)
+  assert.is_true(dist.all_reduce(values * rank):equal(values * (size * (size + 1) // 2)))
+  assert.is_true(dist.broadcast(values * rank, size):equal(values * size))
+  assert.is_true(dist.all_gather(values * rank)[size]:equal(values * size))
+end)
+
 case("all_gather gives copies without a gradient", function(rank)
   local leaf = support.leaf { 1 }
   local copy = dist.all_gather(leaf)[rank]
