@@ -92,7 +92,13 @@ static TensorList run_plan(lua_State *L, Binding *binding, Plan *plan, int entry
   lua_rawgeti(L, entry, PLAN);
   lua_getiuservalue(L, -1, 1);
   swap_lodged(L, binding);
+  // A hook would take the plan's own buffers for garbage, and collect in vain in every call.
+  size_t threshold = binding->pacer.threshold;
+  for (size_t i = 0; plan->calls_back && i < plan->fresh.count; i++) {
+    binding->pacer.threshold += ((const Buffer *)plan->fresh.items[i])->storage.size;
+  }
   TensorList results = plan_run(&binding->ctx, plan);
+  if (binding->pacer.threshold > threshold) binding->pacer.threshold = threshold;
   swap_lodged(L, binding);
   return results;
 }
