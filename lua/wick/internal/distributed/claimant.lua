@@ -1,5 +1,6 @@
 --- Takes the replicas' gradients out of each backward pass, as src/autodiff/claims.h describes, and
---- has a round exchange them.
+--- has a round exchange them. Handles on gradients are closed at once: left to the collector, they
+--- would bring on a full collection every few steps.
 
 local Round = require "wick.internal.distributed.round"
 local callback = require "wick.internal.callback"
@@ -56,15 +57,12 @@ end
 ---@param gradient? wick.Tensor
 local function put(pass, part, slot, gradient)
   local old = slot.parameter.grad
-  local has_gradient, has_old, given = gradient ~= nil, old ~= nil, { gradient }
+  local has_gradient, has_old, given = gradient ~= nil, old ~= nil, {}
+  given[1] = gradient and gradient:detach()
   given[#given + 1] = old and old:detach()
   defer.call(function(values)
-    pass.round:put(
-      part,
-      slot,
-      has_gradient and values[1] or nil,
-      has_old and values[#values] or nil
-    )
+    local own <close> = has_gradient and values[1] or nil
+    pass.round:put(part, slot, own, has_old and values[#values] or nil)
   end, given)
 end
 
@@ -116,9 +114,9 @@ end
 ---@param args [integer, wick.Tensor?] A leaf and its gradient.
 ---@return table
 local function take(args)
-  local pass = current_pass()
+  local pass, gradient <close> = current_pass(), args[2]
   for _, place in ipairs(pass.places[args[1]]) do
-    put(pass, place.part, place.slot, args[2])
+    put(pass, place.part, place.slot, gradient)
   end
   return {}
 end
@@ -131,7 +129,8 @@ local function deposit(parameter, grad)
   if old and old:is_contiguous() and not old.requires_grad then
     old:copy_(grad)
   else
-    parameter.grad = tracing.current and grad or grad:clone()
+    local own <close> = tracing.current and grad or grad:clone()
+    parameter.grad = own
   end
 end
 

@@ -136,7 +136,8 @@ function Round:put(part, slot, gradient, old)
   local store, weight = part.replica.stores[slot.bucket], self.weights[part]
   local term, scale = view_of(store.terms, slot), part.is_sent and 1 / job.size or 1
   if gradient and weight > 0 then
-    term:copy_(gradient:to "cpu"):mul_(weight * scale)
+    local on_host <close> = gradient:to "cpu"
+    term:copy_(on_host):mul_(weight * scale)
   else
     term:zero_()
   end
