@@ -78,3 +78,5 @@ int engine_usable_backends(Context *ctx, const char *names[MAX_BACKENDS + MAX_DE
 }
 
 const char *engine_instruction_set(void) { return cpu_instruction_set(); }
+
+double engine_processor_quota(void) { return cpu_quota(); }

@@ -20,4 +20,7 @@ int engine_usable_backends(Context *ctx, const char *names[MAX_BACKENDS + MAX_DE
 // The widest vector instructions that the cpu backend uses.
 const char *engine_instruction_set(void);
 
+// How many processors' time the process's control groups allow, or infinity.
+double engine_processor_quota(void);
+
 #endif
