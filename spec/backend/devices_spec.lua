@@ -13,7 +13,10 @@ describe("a GPU backend whose library does not load", function()
       local variables = ("LD_LIBRARY_PATH=%s %s"):format(folder.path, environment or "")
       return support.run_host(prelude .. code, variables)
     end
-    local refusal = ("no backend named '%s' is usable here: the library %s"):format(backend, library)
+    local refusal = ("no backend named '%s' is usable here: the library %s"):format(
+      backend,
+      library
+    )
 
     it("is not listed, and each way to ask for " .. backend .. " names that library", function()
       local output, status = run [[
