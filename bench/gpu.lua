@@ -10,6 +10,7 @@ local options, names =
   dofile(folder .. "/options.lua") { backend = "cuda", python = "python3", rounds = 7 }
 
 local SECONDS_PER_TURN = 0.2
+local WORKLOADS = { "mlp", "cnn", "gpt", "matmul", "chain", "softmax", "column_sum" }
 
 local entrants = {}
 for _, mode in ipairs { "eager", "compiled" } do
@@ -27,7 +28,7 @@ report.heading(
   ("The time of one call on %s, and PyTorch's over wick's."):format(options.backend),
   { "workload", "wick, eager", "wick, compiled", "PyTorch", "over eager", "over compiled" }
 )
-for _, name in ipairs(names or { "mlp", "cnn", "gpt", "matmul", "chain", "softmax", "column_sum" }) do
+for _, name in ipairs(names or WORKLOADS) do
   for _, shape in ipairs { "standard", "irregular" } do
     for _, entrant in ipairs(entrants) do
       runners.turn(runners.request(name, shape, 0), entrant)

@@ -17,10 +17,10 @@ local not_differentiable = [[bitwise_and bitwise_or bitwise_xor bitwise_not bitw
   empty_like full_like rand randn rand_like randn_like uniform normal randint randint_like randperm
   bernoulli multinomial manual_seed get_rng_state set_rng_state backends set_default_backend
   get_default_backend set_default_dtype get_default_dtype set_num_threads get_num_threads memory
-  reset_peak_memory clock synchronize is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
+  reset_peak_memory clock is_tensor is_grad_enabled no_grad enable_grad numel is_floating_point
   detach load progress parse_shape register_backend gradcheck detect_anomaly to_dot profile summary
   timeit checkpoint custom_op functional_call jacobian hessian jvp grad value_and_grad vjp hvp
-  vmap compile explain placeholder eval one_hot save read_csv write_csv help]]
+  vmap compile explain placeholder eval one_hot save read_csv write_csv help synchronize]]
 
 -- These draw at random, and have specs of their own.
 local random = "dropout"

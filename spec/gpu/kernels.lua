@@ -161,14 +161,10 @@ describe("windows", function()
       local options = { groups = groups, stride = agreement.pair { 1, 2, 3 } }
       options.padding, options.dilation = agreement.pair { 0, 1, 2 }, agreement.pair { 1, 2 }
       local width, outputs = pick { 1, 2, 5 }, groups * pick { 1, 4 }
-      gpu.assert_agrees(
-        agreement.describe(options),
-        function(x, weight, bias)
-          return F.conv2d(x, weight, bias, options)
-        end,
-        { X(pick { 1, 3 }, groups * width, 9, 11), X(outputs, width, taps[1], taps[2]), X(outputs) },
-        pick(LAYOUTS)
-      )
+      local images = X(pick { 1, 3 }, groups * width, 9, 11)
+      gpu.assert_agrees(agreement.describe(options), function(x, weight, bias)
+        return F.conv2d(x, weight, bias, options)
+      end, { images, X(outputs, width, taps[1], taps[2]), X(outputs) }, pick(LAYOUTS))
     end
   end)
 

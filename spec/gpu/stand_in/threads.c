@@ -52,7 +52,7 @@ static bool run_to_barrier(void) {
     resume();
     n_done += threads[place].is_done;
   }
-  if (n_done % present->group_size != 0) abort();
+  if (n_done > 0 && n_done < present->group_size) abort();
   return n_done == 0;
 }
 

@@ -30,6 +30,10 @@ typedef struct {
   bool is_stored;                   // in the tensor of that slot
 } Term;
 
+static inline int count_operands(const Term *term) {
+  return term->op == OP_COPY ? 1 : pointwise_arity(term->op);
+}
+
 // A walk is padded to the least rank, so that few kernels differ by that alone.
 enum { MAX_TERMS = 80, LEAST_RANK = 4 };
 

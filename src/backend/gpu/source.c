@@ -97,7 +97,7 @@ static void write_op(FILE *out, const Recipe *recipe, int number) {
   const Term *term = &recipe->terms[number];
   define_real(out, term->compute);
   fprintf(out, "  %s v%d;\n  {\n", elements[term->dtype].type, number);
-  for (int k = 0; k < (term->op == OP_COPY ? 1 : pointwise_arity(term->op)); k++) {
+  for (int k = 0; k < count_operands(term); k++) {
     fprintf(out, "    real %c = %s(%s(v%d));\n", 'a' + k,
             term->compute == DTYPE_BOOL ? "bool_from" : "",
             elements[recipe->terms[term->operands[k]].dtype].load, term->operands[k]);

@@ -36,6 +36,6 @@ int cuda_multiply(const Cuda *cuda, const Command *command);
 
 bool cuda_replay(Context *ctx, Driver *driver, void **graph, const Batch *batch,
                  const Batch *earlier);
-void cuda_forget(Driver *driver, void *graph);
+void cuda_forget(Driver *driver, void *forgotten);
 
 #endif

@@ -36,8 +36,7 @@ int formula_read(Formula *formula, const Tensor *tensor, DType compute) {
 
 int formula_apply(Formula *formula, OpId id, PointwiseAttrs dtypes, const int *operands) {
   Term term = {.kind = TERM_OP, .dtype = dtypes.result, .op = id, .compute = dtypes.compute};
-  for (int k = 0; k < (id == OP_COPY ? 1 : pointwise_arity(id)); k++)
-    term.operands[k] = operands[k];
+  for (int k = 0; k < count_operands(&term); k++) term.operands[k] = operands[k];
   return add_term(formula, term, NULL);
 }
 

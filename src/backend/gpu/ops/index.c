@@ -5,7 +5,9 @@
 
 // Each thread of a put goes through all the rows, so very many are quicker on the cpu. The owners
 // let the stores of a column overlap.
-enum { MOST_ROWS = 1 << 18, MOST_OWNERS = 32, WHOLE = 0, SELECTION, FIRST_INDEX };
+enum { MOST_ROWS = 1 << 18, MOST_OWNERS = 32 };
+
+enum { WHOLE, SELECTION, FIRST_INDEX };
 
 static int first_index(const Call *call) { return call->op->id == OP_TAKE ? 1 : 2; }
 static int count_indices(const Call *call) { return call->n_inputs - first_index(call); }
@@ -37,11 +39,11 @@ static bool check_remembered(Context *ctx, const Call *call, bool *are_checked) 
     const Tensor *index = call->inputs[first_index(call) + k];
     const int64_t *positions = remembered_elements(index);
     int dim = attrs->indexed[k];
+    int64_t extent = call->inputs[0]->shape[dim], offset;
     *are_checked &= positions != NULL;
-    for (int64_t i = 0, offset; positions && i < index->numel; i++) {
-      int64_t extent = call->inputs[0]->shape[dim];
-      if (!resolve_position(ctx, positions[i], extent, dim, attrs->positions, &offset))
-        return false;
+    for (int64_t i = 0; positions && i < index->numel; i++) {
+      if (resolve_position(ctx, positions[i], extent, dim, attrs->positions, &offset)) continue;
+      return false;
     }
   }
   return true;
@@ -55,8 +57,8 @@ static DType moved_as(DType dtype) {
 
 static void walk_selection(Walk *walk, const Launch *launch, const IndexAttrs *attrs, DimSet dims) {
   const Shape *shape = &attrs->selection;
-  for (int d = shape->ndim - 1; d >= 0; d--) {
-    if (!has_dim(dims, d)) continue;
+  for (int d = MAX_RANK - 1; d >= 0; d--) {
+    if (d >= shape->ndim || !has_dim(dims, d)) continue;
     int64_t strides[FIRST_INDEX + MAX_RANK];
     strides[WHOLE] = attrs->walked[d] < 0 ? 0 : launch->tensors[WHOLE]->strides[attrs->walked[d]];
     for (int w = SELECTION; w < walk->n_walkers; w++) {
@@ -64,6 +66,17 @@ static void walk_selection(Walk *walk, const Launch *launch, const IndexAttrs *a
     }
     walk_add(walk, shape->dims[d], strides);
   }
+}
+
+static void give_tensors(Launch *launch, const Call *call) {
+  if (call->op->id == OP_PUT) {
+    launch_writes(launch, call->outputs[0]);
+    launch_reads(launch, call->inputs[1]);
+  } else {
+    launch_reads(launch, call->inputs[0]);
+    launch_writes(launch, call->outputs[0]);
+  }
+  for (int i = first_index(call); i < call->n_inputs; i++) launch_reads(launch, call->inputs[i]);
 }
 
 static void give_axes(Launch *launch, const Call *call) {
@@ -85,14 +98,11 @@ static int64_t count_owners(const Driver *driver, const IndexSettings *settings)
 
 static bool run_index(Context *ctx, const Call *call, OpId id, IndexSettings settings) {
   const IndexAttrs *attrs = call->attrs;
-  bool is_put = call->op->id == OP_PUT;
   DType dtype = call->inputs[0]->dtype;
   Launch launch;
   launch_start(&launch, call->backend, BODY_INDEX, id,
                settings.accumulates ? dtype : moved_as(dtype));
-  is_put ? launch_writes(&launch, call->outputs[0]) : launch_reads(&launch, call->inputs[0]);
-  is_put ? launch_reads(&launch, call->inputs[1]) : launch_writes(&launch, call->outputs[0]);
-  for (int i = first_index(call); i < call->n_inputs; i++) launch_reads(&launch, call->inputs[i]);
+  give_tensors(&launch, call);
 
   DimSet rows = id == OP_PUT ? row_dims(attrs) : 0;
   Walk walk;
