@@ -55,6 +55,8 @@ tsan: | $(FIRST)
 # The specs tagged #unsanitized need stock Lua itself, or limit or measure the process's memory.
 UNFIT := unsanitized
 sanitized-test: export STOCK_LUA := $(SPEC_HOST)
+# LeakSanitizer cannot follow the threads of OpenCL's drivers, so none is loaded.
+sanitized-test: export OCL_ICD_VENDORS := /dev/null
 sanitized-test: export ASAN_OPTIONS := allocator_may_return_null=1
 sanitized-test: export LSAN_OPTIONS := print_suppressions=0
 sanitized-test: export UBSAN_OPTIONS := print_stacktrace=1

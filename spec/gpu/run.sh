@@ -41,7 +41,7 @@ fi
 
 # shellcheck disable=SC2046 # the lists are split on purpose
 [ $# -gt 0 ] || set -- $(seq -f agreement:%g/6 6) $(seq -f gradients:%g/3 3) \
-  scripts kernels training runtime eager compiled float32 float32_compiled
+  scripts kernels wide training runtime eager compiled float32 float32_compiled
 
 "$wick" -e "require('wick').zeros(1, { backend = '$WICK_GPU' })"
 export IS_PART=1

@@ -71,8 +71,19 @@ describe("a bad index on " .. gpu.name, function()
   it("keeps a write in place from storing anything", function()
     local x = wick.ones({ 3 }, ON_GPU)
     x[ids { 1, 3 } + 1] = 5
+    x[ids { 1 }] = 6
     support.assert_refuses("index 4 is out of range", wick.synchronize)
     assert.same({ 1, 1, 1 }, x:totable())
+  end)
+
+  it("is an error in a program that reads nothing, at its end or after many more", function()
+    local code = "local x, i = wick.ones(3):to(%q), wick.ones(1):long():to(%q) - 1; "
+    code = code:format(gpu.name, gpu.name) .. "for _ = 1, %d do local _ = x[i] end print 'done'"
+    for count, has_ended in pairs { [1] = true, [5000] = false } do
+      local output, status = support.run_host(code:format(count))
+      assert.same({ 1, has_ended }, { status, output:find "done\n" ~= nil })
+      assert.matches("index 0 is out of range", output)
+    end
   end)
 
   it("keeps an optimizer from stepping", function()
@@ -289,20 +300,20 @@ if os.getenv "STAND_IN" then
   describe("the driver of cuda", function()
     it("is neither waited for nor asked for memory by further steps", function()
       local few, many = counts_after(STEPS:format(5, "")), counts_after(STEPS:format(50, ""))
-      assert.same({ 1, 1, 0 }, { few.waits, many.waits, many.compiles })
+      assert.same({ 2, 2, 0 }, { few.waits, many.waits, many.compiles }) -- both at the end
       assert.equal(few.allocations, many.allocations)
     end)
 
     it("gets a plan as one graph, and then only what has changed in it", function()
       local counts = counts_after(STEPS:format(50, "wick.compile"))
-      assert.same({ 1, 1 }, { counts.graphs, counts.waits })
+      assert.same({ 1, 2 }, { counts.graphs, counts.waits })
       assert.is_true(counts.graph_launches >= 47 and counts.launches < 60)
       assert.is_true(counts.node_updates <= 2 * counts.graph_launches + 10) -- the products that read x
     end)
 
-    it("may refuse to change a graph", function()
+    it("may refuse to change a graph, which is then built anew, but not for ever", function()
       assert.is_true(
-        counts_after(STEPS:format(9, "wick.compile"), "STAND_IN_REFUSES_UPDATES=1").graphs > 1
+        counts_after(STEPS:format(20, "wick.compile"), "STAND_IN_REFUSES_UPDATES=1").graphs == 5
       )
     end)
 

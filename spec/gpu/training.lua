@@ -1,6 +1,7 @@
 -- Whole steps of training: their results, and that they never leave the GPU.
 
 local gpu = require "spec.gpu.gpu"
+local private = require("wick.core").private
 local wick = require "wick"
 
 local models, F = dofile "bench/models.lua", wick.nn.functional
@@ -67,6 +68,19 @@ for _, name in ipairs { "mlp", "cnn", "gpt" } do
       it("trains as the cpu does", function()
         assert_trains_alike(MODELS[name], adam, way == "compiled")
       end)
+
+      if gpu.name == "cuda" and way == "compiled" then
+        it("is one CUDA graph", function()
+          local step = set_up(MODELS[name], adam, gpu.name, true)
+          step()
+          step()
+          local before = private.count_graph_launches()
+          for _ = 1, 20 do
+            step()
+          end
+          assert.equal(20, private.count_graph_launches() - before)
+        end)
+      end
 
       it("neither falls to the cpu nor transfers anything", function()
         local step = set_up(MODELS[name], adam, gpu.name, way == "compiled")

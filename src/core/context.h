@@ -51,10 +51,11 @@ typedef struct Context {
   bool detects_anomalies;   // a backward pass fails at the first rule that makes a NaN
   Callback observer;        // is told of every event
   bool is_in_event;
-  uint64_t storage_made; // bytes, over all time
-  double flops;          // counted while there is an observer
-  uint64_t n_fallbacks;  // the kernels that a device has left to the cpu backend, over all time
-  uint64_t n_transfers;  // the copies between the host and a device
+  uint64_t storage_made;     // bytes, over all time
+  double flops;              // counted while there is an observer
+  uint64_t n_fallbacks;      // the kernels that a device has left to the cpu backend, over all time
+  uint64_t n_graph_launches; // of CUDA graphs
+  uint64_t n_transfers;      // the copies between the host and a device
 
   // A gradient check runs a function on substitutes for all the tensors that are older than it.
   uint64_t epoch; // which new storage is marked with; 0 outside a check

@@ -113,6 +113,16 @@ local function run_script(words, at)
   return (protect(chunk, problem, table.unpack(chunk and arguments or {})))
 end
 
+local loaded = package.loaded
+
+--- A bad index that no read has reported is still the script's error.
+---@return boolean
+local function finish_on_gpus()
+  local wick = rawget(loaded, "wick")
+  local synchronize = type(wick) == "table" and rawget(wick, "synchronize")
+  return type(synchronize) ~= "function" or (protect(synchronize))
+end
+
 ---@param command wick.internal.Command
 ---@param words string[]
 ---@return boolean ok
@@ -134,7 +144,10 @@ local function run(command, words)
   if command.script and not run_script(words, command.script) then
     return false
   end
-  return not repl or repl()
+  if repl then
+    return repl()
+  end
+  return finish_on_gpus()
 end
 
 --- As in stock Lua, `arg[0]` is the script, or the program if there is none.

@@ -65,13 +65,18 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 }
 
 static size_t free_memory(void) {
-  return ((size_t)setting("STAND_IN_MEMORY", 4096) << 20) - in_use;
+  return ((size_t)setting("STAND_IN_MEMORY", 8192) << 20) - in_use;
 }
 
 // As on a real device, not all of it can be had.
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
   *bytes = 2 * (free_memory() + in_use);
   return device == 0 ? CUDA_SUCCESS : CUDA_ERROR_INVALID_DEVICE;
+}
+
+CUresult cuMemGetInfo(size_t *unused, size_t *total) {
+  *unused = free_memory();
+  return current ? cuDeviceTotalMem(total, 0) : CUDA_ERROR_INVALID_CONTEXT;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {

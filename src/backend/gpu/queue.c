@@ -66,11 +66,11 @@ static bool clear_fault(Context *ctx, Gpu *gpu) {
 
 static bool check_fault(Context *ctx, Gpu *gpu) {
   Fault fault;
-  if (!gpu->queue.may_have_fault) return true;
+  if (gpu->queue.n_unchecked == 0) return true;
   Place scratch = {gpu->queue.scratch, 0};
   if (!gpu->driver->download(ctx, gpu->driver, &fault, scratch, sizeof fault)) return false;
   if (fault.is_set && !clear_fault(ctx, gpu)) return false;
-  gpu->queue.may_have_fault = false;
+  gpu->queue.n_unchecked = 0;
   if (!fault.is_set) return true;
   int64_t offset;
   resolve_position(ctx, fault.position, fault.extent, (int)fault.dim, fault.kind, &offset);
@@ -88,6 +88,16 @@ bool queue_download(Context *ctx, Gpu *gpu, void *to, Place from, size_t size) {
 
 bool queue_wait(Context *ctx, Gpu *gpu) {
   return flush(ctx, gpu) && gpu->driver->wait(ctx, gpu->driver);
+}
+
+bool queue_expect_fault(Context *ctx, Gpu *gpu) {
+  enum { MOST_UNCHECKED = 4096 };
+  Queue *queue = &gpu->queue;
+  if (queue->n_unchecked == MOST_UNCHECKED) {
+    if (!queue_wait(ctx, gpu) || !check_fault(ctx, gpu)) return false;
+  }
+  queue->n_unchecked++;
+  return true;
 }
 
 bool gpu_synchronize(Context *ctx, Device *device) {

@@ -13,7 +13,7 @@ enum { MAX_PARTIALS = 1 << 16 };
 
 typedef struct {
   Handle scratch;
-  bool may_have_fault;  // a kernel has followed indices that the host has not seen
+  int n_unchecked;      // the kernels that have followed indices which the host has not seen
   Recording *recording; // of the replay that is under way, if any
   size_t n_flushed;     // stretches of it
   Batch held;
@@ -28,6 +28,10 @@ bool queue_upload(Context *ctx, Gpu *gpu, Place to, const void *from, size_t siz
 // Both wait for all earlier work. A download also fails if a kernel has met a bad index.
 bool queue_download(Context *ctx, Gpu *gpu, void *to, Place from, size_t size);
 bool queue_wait(Context *ctx, Gpu *gpu);
+
+// To be told before a kernel follows such indices. A program that reads no value would never hear
+// of a bad one, so after very many this waits, and may fail.
+bool queue_expect_fault(Context *ctx, Gpu *gpu);
 
 // The device's.
 bool gpu_synchronize(Context *ctx, Device *device);

@@ -39,6 +39,10 @@ static Tensor *call_count_transfers(Invocation *in) {
   return give_scalar(in, scalar_integer((int64_t)in->ctx->n_transfers));
 }
 
+static Tensor *call_count_graph_launches(Invocation *in) {
+  return give_scalar(in, scalar_integer((int64_t)in->ctx->n_graph_launches));
+}
+
 static Tensor *call_raise_peak(Invocation *in) {
   Allocator *allocator = &in->ctx->allocator;
   allocator->peak = (size_t)max_int64((int64_t)allocator->peak, in->args[0].integer);
@@ -116,6 +120,8 @@ const KeyedFunction diagnostic_functions[] = {
     {"has_nan", {"detect_anomaly", call_has_nan, input_params, MECHANISM, 0, "At any level."}},
     {"count_transfers",
      {"profile", call_count_transfers, no_params, MECHANISM, 0, "To and from devices, so far."}},
+    {"count_graph_launches",
+     {"compile", call_count_graph_launches, no_params, MECHANISM, 0, "On CUDA, so far."}},
     {"raise_peak",
      {"profile", call_raise_peak, bytes_params, MECHANISM, 0, "Undoes a restart of the peak."}},
     {"physical_memory", {"jacobian", call_physical_memory, no_params, MECHANISM, 0, "In bytes."}},

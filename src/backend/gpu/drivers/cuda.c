@@ -34,7 +34,10 @@ static bool check_blas(Context *ctx, const Cuda *cuda, int status, const char *d
 static Handle allocate_block(Context *ctx, Driver *driver, size_t size) {
   const Cuda *cuda = cuda_enter(driver);
   uint64_t address = 0;
-  int status = cuda->api.cuMemAlloc_v2(&address, size);
+  size_t unused, total;
+  int status = cuda->api.cuMemGetInfo_v2(&unused, &total);
+  if (status == 0 && size + headroom_in(total) > unused) return 0;
+  if (status == 0) status = cuda->api.cuMemAlloc_v2(&address, size);
   if (status != CUDA_IS_OUT_OF_MEMORY) cuda_check(ctx, cuda, status, "allocate");
   return status == 0 ? address : 0;
 }

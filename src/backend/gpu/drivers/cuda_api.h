@@ -37,6 +37,7 @@ typedef struct {
   int (*cuStreamCreate)(void **stream, unsigned flags);
   int (*cuStreamSynchronize)(void *stream);
   int (*cuStreamDestroy_v2)(void *stream);
+  int (*cuMemGetInfo_v2)(size_t *unused, size_t *total);
   int (*cuMemAlloc_v2)(uint64_t *address, size_t size);
   int (*cuMemFree_v2)(uint64_t address);
   int (*cuMemcpyHtoDAsync_v2)(uint64_t to, const void *from, size_t size, void *stream);

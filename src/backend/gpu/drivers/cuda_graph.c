@@ -10,6 +10,7 @@
 typedef struct {
   void *graph;      // which must outlive its nodes' use
   void *executable; // NULL if the driver has refused the graph
+  int debt;         // for the times that it had to be built anew
   void *nodes[];
 } Graph;
 
@@ -91,20 +92,33 @@ static bool run_each(Context *ctx, Driver *driver, const Batch *batch) {
   return true;
 }
 
+// Building costs many launches, so a graph that is often refused its changes is given up.
+static Graph *rebuild(Cuda *cuda, Graph *refused, const Batch *batch) {
+  enum { LAUNCHES_PER_BUILD = 32, MOST_DEBT = 4 * LAUNCHES_PER_BUILD };
+  int debt = refused->debt + LAUNCHES_PER_BUILD;
+  cuda_forget(&cuda->driver, refused);
+  Graph *graph = debt > MOST_DEBT ? calloc(1, sizeof *graph) : build(cuda, batch);
+  if (graph) graph->debt = debt;
+  return graph;
+}
+
 // A graph is built only when its commands come a second time, by when cuBLAS has loaded its own.
 bool cuda_replay(Context *ctx, Driver *driver, void **slot, const Batch *batch,
                  const Batch *earlier) {
-  const Cuda *cuda = cuda_enter(driver);
+  Cuda *cuda = cuda_enter(driver);
   Graph *graph = *slot;
-  bool is_repeat = have_same_kernels(batch, earlier);
-  if (graph && (!is_repeat || (graph->executable && !update(cuda, graph, batch, earlier)))) {
-    cuda_forget(driver, graph);
+  if (!have_same_kernels(batch, earlier)) {
+    if (graph) cuda_forget(driver, graph);
     graph = NULL;
-  } else if (!graph && is_repeat) {
+  } else if (!graph) {
     graph = build(cuda, batch);
+  } else if (graph->executable && !update(cuda, graph, batch, earlier)) {
+    graph = rebuild(cuda, graph, batch);
   }
   *slot = graph;
   if (!graph || !graph->executable) return run_each(ctx, driver, batch);
+  graph->debt -= graph->debt > 0;
+  ctx->n_graph_launches++;
   int status = cuda->api.cuGraphLaunch(graph->executable, cuda->stream);
   return cuda_check(ctx, cuda, status, "launch a graph");
 }

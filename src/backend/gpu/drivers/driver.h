@@ -7,6 +7,12 @@
 
 enum { MAX_ARGUMENT_BYTES = 4096 };
 
+// What tensors leave free, for the kernels, graphs and work space that the libraries load later.
+static inline size_t headroom_in(size_t memory) {
+  enum { MOST_HEADROOM = 512 << 20, SHARES = 16 };
+  return memory / SHARES < MOST_HEADROOM ? memory / SHARES : MOST_HEADROOM;
+}
+
 // A block of the device's memory.
 typedef uint64_t Handle;
 

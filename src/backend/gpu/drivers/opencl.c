@@ -285,6 +285,7 @@ static void describe_device(OpenCl *cl) {
   driver->argument_bytes = number_about(cl, device, OCL_DEVICE_MAX_PARAMETER_SIZE);
   if (driver->argument_bytes > MAX_ARGUMENT_BYTES) driver->argument_bytes = MAX_ARGUMENT_BYTES;
   driver->memory = number_about(cl, device, OCL_DEVICE_GLOBAL_MEM_SIZE);
+  driver->memory -= headroom_in(driver->memory);
   driver->largest_block = number_about(cl, device, OCL_DEVICE_MAX_MEM_ALLOC_SIZE);
   driver->has_float64 = number_about(cl, device, OCL_DEVICE_DOUBLE_FP_CONFIG) != 0;
   bool can_round =

@@ -1,11 +1,13 @@
 // Taking and putting by indices. The host checks those that it remembers; a kernel reports any
 // other bad one, which is then the error of the next read.
+#include <math.h>
+
 #include "backend/gpu/ops/formula.h"
 #include "backend/gpu/ops/kernels.h"
 
-// Each thread of a put goes through all the rows, so very many are quicker on the cpu. The owners
-// let the stores of a column overlap.
-enum { MOST_ROWS = 1 << 18, MOST_OWNERS = 32 };
+// Each thread of a put goes through all the rows, so very many are quicker on the cpu, and the
+// sooner the fewer columns there are. The owners let the stores of a column overlap.
+enum { MOST_ROWS = 1 << 18, ROWS_PER_COLUMN = 1 << 12, MOST_OWNERS = 32 };
 
 enum { WHOLE, SELECTION, FIRST_INDEX };
 
@@ -23,12 +25,13 @@ bool gpu_can_index(const Call *call) {
   const IndexAttrs *attrs = call->attrs;
   size_t size = launch_size(attrs->selection.ndim, FIRST_INDEX + count_indices(call)) +
                 sizeof(IndexSettings) + (size_t)count_indices(call) * sizeof(IndexedAxis);
-  double n_rows = 1;
+  double n_rows = 1, n_columns = 1;
   for (int d = 0; d < attrs->selection.ndim; d++) {
-    if (attrs->walked[d] < 0) n_rows *= (double)attrs->selection.dims[d];
+    *(attrs->walked[d] < 0 ? &n_rows : &n_columns) *= (double)attrs->selection.dims[d];
   }
   return size <= gpu_of(call->backend)->driver->argument_bytes &&
-         (call->op->id == OP_TAKE || n_rows <= MOST_ROWS);
+         (call->op->id == OP_TAKE ||
+          n_rows <= fmin(MOST_ROWS, ROWS_PER_COLUMN * fmax(n_columns, 1)));
 }
 
 // Sets whether all the indices were there to be checked.
@@ -123,9 +126,8 @@ static bool run_index(Context *ctx, const Call *call, OpId id, IndexSettings set
 }
 
 static bool prepare(Context *ctx, const Call *call, bool *are_checked) {
-  if (!check_remembered(ctx, call, are_checked)) return false;
-  gpu_of(call->backend)->queue.may_have_fault |= !*are_checked;
-  return true;
+  return check_remembered(ctx, call, are_checked) &&
+         (*are_checked || queue_expect_fault(ctx, gpu_of(call->backend)));
 }
 
 bool gpu_take(Context *ctx, const Call *call) {
@@ -141,8 +143,8 @@ bool gpu_put(Context *ctx, const Call *call) {
   if (call->inputs[1]->numel == 0) return true;
   if (!prepare(ctx, call, &are_checked)) return false;
   IndexSettings settings = {.accumulates = ((const IndexAttrs *)call->attrs)->accumulates,
-                            .yields_to_fault = is_in_place && !are_checked};
-  return (!settings.yields_to_fault ||
+                            .yields_to_fault = is_in_place};
+  return (!is_in_place || are_checked ||
           run_index(ctx, call, OP_TAKE, (IndexSettings){.only_checks = true})) &&
          run_index(ctx, call, OP_PUT, settings);
 }
