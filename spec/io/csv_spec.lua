@@ -41,6 +41,16 @@ describe("CSV", function()
     assert.same({ { { 1.234, 50 }, { 2.125, 7 } } }, read "1.234,50\n2.125,7\n")
   end)
 
+  it("comes back under a header of over 256 KiB whose names have line breaks", function()
+    local path, names = folder.path .. "/wide.csv", {}
+    for i = 1, 20000 do
+      names[i] = ("sensor %d\n(volts)"):format(i)
+    end
+    wick.write_csv(path, wick.ones(2, #names), names)
+    local values, again = wick.read_csv(path)
+    assert.same({ { 2, #names }, names }, { values.shape, again })
+  end)
+
   it("is written with tabs under the name .tsv", function()
     local path = folder.path .. "/a.TSV"
     wick.write_csv(path, wick.tensor { { 1, 2.5 } }, { "x", "y" })

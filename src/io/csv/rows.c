@@ -1,6 +1,7 @@
 #include "io/csv/rows.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -13,10 +14,15 @@ enum { STRICT_OPTIONS = CSV_REPALL_NL | CSV_STRICT | CSV_STRICT_FINI };
 
 static bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
+static bool is_in_word(char c) { return isascii(c) && isalnum(c); }
+
+// A line break within quotes ends no row. A quote after a digit or a letter opens nothing.
 static bool has_enough_lines(const char *bytes, int64_t size) {
   int lines = 0;
+  bool is_quoted = size > 0 && bytes[0] == '"';
   for (int64_t i = 1; i < size && lines < LEAST_HEAD_LINES; i++) {
-    lines += is_line_end(bytes[i]) && !is_line_end(bytes[i - 1]);
+    if (bytes[i] == '"') is_quoted = !is_quoted && !is_in_word(bytes[i - 1]);
+    lines += !is_quoted && is_line_end(bytes[i]) && !is_line_end(bytes[i - 1]);
   }
   return lines == LEAST_HEAD_LINES;
 }
