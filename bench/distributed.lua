@@ -72,10 +72,14 @@ local function time_all_ways(name, is_compiled)
   local each = step_of(name, { is_compiled = is_compiled, is_shared = true })
   local split =
     step_of(name, { is_compiled = is_compiled, is_shared = true, n_parts = dist.size() })
+  local function in_step()
+    alone()
+    dist.barrier()
+  end
   local times = { alone = {}, apart = {}, each = {}, split = {} }
   for round = 1, options.rounds do
     times.alone[round] = time(alone, dist.rank() > 1)
-    times.apart[round] = time(alone, false)
+    times.apart[round] = time(in_step, false)
     times.each[round] = time(each, false)
     times.split[round] = time(split, false)
   end
@@ -146,7 +150,7 @@ end
 local function print_speeds(results)
   report.heading(
     ("Samples per second of %d ranks, as a multiple of one's:"):format(dist.size()),
-    { "step", "one rank", "a batch each", "one batch split", "a batch each, with no exchange" }
+    { "step", "one rank", "a batch each", "one batch split", "a batch each, with only a barrier" }
   )
   for _, result in ipairs(results) do
     for _, mode in ipairs { "eager", "compiled" } do
