@@ -19,7 +19,7 @@ local function finished(fn, call)
     local first, second = fn(slots.arguments(call, { ... }))
     wick.synchronize()
     if type(first) == "table" then
-      return table.unpack(first)
+      return wick.tensor(#first), table.unpack(first)
     end
     return type(first) == "boolean" and wick.tensor(first) or first, second
   end
