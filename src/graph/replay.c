@@ -209,11 +209,9 @@ static bool run_instructions(Context *ctx, Plan *plan) {
 // An observer times each instruction apart.
 static bool run_on_device(Context *ctx, Plan *plan) {
   Device *device = plan->device;
-  if (!device || ctx->observer || !device->begin_replay(device, &plan->recording)) {
-    return run_instructions(ctx, plan);
-  }
+  bool is_held = device && !ctx->observer && device->begin_replay(device, &plan->recording);
   bool ok = run_instructions(ctx, plan);
-  return device->end_replay(ctx, device) && ok;
+  return (!is_held || device->end_replay(ctx, device)) && ok;
 }
 
 TensorList plan_run(Context *ctx, Plan *plan) {
