@@ -202,16 +202,16 @@ describe("the cache of kernels", function()
 end)
 
 describe("a process", function()
-  it("may exit while the queue is full", function()
-    local folder <close> = files.folder()
-    gpu.run(
-      [[
-      local x = wick.ones({ 1 << 16 }, { backend = GPU })
+  it("may exit while the queue is full, and its driver is still compiling", function()
+    local code = [[
+      local x = wick.ones({ 1 << 12 }, { backend = GPU })
       for _ = 1, 20 do x = x:sin() end
       os.exit(0)
-    ]],
-      "POCL_CACHE_DIR=" .. folder.path
-    )
+    ]]
+    for _ = 1, 4 do
+      local folder <close> = files.folder()
+      gpu.run(code, "POCL_CACHE_DIR=" .. folder.path)
+    end
   end)
 
   it("keeps its device when it forks, and the child gets errors from it", function()

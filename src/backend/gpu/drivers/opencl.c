@@ -6,6 +6,7 @@
 #include "backend/gpu/drivers/clblast.h"
 #include "backend/gpu/drivers/library.h"
 #include "backend/gpu/drivers/opencl_api.h"
+#include "backend/gpu/drivers/opencl_exit.h"
 #include "backend/gpu/texts.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct {
   OpenClApi api;
   void *device, *context, *queue;
   const char *options;
+  OpenQueue listed;
   void *marker;
   size_t unmarked; // commands since then, counting an upload by its size
 } OpenCl;
@@ -71,6 +73,7 @@ static bool check(Context *ctx, int status, const char *deed) {
 
 // OpenCL's queue has no bound, so the host lets it grow to two stretches between markers.
 static bool keep_pace(Context *ctx, OpenCl *cl, size_t weight) {
+  finish_queues_at_exit();
   cl->unmarked += weight;
   if (cl->unmarked < COMMANDS_PER_MARKER) return check(ctx, cl->api.clFlush(cl->queue), "go on");
   int status = 0;
@@ -205,6 +208,7 @@ static bool run(Context *ctx, Driver *driver, const Command *command) {
 
 static void close_driver(Driver *driver) {
   OpenCl *cl = (OpenCl *)driver;
+  unlist_queue(&cl->listed);
   if (cl->marker) cl->api.clReleaseEvent(cl->marker);
   if (cl->queue) cl->api.clReleaseCommandQueue(cl->queue);
   if (cl->context) cl->api.clReleaseContext(cl->context);
@@ -306,7 +310,10 @@ static bool connect(Context *ctx, OpenCl *cl) {
   int status;
   cl->context = cl->api.clCreateContext(NULL, 1, &cl->device, NULL, NULL, &status);
   if (status == 0) cl->queue = cl->api.clCreateCommandQueue(cl->context, cl->device, 0, &status);
-  return check(ctx, status, "open the device");
+  if (!check(ctx, status, "open the device")) return false;
+  cl->listed = (OpenQueue){.finish = cl->api.clFinish, .queue = cl->queue};
+  list_queue(&cl->listed);
+  return true;
 }
 
 Driver *open_opencl(Context *ctx) {
