@@ -74,9 +74,7 @@ static bool convolve(Context *ctx, Convolution whole) {
 
 static bool find_weight(Context *ctx, const Call *call) {
   const Tensor *out = call->outputs[0];
-  Layout layout;
-  tensor_layout(out, &layout);
-  layout_make_dense_like(&layout, (int64_t[]){4, 1, 3, 2});
+  Layout layout = layout_as_pixels(out);
   Convolution c = {OP_CONV_WEIGHT, call->attrs, call->inputs[1],
                    tensor_new(ctx, call->backend, &layout), as_pixels(ctx, call->inputs[0])};
   return c.weight && c.y && convolve(ctx, c) && gpu_copy(ctx, out, c.weight);
@@ -90,17 +88,6 @@ static bool find_images(Context *ctx, const Call *call) {
   return c.weight && c.y && convolve(ctx, c);
 }
 
-static bool add_bias(Context *ctx, const Tensor *y, const Tensor *bias) {
-  Formula formula;
-  formula_start(&formula, y->storage->backend);
-  int operands[3] = {formula_read(&formula, y, y->dtype)};
-  operands[1] = formula_read(&formula, bias, y->dtype);
-  PointwiseAttrs dtypes = {y->dtype, y->dtype};
-  formula_store(&formula, formula_apply(&formula, OP_ADD, dtypes, operands), y);
-  formula_map(&formula, y);
-  return formula_run(ctx, &formula);
-}
-
 bool gpu_conv(Context *ctx, const Call *call) {
   const Tensor *out = call->outputs[0];
   bool ok;
@@ -109,5 +96,5 @@ bool gpu_conv(Context *ctx, const Call *call) {
   } else {
     ok = call->op->id == OP_CONV_WEIGHT ? find_weight(ctx, call) : find_images(ctx, call);
   }
-  return ok && (call->n_inputs == 2 || add_bias(ctx, out, call->inputs[2]));
+  return ok && (call->n_inputs == 2 || finish_product(ctx, out, out, call->inputs[2], OP_COPY));
 }

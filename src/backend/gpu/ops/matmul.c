@@ -1,28 +1,17 @@
 // OP_MATMUL and OP_LINEAR: BLAS's product, and then one kernel for the bias and the activation.
-#include "backend/gpu/ops/formula.h"
 #include "backend/gpu/ops/kernels.h"
 #include "backend/gpu/ops/product.h"
 #include "backend/gpu/ops/staging.h"
 
 static bool finish(Context *ctx, const Call *call, const Tensor *sums) {
-  const Tensor *out = call->outputs[0];
-  PointwiseAttrs dtypes = {sums->dtype, out->dtype};
-  Formula formula;
-  formula_start(&formula, call->backend);
-  int value = formula_read(&formula, sums, dtypes.compute);
+  const Tensor *out = call->outputs[0], *bias = NULL;
   if (call->n_inputs > 2) {
-    const Tensor *given = call->inputs[2];
-    int64_t stride = broadcast_stride(given, 1, 0);
-    const Tensor *bias = restrided(ctx, given, (Shape){1, {out->shape[out->ndim - 1]}}, &stride);
+    int64_t stride = broadcast_stride(call->inputs[2], 1, 0);
+    bias = restrided(ctx, call->inputs[2], (Shape){1, {out->shape[out->ndim - 1]}}, &stride);
     if (!bias) return false;
-    int operands[3] = {value, formula_read(&formula, bias, dtypes.compute)};
-    value = formula_apply(&formula, OP_ADD, dtypes, operands);
   }
   const ProductAttrs *attrs = call->attrs;
-  value = formula_apply(&formula, attrs ? attrs->activation : OP_COPY, dtypes, (int[3]){value});
-  formula_store(&formula, value, out);
-  formula_map(&formula, out);
-  return formula_run(ctx, &formula);
+  return finish_product(ctx, out, sums, bias, attrs ? attrs->activation : OP_COPY);
 }
 
 bool gpu_matmul(Context *ctx, const Call *call) {

@@ -92,3 +92,18 @@ bool gpu_multiply(Context *ctx, Multiplication m) {
   m.b = readable_by_blas(ctx, m.b, result);
   return m.a && m.b && m.c && submit(ctx, m) && (m.c == result || gpu_copy(ctx, result, m.c));
 }
+
+bool finish_product(Context *ctx, const Tensor *out, const Tensor *sums, const Tensor *bias,
+                    OpId activation) {
+  PointwiseAttrs dtypes = {sums->dtype, out->dtype};
+  Formula formula;
+  formula_start(&formula, out->storage->backend);
+  int value = formula_read(&formula, sums, dtypes.compute);
+  if (bias) {
+    int operands[3] = {value, formula_read(&formula, bias, dtypes.compute)};
+    value = formula_apply(&formula, OP_ADD, dtypes, operands);
+  }
+  formula_store(&formula, formula_apply(&formula, activation, dtypes, (int[3]){value}), out);
+  formula_map(&formula, out);
+  return formula_run(ctx, &formula);
+}

@@ -2,6 +2,7 @@
 #ifndef WICK_BACKEND_GPU_OPS_PRODUCT_H
 #define WICK_BACKEND_GPU_OPS_PRODUCT_H
 
+#include "core/op_id.h"
 #include "core/tensor.h"
 
 // c = scale a b, or c plus that. The batches of a and b broadcast to that of c, and all three are
@@ -13,6 +14,11 @@ typedef struct {
 } Multiplication;
 
 bool gpu_multiply(Context *ctx, Multiplication m);
+
+// out = activation(sums + bias), in one kernel. The bias broadcasts and may be NULL, and the
+// activation may be OP_COPY.
+bool finish_product(Context *ctx, const Tensor *out, const Tensor *sums, const Tensor *bias,
+                    OpId activation);
 
 // Itself if BLAS can take it and its transpose as they lie, and otherwise a copy.
 const Tensor *as_matrices(Context *ctx, const Tensor *x);

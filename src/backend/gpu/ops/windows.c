@@ -14,10 +14,15 @@ enum {
   PATCH_CHANNELS
 };
 
-const Tensor *as_pixels(Context *ctx, const Tensor *images) {
+Layout layout_as_pixels(const Tensor *images) {
   Layout layout;
   tensor_layout(images, &layout);
   layout_make_dense_like(&layout, (int64_t[]){4, 1, 3, 2});
+  return layout;
+}
+
+const Tensor *as_pixels(Context *ctx, const Tensor *images) {
+  Layout layout = layout_as_pixels(images);
   bool lies_so = true;
   for (int d = 0; d < 4; d++) {
     lies_so &= images->shape[d] == 1 || images->strides[d] == layout.strides[d];

@@ -4,7 +4,10 @@
 
 #include "core/primitive.h"
 
-// Itself if its channels are innermost and it has no gaps, and otherwise such a copy.
+// With its channels innermost, and no gaps.
+Layout layout_as_pixels(const Tensor *images);
+
+// Itself if it lies so, and otherwise such a copy.
 const Tensor *as_pixels(Context *ctx, const Tensor *images);
 
 // Patches are row-major: [batch, rows, columns, groups, taps, taps, channels of a group].
